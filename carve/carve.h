@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * libcarve: content-aware resizing of video frames.
+ *
+ * The engine is a queue. Frames leave in the order they came, carve_frame_delay() frames later:
+ *
+ *     CarveEngine *engine;
+ *     carve_open(&engine, &(CarveParams){.mode = CARVE_MODE_EXACT});
+ *     carve_configure(engine, &(CarveConfig){.format = CARVE_FORMAT_RGBA, .in = {1280, 720},
+ *                                            .out = {960, 720}, .max_frame_delay = -1});
+ *     for (each frame, and then NULL) {
+ *         carve_send(engine, frame);
+ *         while (carve_peek(engine) == CARVE_OK)
+ *             carve_receive(engine, &result);
+ *     }
+ *     carve_close(engine);
+ *
+ * Engines are independent. Calls on one engine may come from any thread, but one at a time;
+ * carve_interrupt() is the exception. The library prints nothing and never aborts.
+ */
+
+#ifndef CARVE_CARVE_H
+#define CARVE_CARVE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CARVE_API __attribute__((visibility("default")))
+
+#define CARVE_MAX_SIDE 16384 /* pixels, of a frame's width or height */
+#define CARVE_MAX_THREADS 256
+#define CARVE_MAX_PLANES 4
+
+/* Errors are negative, and carve_error() explains them. */
+typedef enum CarveStatus {
+    CARVE_OK = 0,
+    CARVE_NEED_MORE = 1,     /* no frame is due: send one, or NULL */
+    CARVE_FULL = 2,          /* a frame is due: receive it, then send this one again */
+    CARVE_END = 3,           /* NULL was sent, and every frame has been received */
+    CARVE_INTERRUPTED = 4,   /* by carve_interrupt(): call carve_flush() */
+    CARVE_ERROR_USAGE = -1,  /* a bad argument, or a call out of turn */
+    CARVE_ERROR_SIZE = -2,   /* the engine cannot make this size from that one */
+    CARVE_ERROR_MEMORY = -3, /* too little memory */
+} CarveStatus;
+
+typedef enum CarveMode {
+    CARVE_MODE_EXACT = 1, /* the cheapest seam, one at a time, in each frame on its own */
+} CarveMode;
+
+/* The result is the same at every level. */
+typedef enum CarveSimd {
+    CARVE_SIMD_AUTO, /* the CPU's best, unless CARVE_SIMD=c|avx2|avx512 is in the environment */
+    CARVE_SIMD_C,
+    CARVE_SIMD_AVX2,
+    CARVE_SIMD_AVX512,
+} CarveSimd;
+
+/* Bytes in memory order. The three colours count alike, so BGR is RGB here. Alpha, or padding in
+ * its place, moves with its pixel and never steers. */
+typedef enum CarveFormat {
+    CARVE_FORMAT_RGB,
+    CARVE_FORMAT_RGBA,
+    CARVE_FORMAT_ARGB,
+} CarveFormat;
+
+typedef struct CarveSize {
+    int width, height;
+} CarveSize;
+
+/* What lasts as long as the engine. Zero is the default for all but the mode. */
+typedef struct CarveParams {
+    CarveMode mode;
+    int n_threads;      /* 0: as many as OpenMP suggests */
+    CarveSimd max_simd; /* an upper bound: the CPU may offer less */
+} CarveParams;
+
+/* What lasts as long as a stream keeps its shape. */
+typedef struct CarveConfig {
+    CarveFormat format;
+    CarveSize in, out;   /* `out` is no larger than `in` on either side */
+    int max_frame_delay; /* frames that may be held for speed; -1: as many as help */
+} CarveConfig;
+
+/* Pixels of the configured format and size. Packed formats use plane 0 alone. */
+typedef struct CarveFrame {
+    void *data[CARVE_MAX_PLANES];       /* the top row; needs no alignment */
+    ptrdiff_t stride[CARVE_MAX_PLANES]; /* bytes from one row to the next; may be negative */
+    void *opaque;                       /* the caller's; goes from an input to its result */
+} CarveFrame;
+
+typedef struct CarveEngine CarveEngine;
+
+/* Makes an engine and starts its threads. Even on failure *engine is set, for carve_error(), and
+ * must be closed. */
+CARVE_API CarveStatus carve_open(CarveEngine **engine, const CarveParams *params);
+
+/* Drops the frames held, and frees everything. Takes NULL. */
+CARVE_API void carve_close(CarveEngine *engine);
+
+/* Sets the stream's shape and allocates all the memory that its frames will need. No frame may be
+ * held: drain or flush first. After a failure the engine takes no frame until this succeeds. */
+CARVE_API CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config);
+
+/* How many frames are held back before one is due, as configured. */
+CARVE_API int carve_frame_delay(const CarveEngine *engine);
+
+/* Queues a frame. The struct is copied, but the pixels are only borrowed: they must stay as they
+ * are until the frame is received or flushed. NULL drains: every frame held becomes due, and once
+ * they are received the engine takes frames again. */
+CARVE_API CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame);
+
+/* CARVE_OK if a frame is due, else the status that carve_receive() would return. Never blocks. */
+CARVE_API CarveStatus carve_peek(const CarveEngine *engine);
+
+/* Waits for the frame that is due, writes it to the caller's planes, which must not overlap an
+ * input that is held, and sets result->opaque. */
+CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
+
+/* Drops the frames held. On return the engine no longer reads their pixels. */
+CARVE_API void carve_flush(CarveEngine *engine);
+
+/* Gives up the frames held, so that a call that is waiting for one returns soon. Sending and
+ * receiving say CARVE_INTERRUPTED until carve_flush(). May be called during any call but
+ * carve_close(). */
+CARVE_API void carve_interrupt(CarveEngine *engine);
+
+/* The cause of the last error, as a sentence. The engine owns it, until the next call. */
+CARVE_API const char *carve_error(const CarveEngine *engine);
+
+/* What does the work, for a log: "CPU (avx2, 8 threads)". Owned likewise. */
+CARVE_API const char *carve_describe(const CarveEngine *engine);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The small types and sums that every part of the engine uses. */
+
+#ifndef CARVE_COMMON_H
+#define CARVE_COMMON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "carve/carve.h"
+
+#ifdef __CUDACC__
+#define CARVE_INLINE static __host__ __device__ __forceinline__
+#else
+#define CARVE_INLINE static inline __attribute__((always_inline))
+#endif
+
+/* Four bytes, one of them alpha or padding, at any address. */
+typedef uint32_t CarvePixel __attribute__((aligned(1), may_alias));
+
+typedef struct CarvePlane {
+    uint8_t *data;
+    ptrdiff_t stride; /* bytes */
+    int width, height;
+    int pixel_size; /* bytes */
+} CarvePlane;
+
+/* The columns, or rows, from `begin` up to but without `end`. */
+typedef struct CarveSpan {
+    int begin, end;
+} CarveSpan;
+
+CARVE_INLINE int carve_min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+CARVE_INLINE int carve_max(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+CARVE_INLINE int carve_clamp(int value, int low, int high)
+{
+    return carve_min(carve_max(value, low), high);
+}
+
+CARVE_INLINE int carve_div_up(int a, int b)
+{
+    return (a + b - 1) / b;
+}
+
+CARVE_INLINE int carve_round_up(int a, int b)
+{
+    return carve_div_up(a, b) * b;
+}
+
+CARVE_INLINE uint8_t *carve_row(CarvePlane plane, int y)
+{
+    return plane.data + y * plane.stride;
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/copy.h"
+
+#include <string.h>
+
+void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows)
+{
+    for (int y = rows.begin; y < rows.end; y++) {
+        uint8_t *to = carve_row(dst, y);
+        const uint8_t *from = carve_row(src, y);
+
+        if (dst.pixel_size == src.pixel_size) {
+            memcpy(to, from, (size_t)dst.width * dst.pixel_size);
+            continue;
+        }
+        /* Four bytes move faster than three, and only the last pixel has no room for them. */
+        for (int x = 1; x < dst.width; x++, to += dst.pixel_size, from += src.pixel_size)
+            memcpy(to, from, 4);
+        memcpy(to, from, 3);
+    }
+}
+
+/* `size` is a constant, the smaller of the two pixel sizes. */
+CARVE_INLINE void transpose(CarvePlane dst, CarvePlane src, CarveSpan rows, const size_t size)
+{
+    enum { BLOCK = 16 }; /* pixels: a cache line */
+    for (int left = 0; left < dst.width; left += BLOCK) {
+        const int n = carve_min(BLOCK, dst.width - left);
+        for (int y = rows.begin; y < rows.end; y++) {
+            uint8_t *to = carve_row(dst, y) + (ptrdiff_t)left * dst.pixel_size;
+            const uint8_t *from = carve_row(src, left) + (ptrdiff_t)y * src.pixel_size;
+            for (ptrdiff_t i = 0; i < n; i++)
+                memcpy(to + i * dst.pixel_size, from + i * src.stride, size);
+        }
+    }
+}
+
+void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows)
+{
+    if (dst.pixel_size == 4 && src.pixel_size == 4)
+        transpose(dst, src, rows, 4);
+    else
+        transpose(dst, src, rows, 3);
+}

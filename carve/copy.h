@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Copies between planes of three- and four-byte pixels, straight or transposed. */
+
+#ifndef CARVE_COPY_H
+#define CARVE_COPY_H
+
+#include "carve/common.h"
+
+/* Each fills `rows` of `dst`. The fourth byte of a widened pixel is undefined. */
+void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows);
+void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows);
+
+#endif

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The energy stencil, for every back end. */
+
+#ifndef CARVE_ENERGY_H
+#define CARVE_ENERGY_H
+
+#include <math.h>
+
+#include "carve/common.h"
+
+CARVE_INLINE int carve_squared_distance(uint32_t a, uint32_t b)
+{
+    int sum = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+        const int difference = (int)(a >> shift & 0xff) - (int)(b >> shift & 0xff);
+        sum += difference * difference;
+    }
+    return sum;
+}
+
+/* Dual-gradient energy, 0 to 625, from a pixel's four neighbours; `colour` masks out alpha.
+ * Single precision is exact here: the root of an integer up to 6 * 255^2 is at least 2e-4 away
+ * from any half, which is three times the spacing of floats of that size. */
+CARVE_INLINE int carve_dual_gradient(uint32_t left, uint32_t right, uint32_t above, uint32_t below,
+                                     uint32_t colour)
+{
+    const int squares = carve_squared_distance(left & colour, right & colour) +
+                        carve_squared_distance(above & colour, below & colour);
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lroundf does not vectorise */
+    return (int)(sqrtf((float)squares) + 0.5f);
+}
+
+#endif

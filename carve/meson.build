@@ -1,0 +1,51 @@
+carve_deps = [
+  dependency('openmp'),
+  dependency('threads'),
+  cc.find_library('m', required: false),
+]
+
+# Only these files are compiled for more than the baseline CPU.
+carve_simd = []
+if host_machine.cpu_family() == 'x86_64'
+  foreach name, flags : {'avx2': ['-mavx2'], 'avx512': ['-mavx512bw', '-mavx512vl']}
+    carve_simd += static_library('carve-' + name, 'x86' / name + '.c',
+      c_args: flags + ['-mbmi', '-mbmi2'],
+      include_directories: root_inc,
+      gnu_symbol_visibility: 'hidden',
+    )
+  endforeach
+endif
+
+# The plugin links this, so that it loads from any prefix, and the tests do to reach the internals.
+carve_static = static_library('carve-static',
+  'arena.c',
+  'backend.c',
+  'columns.c',
+  'copy.c',
+  'cpu.c',
+  'engine.c',
+  'exact.c',
+  'format.c',
+  'kernels.c',
+  'narrow.c',
+  'seams.c',
+  'team.c',
+  include_directories: root_inc,
+  dependencies: carve_deps,
+  link_whole: carve_simd,
+  gnu_symbol_visibility: 'hidden',
+)
+carve_dep = declare_dependency(
+  link_with: carve_static,
+  include_directories: root_inc,
+  dependencies: carve_deps,
+)
+
+libcarve = shared_library('carve',
+  link_whole: carve_static,
+  dependencies: carve_deps,
+  version: meson.project_version(),
+  install: true,
+)
+install_headers('carve.h', subdir: 'carve')
+import('pkgconfig').generate(libcarve, description: 'Content-aware resizing of video frames')

@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/narrow.h"
+
+#include <string.h>
+
+#include "carve/clock.h"
+#include "carve/energy.h"
+
+_Static_assert(CARVE_MAX_SIDE / CARVE_SLICE < CARVE_MAX_TASKS, "a loop has a task for each slice");
+
+void carve_profile_lap(CarveProfile *profile, CarveStage stage)
+{
+    if (!profile)
+        return;
+    const int64_t now = carve_now();
+    profile->spent[stage] += now - profile->since;
+    profile->since = now;
+}
+
+void carve_narrow_layout(CarveNarrow *narrow, CarveArena *arena, CarveSize size)
+{
+    narrow->flanks = carve_arena_take(arena, size.height, sizeof *narrow->flanks);
+    narrow->beside = carve_arena_take(arena, size.height, sizeof *narrow->beside);
+    carve_columns_layout(&narrow->columns, arena, size);
+    carve_seams_layout(&narrow->seams, arena, size);
+}
+
+static const CarvePixel *source_row(const CarveNarrow *narrow, int y)
+{
+    return (const CarvePixel *)carve_row(narrow->source, carve_clamp(y, 0, narrow->source.height - 1));
+}
+
+static void start_slice(void *context, int slice)
+{
+    CarveNarrow *narrow = context;
+    const CarveSpan rows = carve_seams_slice_rows(&narrow->seams, slice);
+    const int last = narrow->source.width - 1; /* at least 1, as there is a seam to remove */
+
+    for (int y = rows.begin; y < rows.end; y++) {
+        const CarvePixel *above = source_row(narrow, y - 1), *row = source_row(narrow, y),
+                         *below = source_row(narrow, y + 1);
+        uint16_t *energy = carve_seams_new_row(&narrow->seams, y);
+
+        energy[0] = carve_dual_gradient(row[0], row[1], above[0], below[0], narrow->colour);
+        narrow->seams.kernels->energy(energy + 1, &(CarveNeighbours){row, row + 2, above + 1, below + 1},
+                                      last - 1, narrow->colour);
+        energy[last] = carve_dual_gradient(row[last - 1], row[last], above[last], below[last], narrow->colour);
+        carve_columns_reset(&narrow->columns, y, last + 1);
+    }
+}
+
+static void strike_slice(void *context, int slice)
+{
+    CarveNarrow *narrow = context;
+    const CarveSeams *seams = &narrow->seams;
+
+    seams->kernels->strike(narrow->flanks, &narrow->columns, seams->seam,
+                           carve_seams_slice_rows(seams, slice), seams->width);
+}
+
+static void remove_slice(void *context, int slice)
+{
+    CarveNarrow *narrow = context;
+    const CarveSpan rows = carve_seams_slice_rows(&narrow->seams, slice);
+
+    strike_slice(narrow, slice);
+    /* Nearly every row misses the cache here. In a loop of their own, the misses overlap. */
+    for (int y = rows.begin; y < rows.end; y++) {
+        const CarvePixel *row = (const CarvePixel *)carve_row(narrow->source, y);
+        for (int i = 0; i < 4; i++)
+            narrow->beside[y][i] = row[narrow->flanks[y].column[i]];
+    }
+    carve_seams_remove(&narrow->seams, slice);
+}
+
+/* Only the two cells that now meet where the seam was have new neighbours. The seam moves by one
+ * column at most, so the pixels above and below them are among those beside it in their rows. */
+static void mend_slice(CarveNarrow *narrow, int slice)
+{
+    const CarveSeams *seams = &narrow->seams;
+    const CarveSpan rows = carve_seams_slice_rows(seams, slice);
+    const int16_t *seam = seams->seam;
+    uint32_t left[CARVE_SLICE][2], right[CARVE_SLICE][2], above[CARVE_SLICE][2], below[CARVE_SLICE][2];
+    uint16_t energy[CARVE_SLICE][2];
+
+    for (int y = rows.begin, i = 0; y < rows.end; y++, i++) {
+        const int up = carve_max(y - 1, 0), down = carve_min(y + 1, seams->height - 1);
+        memcpy(left[i], &narrow->beside[y][0], sizeof *left);
+        memcpy(right[i], &narrow->beside[y][2], sizeof *right);
+        memcpy(above[i], &narrow->beside[up][1 + seam[y] - seam[up]], sizeof *above);
+        memcpy(below[i], &narrow->beside[down][1 + seam[y] - seam[down]], sizeof *below);
+    }
+    seams->kernels->energy((uint16_t *)energy,
+                           &(CarveNeighbours){(CarvePixel *)left, (CarvePixel *)right,
+                                              (CarvePixel *)above, (CarvePixel *)below},
+                           2 * (rows.end - rows.begin), narrow->colour);
+    for (int y = rows.begin, i = 0; y < rows.end; y++, i++) {
+        const int x = seam[y];
+        if (x > 0)
+            seams->energy[y][x - 1] = energy[i][0];
+        if (x < seams->width)
+            seams->energy[y][x] = energy[i][1];
+    }
+}
+
+/* Helpers run ahead removing the seam, while this thread follows with the DP. Where the DP is wide
+ * enough to share, it waits for the removal to end, and gets the helpers. */
+static void remove_and_update(CarveNarrow *narrow, const CarveCrew *crew)
+{
+    CarveSeams *seams = &narrow->seams;
+    const int n_threads = crew->n_threads > 1 ? carve_min(crew->n_threads, carve_loop_threads(crew->loop)) : 1;
+    int n_removed = 0;
+
+    carve_loop_start(crew->loop, n_threads, remove_slice, narrow, seams->n_slices);
+    for (int slice = 0; slice < seams->n_slices; slice++) {
+        const bool wide = n_threads > 1 && carve_seams_update_threads(seams, slice) > 1;
+        if (n_removed < seams->n_slices) {
+            n_removed = wide ? seams->n_slices : carve_min(slice + 2, seams->n_slices);
+            carve_loop_await(crew->loop, n_removed);
+        }
+        mend_slice(narrow, slice);
+        carve_profile_lap(crew->profile, CARVE_STAGE_REMOVE);
+        carve_seams_update(seams, slice, crew->loop, wide ? n_threads : 1);
+        carve_profile_lap(crew->profile, CARVE_STAGE_DP);
+    }
+}
+
+void carve_narrow(CarveNarrow *narrow, const CarveCrew *crew, CarvePlane source, uint32_t colour,
+                  int width)
+{
+    CarveSeams *seams = &narrow->seams;
+
+    narrow->source = source;
+    narrow->colour = colour;
+    carve_seams_reset(seams, crew->kernels);
+    carve_loop_run(crew->loop, crew->n_threads, start_slice, narrow, seams->n_slices);
+    carve_profile_lap(crew->profile, CARVE_STAGE_ENERGY);
+    for (int slice = 0; slice < seams->n_slices; slice++)
+        carve_seams_update(seams, slice, crew->loop, carve_min(crew->n_threads, carve_loop_threads(crew->loop)));
+    carve_profile_lap(crew->profile, CARVE_STAGE_DP);
+
+    while (!*crew->interrupted) {
+        carve_seams_trace(seams);
+        carve_profile_lap(crew->profile, CARVE_STAGE_TRACE);
+        if (seams->width == width) {
+            carve_loop_run(crew->loop, 1, strike_slice, narrow, seams->n_slices);
+            break;
+        }
+        remove_and_update(narrow, crew);
+    }
+}
+
+void carve_narrow_gather(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows)
+{
+    for (int y = rows.begin; y < rows.end; y++)
+        narrow->seams.kernels->gather((CarvePixel *)carve_row(dst, y), source_row(narrow, y),
+                                      carve_columns_alive(&narrow->columns, y), narrow->seams.width);
+}

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Exact carving in one direction: the columns that survive a plane's cheapest seams. */
+
+#ifndef CARVE_NARROW_H
+#define CARVE_NARROW_H
+
+#include <stdatomic.h>
+
+#include "carve/columns.h"
+#include "carve/seams.h"
+
+typedef enum CarveStage {
+    CARVE_STAGE_ENERGY,
+    CARVE_STAGE_DP,
+    CARVE_STAGE_TRACE,
+    CARVE_STAGE_REMOVE,
+    CARVE_STAGE_PIXELS, /* gathering, and any copy or transposition */
+    CARVE_N_STAGES,
+} CarveStage;
+
+/* Nanoseconds by stage, on the thread that leads the frame. */
+typedef struct CarveProfile {
+    int64_t spent[CARVE_N_STAGES], since;
+} CarveProfile;
+
+/* Who works on a frame, and with what. */
+typedef struct CarveCrew {
+    const CarveKernels *kernels;
+    CarveLoop *loop;
+    int n_threads; /* that the frame can keep busy */
+    const atomic_bool *interrupted;
+    CarveProfile *profile; /* may be NULL */
+} CarveCrew;
+
+typedef struct CarveNarrow {
+    CarvePlane source; /* four-byte pixels */
+    uint32_t colour;
+    CarveSeams seams;
+    CarveColumns columns;
+    CarveFlanks *flanks;     /* of the last seam, in each row */
+    uint32_t (*beside)[4];   /* the pixels in those columns */
+} CarveNarrow;
+
+/* Charges the time since the last call to `stage`. */
+void carve_profile_lap(CarveProfile *profile, CarveStage stage);
+
+/* Needed before each carve_narrow(), for a source of this size. */
+void carve_narrow_layout(CarveNarrow *narrow, CarveArena *arena, CarveSize size);
+
+/* Finds which `width` columns of `source` to keep, unless interrupted. */
+void carve_narrow(CarveNarrow *narrow, const CarveCrew *crew, CarvePlane source, uint32_t colour,
+                  int width);
+
+/* Copies them to `rows` of `dst`, which may be the source. */
+void carve_narrow_gather(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows);
+
+#endif

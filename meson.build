@@ -1,0 +1,21 @@
+project('seamcarve', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-fno-math-errno', # or sqrtf does not vectorise
+  cc.get_supported_arguments('-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla'),
+  language: 'c',
+)
+root_inc = include_directories('.')
+
+subdir('carve')
+subdir('gst')
+if get_option('tests')
+  subdir('tests')
+endif

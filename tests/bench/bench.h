@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the benchmarks share: clips, and timing an engine on them. */
+
+#ifndef TESTS_BENCH_H
+#define TESTS_BENCH_H
+
+#include "tests/support/picture.h"
+
+typedef struct Clip {
+    Picture *frames; /* RGBA */
+    int n_frames;
+} Clip;
+
+_Noreturn void bench_fail(const char *what, const char *why);
+
+/* Reads binary PPM pictures, one after another, as `ffmpeg -f image2pipe -c:v ppm` writes them. */
+Clip clip_read(const char *path);
+void clip_free(Clip clip);
+
+double bench_ms(void);
+
+CarveEngine *bench_engine(CarveParams params, CarveConfig config);
+
+/* Sends `n_frames`, going round the clip, drains, and returns milliseconds a frame. */
+double bench_stream(CarveEngine *engine, Clip clip, int n_frames, Picture result);
+
+/* Reorders `values`. */
+double bench_median(double *values, int n);
+
+#endif

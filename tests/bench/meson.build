@@ -1,0 +1,14 @@
+bench_dep = declare_dependency(
+  link_with: static_library('bench', 'bench.c', dependencies: support_dep),
+  dependencies: support_dep,
+)
+
+executable('bench-stills', 'stills.c', dependencies: bench_dep)
+if cc.has_function('mallinfo2')
+  executable('bench-stream', 'stream.c', dependencies: bench_dep)
+endif
+
+lqr_dep = dependency('lqr-1', required: false, include_type: 'system')
+if lqr_dep.found()
+  executable('bench-peer', 'peer.c', dependencies: [bench_dep, lqr_dep])
+endif

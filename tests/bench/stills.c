@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * bench-stills PICTURE.ppm ...
+ *
+ * 100 seams from each picture, by the reference and by the engine, with the time of each stage.
+ */
+
+#include <stdio.h>
+
+#include "carve/clock.h"
+#include "carve/exact.h"
+#include "tests/bench/bench.h"
+#include "tests/support/reference.h"
+
+enum {
+    SEAMS = 100,
+    ROUNDS = 5, /* the best counts */
+};
+
+typedef struct Contender {
+    const char *name;
+    CarveSimd simd;
+    int n_threads;
+} Contender;
+
+static double total_ms(const CarveProfile *profile)
+{
+    int64_t total = 0;
+    for (CarveStage stage = 0; stage < CARVE_N_STAGES; stage++)
+        total += profile->spent[stage];
+    return (double)total / 1e6;
+}
+
+/* The stages are timed below the queue, with the crew that the CPU back end would give a frame. */
+static CarveProfile profile_carving(Contender contender, Picture picture, Picture result)
+{
+    const CarveConfig config = {.format = picture.format, .in = picture_size(picture), .out = picture_size(result)};
+    const atomic_bool interrupted = false;
+    CarveTeam *team = carve_team_new(contender.n_threads);
+    CarveKernels kernels;
+    CarveExact exact;
+    CarveProfile best = {0};
+
+    if (!team || !carve_exact_init(&exact, &config))
+        bench_fail("libcarve", "out of memory");
+    carve_kernels_init(&kernels, contender.simd);
+    for (int round = 0; round < ROUNDS; round++) {
+        CarveProfile profile = {.since = carve_now()};
+        exact.crew = (CarveCrew){&kernels, carve_team_loop(team, 0),
+                                 carve_exact_threads(&config, carve_team_size(team)), &interrupted, &profile};
+        CarveJob job = {.run = carve_exact_analyse, .context = &exact};
+        exact.input = picture.plane;
+        carve_team_submit(team, &job);
+        carve_team_wait(team, &job);
+        carve_exact_render(&exact, result.plane);
+        if (round == 0 || total_ms(&profile) < total_ms(&best))
+            best = profile;
+    }
+    carve_exact_clear(&exact);
+    carve_team_free(team);
+    return best;
+}
+
+static void compare(Picture picture)
+{
+    static const Contender contenders[] = {
+        {"plain C", CARVE_SIMD_C, 1},
+        {"up to AVX2", CARVE_SIMD_AVX2, 1},
+        {"best SIMD", CARVE_SIMD_AVX512, 1},
+        {"best SIMD, all threads", CARVE_SIMD_AVX512, 0},
+    };
+    const CarveSize in = picture_size(picture), out = {in.width - SEAMS, in.height};
+    if (out.width < 1)
+        bench_fail("bench-stills", "the picture is too narrow");
+
+    const double start = bench_ms();
+    const Picture expected = reference_carve(picture, out);
+    const double reference = bench_ms() - start;
+
+    printf("| %dx%d | reference | %.0f | | | | | | |\n", in.width, in.height, reference);
+    for (size_t i = 0; i < sizeof contenders / sizeof *contenders; i++) {
+        const Picture result = picture_new(picture.format, out, 0);
+        const CarveProfile profile = profile_carving(contenders[i], picture, result);
+        if (picture_differences(result, expected))
+            bench_fail(contenders[i].name, "the result is wrong");
+        printf("| | %s | %.1f | %.0fx |", contenders[i].name, total_ms(&profile), reference / total_ms(&profile));
+        for (CarveStage stage = 0; stage < CARVE_N_STAGES; stage++)
+            printf(" %.1f |", (double)profile.spent[stage] / 1e6);
+        putchar('\n');
+        picture_free(result);
+    }
+    picture_free(expected);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        bench_fail("usage", "bench-stills PICTURE.ppm ...");
+    puts("| picture | version | ms | faster by | energy | DP | trace | remove | pixels |\n"
+         "|---|---|---|---|---|---|---|---|---|");
+    for (int i = 1; i < argc; i++) {
+        const Clip clip = clip_read(argv[i]);
+        compare(clip.frames[0]);
+        clip_free(clip);
+    }
+    return 0;
+}

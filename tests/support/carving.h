@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Checks of an engine against the reference, for every back end's tests. */
+
+#ifndef TESTS_CARVING_H
+#define TESTS_CARVING_H
+
+#include "tests/support/picture.h"
+
+CarveEngine *open_engine(CarveParams params);
+
+/* Configures the engine, sends it `n_frames` pictures, and checks each result. */
+void check_carving(CarveEngine *engine, CarveConfig config, Pattern pattern, int n_frames);
+
+/* Any format, up to `largest`, less up to `max_seams` on one side or both. */
+CarveConfig random_config(CarveSize largest, int max_seams);
+
+#endif

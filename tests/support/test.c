@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tests/support/test.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Random test_random;
+
+static unsigned long seed = 1;
+static const char *running = "", *skipped;
+static int number;
+static char trying[512];
+
+void test_case(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trying, sizeof trying, format, arguments);
+    va_end(arguments);
+}
+
+void test_skip(const char *reason)
+{
+    skipped = reason;
+}
+
+void test_fail(const char *file, int line, const char *what)
+{
+    printf("not ok %d %s\n# %s:%d: %s\n# TEST_SEED=%lu %s\n", number, running, file, line, what, seed, trying);
+    fflush(stdout);
+    _Exit(EXIT_FAILURE);
+}
+
+void test_equal(const char *file, int line, const char *what, long long got, long long expected)
+{
+    char text[256];
+    if (got == expected)
+        return;
+    snprintf(text, sizeof text, "%s is %lld, not %lld", what, got, expected);
+    test_fail(file, line, text);
+}
+
+int test_main(const Test *tests, int n_tests, int argc, char **argv)
+{
+    const char *seed_text = getenv("TEST_SEED");
+    if (seed_text)
+        seed = strtoul(seed_text, NULL, 0);
+
+    for (const Test *test = tests; test < tests + n_tests; test++) {
+        if (argc > 1 && strcmp(argv[1], test->name) != 0)
+            continue;
+        number++;
+        running = test->name;
+        skipped = NULL;
+        trying[0] = '\0';
+        test_random = (Random){seed};
+        test->run();
+        printf("ok %d %s%s%s\n", number, running, skipped ? " # SKIP " : "", skipped ? skipped : "");
+        fflush(stdout);
+    }
+    printf("1..%d\n", number);
+    return number ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,4 @@
+foreach name : ['exact']
+  test(name, executable(name, name + '.c', dependencies: support_dep),
+    suite: 'unit', protocol: 'tap', timeout: 300)
+endforeach
