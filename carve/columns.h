@@ -14,9 +14,9 @@ enum {
 };
 
 typedef struct CarveColumns {
-    uint64_t *alive; /* a bit for each source column */
-    int16_t *rank;   /* for each word of `alive`, the bits set in the row's earlier words; the
-                        padding stays above every column's number */
+    uint64_t *alive;      /* a bit for each source column */
+    int16_t *rank;        /* for each word of `alive`, the bits set in the row's earlier words; the
+                             padding stays above every column's number */
     int n_words, n_ranks; /* in a row */
 } CarveColumns;
 
@@ -73,7 +73,8 @@ CARVE_INLINE CarveFlanks carve_strike_bit(uint64_t *alive, int word, uint64_t bi
         right = left;
     const int far_left = x > 1 ? carve_take_previous(alive, &down, &lower) : left;
     const int far_right = x + 1 < width ? carve_take_next(alive, &up, &upper) : right;
-    return (CarveFlanks){{(uint16_t)far_left, (uint16_t)left, (uint16_t)right, (uint16_t)far_right}};
+    return (CarveFlanks){
+        {(uint16_t)far_left, (uint16_t)left, (uint16_t)right, (uint16_t)far_right}};
 }
 
 #endif

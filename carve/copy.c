@@ -24,7 +24,9 @@ void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows)
 /* `size` is a constant, the smaller of the two pixel sizes. */
 CARVE_INLINE void transpose(CarvePlane dst, CarvePlane src, CarveSpan rows, const size_t size)
 {
-    enum { BLOCK = 16 }; /* pixels: a cache line */
+    enum {
+        BLOCK = 16
+    }; /* pixels: a cache line */
     for (int left = 0; left < dst.width; left += BLOCK) {
         const int n = carve_min(BLOCK, dst.width - left);
         for (int y = rows.begin; y < rows.end; y++) {

@@ -31,7 +31,8 @@ static CarveStatus check_params(CarveContext *context)
         return carve_fail(context, CARVE_ERROR_USAGE, "There can be 0 to %d threads, not %d.",
                           CARVE_MAX_THREADS, params->n_threads);
     if ((unsigned)params->max_simd > CARVE_SIMD_AVX512)
-        return carve_fail(context, CARVE_ERROR_USAGE, "There is no SIMD level %d.", params->max_simd);
+        return carve_fail(context, CARVE_ERROR_USAGE, "There is no SIMD level %d.",
+                          params->max_simd);
     return CARVE_OK;
 }
 
@@ -66,13 +67,16 @@ static CarveStatus check_config(CarveContext *context, const CarveConfig *config
     if (!carve_format_info(config->format))
         return carve_fail(context, CARVE_ERROR_USAGE, "There is no format %d.", config->format);
     if (config->max_frame_delay < -1)
-        return carve_fail(context, CARVE_ERROR_USAGE, "The frame delay cannot be %d.", config->max_frame_delay);
+        return carve_fail(context, CARVE_ERROR_USAGE, "The frame delay cannot be %d.",
+                          config->max_frame_delay);
     if (in.width < 1 || in.height < 1 || out.width < 1 || out.height < 1)
-        return carve_fail(context, CARVE_ERROR_SIZE, "Cannot carve %dx%d to %dx%d: a frame cannot be empty.",
-                          in.width, in.height, out.width, out.height);
+        return carve_fail(context, CARVE_ERROR_SIZE,
+                          "Cannot carve %dx%d to %dx%d: a frame cannot be empty.", in.width,
+                          in.height, out.width, out.height);
     if (in.width > CARVE_MAX_SIDE || in.height > CARVE_MAX_SIDE)
-        return carve_fail(context, CARVE_ERROR_SIZE, "A %dx%d frame is too large: the limit is %d pixels a side.",
-                          in.width, in.height, CARVE_MAX_SIDE);
+        return carve_fail(context, CARVE_ERROR_SIZE,
+                          "A %dx%d frame is too large: the limit is %d pixels a side.", in.width,
+                          in.height, CARVE_MAX_SIDE);
     if (out.width > in.width || out.height > in.height)
         return carve_fail(context, CARVE_ERROR_SIZE,
                           "Cannot carve %dx%d to %dx%d: the target is larger than the input.",
@@ -106,7 +110,8 @@ int carve_frame_delay(const CarveEngine *engine)
     return carve_max(engine->n_slots - 1, 0);
 }
 
-static CarveStatus get_plane(CarveEngine *engine, const CarveFrame *frame, CarveSize size, CarvePlane *plane)
+static CarveStatus get_plane(CarveEngine *engine, const CarveFrame *frame, CarveSize size,
+                             CarvePlane *plane)
 {
     CarveContext *context = &engine->context;
 
@@ -115,8 +120,9 @@ static CarveStatus get_plane(CarveEngine *engine, const CarveFrame *frame, Carve
     *plane = carve_frame_plane(frame, context->config.format, size);
     const int row_size = plane->width * plane->pixel_size;
     if (plane->stride < row_size && plane->stride > -row_size)
-        return carve_fail(context, CARVE_ERROR_USAGE, "A stride of %td bytes cannot hold a row of %d.",
-                          plane->stride, row_size);
+        return carve_fail(context, CARVE_ERROR_USAGE,
+                          "A stride of %td bytes cannot hold a row of %d.", plane->stride,
+                          row_size);
     return CARVE_OK;
 }
 

@@ -27,7 +27,8 @@ typedef struct Move {
 static void move_rows(void *context, int task)
 {
     const Move *move = context;
-    const CarveSpan rows = {task * ROWS_PER_TASK, carve_min((task + 1) * ROWS_PER_TASK, move->dst.height)};
+    const CarveSpan rows = {task * ROWS_PER_TASK,
+                            carve_min((task + 1) * ROWS_PER_TASK, move->dst.height)};
 
     if (move->kind == MOVE_GATHER)
         carve_narrow_gather(move->narrow, move->dst, rows);
@@ -39,7 +40,8 @@ static void move_rows(void *context, int task)
 
 static CarvePlane move_pixels(const CarveCrew *crew, Move move)
 {
-    carve_loop_run(crew->loop, crew->n_threads, move_rows, &move, carve_div_up(move.dst.height, ROWS_PER_TASK));
+    carve_loop_run(crew->loop, crew->n_threads, move_rows, &move,
+                   carve_div_up(move.dst.height, ROWS_PER_TASK));
     carve_profile_lap(crew->profile, CARVE_STAGE_PIXELS);
     return move.dst;
 }
@@ -60,47 +62,42 @@ static bool lowers(const CarveConfig *config)
     return config->out.height < config->in.height;
 }
 
-static CarveSize transposed_size(const CarveConfig *config)
+static size_t narrow_memory(CarveSize size)
 {
-    return (CarveSize){config->in.height, config->out.width};
+    CarveArena arena = {0};
+    carve_narrow_layout(&(CarveNarrow){0}, &arena, size);
+    return arena.used;
 }
 
-static CarvePlane take_plane(CarveArena *arena, CarveSize size)
+/* Takes room for a plane, or for `other_bytes` in its place. */
+static CarvePlane take_plane(CarveArena *arena, CarveSize size, size_t other_bytes)
 {
-    const ptrdiff_t stride = size.width * (ptrdiff_t)sizeof(CarvePixel);
-    return (CarvePlane){carve_arena_take(arena, size.height, stride), stride, size.width,
-                        size.height, sizeof(CarvePixel)};
+    const size_t stride = size.width * sizeof(CarvePixel), bytes = stride * size.height;
+    return (CarvePlane){carve_arena_take(arena, 1, bytes > other_bytes ? bytes : other_bytes),
+                        (ptrdiff_t)stride, size.width, size.height, sizeof(CarvePixel)};
 }
 
-static void layout_planes(CarveExact *exact)
+/* Each direction works in the memory of the plane that it does not read. */
+static void layout(CarveExact *exact)
 {
     const CarveConfig *config = &exact->config;
-    const bool widened = carve_format_info(config->format)->pixel_size != sizeof(CarvePixel);
+    const CarveSize transposed = {config->in.height, lowers(config) ? config->out.width : 0};
+    const bool widens = carve_format_info(config->format)->pixel_size != sizeof(CarvePixel);
+    const bool needs_upright = narrows(config) && (widens || lowers(config));
 
-    if (narrows(config) && widened)
-        exact->upright = take_plane(&exact->arena, config->in);
-    else if (narrows(config) && lowers(config))
-        exact->upright = take_plane(&exact->arena, (CarveSize){config->out.width, config->in.height});
-    if (lowers(config))
-        exact->transposed = take_plane(&exact->arena, transposed_size(config));
-}
-
-/* Returns how much of the arena is then in use. */
-static size_t layout_narrow(CarveExact *exact, CarveSize size)
-{
-    CarveArena rest = exact->arena;
-    carve_narrow_layout(&exact->narrow, &rest, size);
-    return rest.used;
+    exact->upright = take_plane(&exact->arena, needs_upright ? config->in : (CarveSize){1, 1},
+                                lowers(config) ? narrow_memory(transposed) : 0);
+    exact->transposed =
+        take_plane(&exact->arena, transposed, narrows(config) ? narrow_memory(config->in) : 0);
+    exact->across = (CarveArena){.block = exact->transposed.data};
+    exact->down = (CarveArena){.block = exact->upright.data};
 }
 
 size_t carve_exact_memory(const CarveConfig *config)
 {
     CarveExact exact = {.config = *config};
-
-    layout_planes(&exact);
-    const size_t across = narrows(config) ? layout_narrow(&exact, config->in) : 1;
-    const size_t down = lowers(config) ? layout_narrow(&exact, transposed_size(config)) : 1;
-    return across > down ? across : down;
+    layout(&exact);
+    return exact.arena.used;
 }
 
 int carve_exact_threads(const CarveConfig *config, int available)
@@ -113,7 +110,7 @@ bool carve_exact_init(CarveExact *exact, const CarveConfig *config)
     *exact = (CarveExact){.config = *config, .arena.used = carve_exact_memory(config)};
     if (!carve_arena_allocate(&exact->arena))
         return false;
-    layout_planes(exact);
+    layout(exact);
     return true;
 }
 
@@ -122,10 +119,11 @@ void carve_exact_clear(CarveExact *exact)
     carve_arena_free(&exact->arena);
 }
 
-static void narrow_to(CarveExact *exact, CarvePlane plane, int width)
+static void narrow_to(CarveExact *exact, CarveArena room, CarvePlane plane, int width)
 {
-    layout_narrow(exact, (CarveSize){plane.width, plane.height});
-    carve_narrow(&exact->narrow, &exact->crew, plane, carve_format_info(exact->config.format)->colour.mask, width);
+    carve_narrow_layout(&exact->narrow, &room, (CarveSize){plane.width, plane.height});
+    carve_narrow(&exact->narrow, &exact->crew, plane,
+                 carve_format_info(exact->config.format)->colour.mask, width);
 }
 
 void carve_exact_analyse(void *context)
@@ -137,20 +135,21 @@ void carve_exact_analyse(void *context)
     if (narrows(config) && !*exact->crew.interrupted) {
         if (plane.pixel_size != sizeof(CarvePixel))
             plane = move_pixels(&exact->crew, (Move){MOVE_COPY, exact->upright, .src = plane});
-        narrow_to(exact, plane, config->out.width);
+        narrow_to(exact, exact->across, plane, config->out.width);
     }
     if (lowers(config) && !*exact->crew.interrupted) {
         if (narrows(config))
             plane = gather(exact, exact->upright);
         plane = move_pixels(&exact->crew, (Move){MOVE_TRANSPOSE, exact->transposed, .src = plane});
-        narrow_to(exact, plane, config->out.height);
+        narrow_to(exact, exact->down, plane, config->out.height);
     }
 }
 
 void carve_exact_render(CarveExact *exact, CarvePlane output)
 {
     if (lowers(&exact->config))
-        move_pixels(&exact->crew, (Move){MOVE_TRANSPOSE, output, .src = gather(exact, exact->transposed)});
+        move_pixels(&exact->crew,
+                    (Move){MOVE_TRANSPOSE, output, .src = gather(exact, exact->transposed)});
     else if (!narrows(&exact->config))
         move_pixels(&exact->crew, (Move){MOVE_COPY, output, .src = exact->input});
     else if (output.pixel_size != sizeof(CarvePixel))

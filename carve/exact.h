@@ -17,7 +17,8 @@ typedef struct CarveExact {
     CarveConfig config;
     CarveArena arena;
     CarvePlane upright, transposed; /* four-byte pixels; only those that the config needs */
-    CarveNarrow narrow;             /* both directions lay it out in the rest of the arena */
+    CarveArena across, down;        /* where each direction lays out `narrow` */
+    CarveNarrow narrow;
 } CarveExact;
 
 /* The bytes that carve_exact_init() allocates. */

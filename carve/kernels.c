@@ -11,7 +11,8 @@ static void energy_c(uint16_t *energy, const CarveNeighbours *pixels, int n, uin
     const CarveNeighbours p = *pixels;
     uint16_t *restrict out = energy;
     for (int i = 0; i < n; i++)
-        out[i] = (uint16_t)carve_dual_gradient(p.left[i], p.right[i], p.above[i], p.below[i], colour);
+        out[i] =
+            (uint16_t)carve_dual_gradient(p.left[i], p.right[i], p.above[i], p.below[i], colour);
 }
 
 static void narrow_costs(uint16_t *restrict lanes, const int32_t *cost, int n, int32_t base)
@@ -47,7 +48,9 @@ static int32_t least_cost(const int32_t *cost, int n)
 
 static CarveSpan descend_c(const CarveBand *band, CarveSpan span)
 {
-    enum { WHOLE = 8 }; /* lanes: rows are rounded up, to spare the compiler's scalar tail */
+    enum {
+        WHOLE = 8
+    }; /* lanes: rows are rounded up, to spare the compiler's scalar tail */
     const int n = span.end - span.begin, x = span.begin - CARVE_BAND;
     const int32_t base = least_cost(band->above + x, n + 2 * CARVE_BAND);
     uint16_t lanes[2][CARVE_TILE + 2 * CARVE_BAND + WHOLE] = {0};
@@ -77,7 +80,9 @@ static CarveSpan descend_c(const CarveBand *band, CarveSpan span)
 
 static void climb_c(int16_t *path, const CarveBand *band, int x)
 {
-    enum { LANES = 32 };
+    enum {
+        LANES = 32
+    };
     const int left = x - CARVE_BAND;
     uint16_t lanes[CARVE_BAND][LANES + 8] = {0};
 
@@ -135,7 +140,8 @@ static void strike_c(CarveFlanks *flanks, const CarveColumns *columns, const int
             rank[i] = (int16_t)(rank[i] - later);
         }
         const int word = n_ranks - 1 - n_later;
-        flanks[y] = carve_strike_bit(alive, word, select_bit(alive[word], x - rank[word]), x, width);
+        flanks[y] =
+            carve_strike_bit(alive, word, select_bit(alive[word], x - rank[word]), x, width);
     }
 }
 

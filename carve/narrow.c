@@ -7,6 +7,12 @@
 #include "carve/clock.h"
 #include "carve/energy.h"
 
+enum {
+    /* Up to this size, much of the energy plane stays in the cache of the core that runs the DP,
+     * and helpers that closed its rows would only take it away. */
+    CACHED_PIXELS = 4000000,
+};
+
 _Static_assert(CARVE_MAX_SIDE / CARVE_SLICE < CARVE_MAX_TASKS, "a loop has a task for each slice");
 
 void carve_profile_lap(CarveProfile *profile, CarveStage stage)
@@ -28,7 +34,8 @@ void carve_narrow_layout(CarveNarrow *narrow, CarveArena *arena, CarveSize size)
 
 static const CarvePixel *source_row(const CarveNarrow *narrow, int y)
 {
-    return (const CarvePixel *)carve_row(narrow->source, carve_clamp(y, 0, narrow->source.height - 1));
+    return (const CarvePixel *)carve_row(narrow->source,
+                                         carve_clamp(y, 0, narrow->source.height - 1));
 }
 
 static void start_slice(void *context, int slice)
@@ -43,9 +50,11 @@ static void start_slice(void *context, int slice)
         uint16_t *energy = carve_seams_new_row(&narrow->seams, y);
 
         energy[0] = carve_dual_gradient(row[0], row[1], above[0], below[0], narrow->colour);
-        narrow->seams.kernels->energy(energy + 1, &(CarveNeighbours){row, row + 2, above + 1, below + 1},
+        narrow->seams.kernels->energy(energy + 1,
+                                      &(CarveNeighbours){row, row + 2, above + 1, below + 1},
                                       last - 1, narrow->colour);
-        energy[last] = carve_dual_gradient(row[last - 1], row[last], above[last], below[last], narrow->colour);
+        energy[last] =
+            carve_dual_gradient(row[last - 1], row[last], above[last], below[last], narrow->colour);
         carve_columns_reset(&narrow->columns, y, last + 1);
     }
 }
@@ -59,19 +68,26 @@ static void strike_slice(void *context, int slice)
                            carve_seams_slice_rows(seams, slice), seams->width);
 }
 
-static void remove_slice(void *context, int slice)
+static void fetch_slice(void *context, int slice)
 {
     CarveNarrow *narrow = context;
     const CarveSpan rows = carve_seams_slice_rows(&narrow->seams, slice);
 
     strike_slice(narrow, slice);
-    /* Nearly every row misses the cache here. In a loop of their own, the misses overlap. */
+    /* Nearly every row's pixels miss the cache. Closing the rows meanwhile hides that. */
+    if (narrow->fetch_closes) {
+        for (int y = rows.begin; y < rows.end; y++) {
+            const CarvePixel *row = (const CarvePixel *)carve_row(narrow->source, y);
+            __builtin_prefetch(row + narrow->flanks[y].column[0], 0, 2);
+            __builtin_prefetch(row + narrow->flanks[y].column[3], 0, 2);
+        }
+        carve_seams_remove(&narrow->seams, slice);
+    }
     for (int y = rows.begin; y < rows.end; y++) {
         const CarvePixel *row = (const CarvePixel *)carve_row(narrow->source, y);
         for (int i = 0; i < 4; i++)
             narrow->beside[y][i] = row[narrow->flanks[y].column[i]];
     }
-    carve_seams_remove(&narrow->seams, slice);
 }
 
 /* Only the two cells that now meet where the seam was have new neighbours. The seam moves by one
@@ -81,7 +97,8 @@ static void mend_slice(CarveNarrow *narrow, int slice)
     const CarveSeams *seams = &narrow->seams;
     const CarveSpan rows = carve_seams_slice_rows(seams, slice);
     const int16_t *seam = seams->seam;
-    uint32_t left[CARVE_SLICE][2], right[CARVE_SLICE][2], above[CARVE_SLICE][2], below[CARVE_SLICE][2];
+    uint32_t left[CARVE_SLICE][2], right[CARVE_SLICE][2], above[CARVE_SLICE][2],
+        below[CARVE_SLICE][2];
     uint16_t energy[CARVE_SLICE][2];
 
     for (int y = rows.begin, i = 0; y < rows.end; y++, i++) {
@@ -104,20 +121,24 @@ static void mend_slice(CarveNarrow *narrow, int slice)
     }
 }
 
-/* Helpers run ahead removing the seam, while this thread follows with the DP. Where the DP is wide
- * enough to share, it waits for the removal to end, and gets the helpers. */
+/* Helpers run ahead fetching the pixels beside the seam, while this thread follows with the DP.
+ * Where the DP is wide enough to share, it waits for the fetching to end, and gets the helpers. */
 static void remove_and_update(CarveNarrow *narrow, const CarveCrew *crew)
 {
     CarveSeams *seams = &narrow->seams;
-    const int n_threads = crew->n_threads > 1 ? carve_min(crew->n_threads, carve_loop_threads(crew->loop)) : 1;
-    int n_removed = 0;
+    const int n_threads =
+        crew->n_threads > 1 ? carve_min(crew->n_threads, carve_loop_threads(crew->loop)) : 1;
+    int n_fetched = 0;
 
-    carve_loop_start(crew->loop, n_threads, remove_slice, narrow, seams->n_slices);
+    narrow->fetch_closes = n_threads == 1 || seams->width * seams->height > CACHED_PIXELS;
+    carve_loop_start(crew->loop, n_threads, fetch_slice, narrow, seams->n_slices);
     for (int slice = 0; slice < seams->n_slices; slice++) {
         const bool wide = n_threads > 1 && carve_seams_update_threads(seams, slice) > 1;
-        if (n_removed < seams->n_slices) {
-            n_removed = wide ? seams->n_slices : carve_min(slice + 2, seams->n_slices);
-            carve_loop_await(crew->loop, n_removed);
+        if (!narrow->fetch_closes)
+            carve_seams_remove(seams, slice);
+        if (n_fetched < seams->n_slices) {
+            n_fetched = wide ? seams->n_slices : carve_min(slice + 2, seams->n_slices);
+            carve_loop_await(crew->loop, n_fetched);
         }
         mend_slice(narrow, slice);
         carve_profile_lap(crew->profile, CARVE_STAGE_REMOVE);
@@ -137,7 +158,8 @@ void carve_narrow(CarveNarrow *narrow, const CarveCrew *crew, CarvePlane source,
     carve_loop_run(crew->loop, crew->n_threads, start_slice, narrow, seams->n_slices);
     carve_profile_lap(crew->profile, CARVE_STAGE_ENERGY);
     for (int slice = 0; slice < seams->n_slices; slice++)
-        carve_seams_update(seams, slice, crew->loop, carve_min(crew->n_threads, carve_loop_threads(crew->loop)));
+        carve_seams_update(seams, slice, crew->loop,
+                           carve_min(crew->n_threads, carve_loop_threads(crew->loop)));
     carve_profile_lap(crew->profile, CARVE_STAGE_DP);
 
     while (!*crew->interrupted) {
@@ -155,5 +177,6 @@ void carve_narrow_gather(const CarveNarrow *narrow, CarvePlane dst, CarveSpan ro
 {
     for (int y = rows.begin; y < rows.end; y++)
         narrow->seams.kernels->gather((CarvePixel *)carve_row(dst, y), source_row(narrow, y),
-                                      carve_columns_alive(&narrow->columns, y), narrow->seams.width);
+                                      carve_columns_alive(&narrow->columns, y),
+                                      narrow->seams.width);
 }

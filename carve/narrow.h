@@ -38,8 +38,9 @@ typedef struct CarveNarrow {
     uint32_t colour;
     CarveSeams seams;
     CarveColumns columns;
-    CarveFlanks *flanks;     /* of the last seam, in each row */
-    uint32_t (*beside)[4];   /* the pixels in those columns */
+    CarveFlanks *flanks;   /* of the last seam, in each row */
+    uint32_t (*beside)[4]; /* the pixels in those columns */
+    bool fetch_closes;     /* whoever fetches a slice's pixels also closes its rows of energies */
 } CarveNarrow;
 
 /* Charges the time since the last call to `stage`. */

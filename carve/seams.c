@@ -22,7 +22,8 @@ void carve_seams_layout(CarveSeams *seams, CarveArena *arena, CarveSize size)
     /* Room for two walls, in an odd number of cache lines so that rows spread over its sets. */
     const int energy_stride = (carve_div_up(size.width + 2, CELLS_PER_LINE) | 1) * CELLS_PER_LINE;
     const int cost_stride = size.width + 2 * CARVE_OVERREAD;
-    const size_t n_energies = (size_t)(size.height + 1) * energy_stride + (size_t)4 * CARVE_OVERREAD;
+    const size_t n_energies =
+        (size_t)(size.height + 1) * energy_stride + (size_t)4 * CARVE_OVERREAD;
 
     *seams = (CarveSeams){
         .width = size.width,
@@ -86,8 +87,8 @@ void carve_seams_reset(CarveSeams *seams, const CarveKernels *kernels)
 
 uint16_t *carve_seams_new_row(CarveSeams *seams, int y)
 {
-    uint16_t *row =
-        seams->store.energy + (ptrdiff_t)(y + 1) * seams->store.energy_stride + 2 * CARVE_OVERREAD + 1;
+    uint16_t *row = seams->store.energy + (ptrdiff_t)(y + 1) * seams->store.energy_stride +
+                    2 * CARVE_OVERREAD + 1;
     row[-1] = row[seams->width] = CARVE_ENERGY_WALL;
     return seams->energy[y] = row;
 }
@@ -109,7 +110,8 @@ static void descend_wide(const CarveBand *band, CarveSpan span)
         const uint16_t *energy = band->energy[y - 1] + x + y;
         n -= 2;
         for (int i = 0; i < n; i++) {
-            const int32_t cost = energy[i] + carve_min(carve_min(lanes[i], lanes[i + 1]), lanes[i + 2]);
+            const int32_t cost =
+                energy[i] + carve_min(carve_min(lanes[i], lanes[i + 1]), lanes[i + 2]);
             lanes[i] = energy[i] == CARVE_ENERGY_WALL ? CARVE_COST_WALL : cost;
         }
     }
@@ -199,7 +201,8 @@ int carve_seams_update_threads(const CarveSeams *seams, int slice)
 void carve_seams_update(CarveSeams *seams, int slice, CarveLoop *loop, int n_threads)
 {
     const CarveSpan bands = slice_bands(seams, slice);
-    const int n_strips = n_threads > 1 ? carve_min(n_threads, carve_seams_update_threads(seams, slice)) : 1;
+    const int n_strips =
+        n_threads > 1 ? carve_min(n_threads, carve_seams_update_threads(seams, slice)) : 1;
 
     if (n_strips == 1) {
         for (int b = bands.begin; b < bands.end; b++)
@@ -265,7 +268,8 @@ void carve_seams_remove(CarveSeams *seams, int slice)
     const CarveSpan rows = carve_seams_slice_rows(seams, slice), bands = slice_bands(seams, slice);
 
     for (int y = rows.begin; y < rows.end; y++)
-        seams->energy[y] = close_row(seams->energy[y], sizeof(uint16_t), seams->seam[y], seams->width);
+        seams->energy[y] =
+            close_row(seams->energy[y], sizeof(uint16_t), seams->seam[y], seams->width);
     for (int b = bands.begin + 1; b <= bands.end; b++)
         seams->cost[b] = close_row(seams->cost[b], sizeof(int32_t),
                                    seams->seam[band_top(seams, b) - 1], seams->width);

@@ -1,0 +1,24 @@
+gst_video_dep = dependency('gstreamer-video-1.0', version: '>= 1.20',
+  required: get_option('gstreamer'), include_type: 'system')
+if not gst_video_dep.found()
+  subdir_done()
+endif
+
+plugin = shared_module('gstseamcarve',
+  'gstseamcarve.c',
+  'gstseamcarveprops.c',
+  'gstseamcarvequeue.c',
+  'gstseamcarvesize.c',
+  'plugin.c',
+  c_args: [
+    '-DPACKAGE="@0@"'.format(meson.project_name()),
+    '-DVERSION="@0@"'.format(meson.project_version()),
+    '-Wno-unused-parameter', # virtual methods
+  ],
+  dependencies: [carve_dep, gst_video_dep],
+  link_args: '-Wl,--exclude-libs,ALL',
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+)
+plugin_dir = meson.current_build_dir()

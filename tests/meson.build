@@ -10,4 +10,5 @@ support_dep = declare_dependency(
 )
 
 subdir('unit')
+subdir('element')
 subdir('bench')

@@ -93,7 +93,8 @@ CARVE_INLINE CarveSpan store_costs(int32_t *cost, const uint16_t *lanes, int n, 
     for (int at = 0; at < n; at += 8) {
         const __m256i lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
         const __m256i used = _mm256_cmpgt_epi32(_mm256_set1_epi32(n - at), lane);
-        const __m256i wide = _mm256_cvtepu16_epi32(_mm_load_si128((const __m128i *)(lanes + at))) & used;
+        const __m256i wide =
+            _mm256_cvtepu16_epi32(_mm_load_si128((const __m128i *)(lanes + at))) & used;
         const __m256i value = _mm256_add_epi32(wide, base) & used;
         const unsigned differs = equal_lanes(value, _mm256_maskload_epi32(cost + at, used)) ^ 0xff;
 
@@ -156,9 +157,11 @@ static void climb_avx2(int16_t *path, const CarveBand *band, int x)
     for (int y = 0; y < CARVE_BAND; y++) {
         const uint16_t *energy = band->energy[y] + left + y + 1;
         /* Half way down, the triangle fits one register. */
-        const Parents a = parents_of(low, high), b = y < CARVE_BAND / 2 ? parents_of(high, high) : a;
+        const Parents a = parents_of(low, high),
+                      b = y < CARVE_BAND / 2 ? parents_of(high, high) : a;
         turns[y] = (CarveTurns){
-            lane_bits(_mm256_cmpeq_epi16(a.straight, a.least), _mm256_cmpeq_epi16(b.straight, b.least)),
+            lane_bits(_mm256_cmpeq_epi16(a.straight, a.least),
+                      _mm256_cmpeq_epi16(b.straight, b.least)),
             ~lane_bits(_mm256_cmpeq_epi16(a.left, a.least), _mm256_cmpeq_epi16(b.left, b.least)),
         };
         low = _mm256_adds_epu16(a.least, load(energy));

@@ -49,7 +49,8 @@ typedef struct Parents {
 CARVE_INLINE Parents parents_of(__m512i lanes, __m512i next)
 {
     const __m512i later = _mm512_alignr_epi64(next, lanes, 2);
-    return (Parents){lanes, _mm512_alignr_epi8(later, lanes, 2), _mm512_alignr_epi8(later, lanes, 4)};
+    return (Parents){lanes, _mm512_alignr_epi8(later, lanes, 2),
+                     _mm512_alignr_epi8(later, lanes, 4)};
 }
 
 CARVE_INLINE __m512i least_of(Parents p)
@@ -66,7 +67,8 @@ CARVE_INLINE CarveSpan descend_tile(const CarveBand *band, CarveSpan span, const
 
 #pragma GCC unroll 8
     for (int v = 0; v < n_vectors; v++) {
-        const uint32_t used = v < n_vectors - 1 ? UINT32_MAX : first_lanes(n + 2 * CARVE_BAND - 32 * v);
+        const uint32_t used =
+            v < n_vectors - 1 ? UINT32_MAX : first_lanes(n + 2 * CARVE_BAND - 32 * v);
         low[v] = _mm512_mask_loadu_epi32(wall, used, band->above + x + 32 * v);
         high[v] = _mm512_mask_loadu_epi32(wall, used >> 16, band->above + x + 32 * v + 16);
         least = _mm512_min_epi32(least, _mm512_min_epi32(low[v], high[v]));
@@ -147,7 +149,8 @@ static void climb_avx512(int16_t *path, const CarveBand *band, int x)
                                 _mm512_cmpneq_epi16_mask(parents.left, least)};
         /* Only the triangle is loaded, which saves cache lines. */
         const uint32_t used = first_lanes(2 * (CARVE_BAND - y) - 1);
-        lanes = _mm512_adds_epu16(least, _mm512_maskz_loadu_epi16(used, band->energy[y] + left + y + 1));
+        lanes = _mm512_adds_epu16(least,
+                                  _mm512_maskz_loadu_epi16(used, band->energy[y] + left + y + 1));
     }
     carve_follow_turns(path, turns, left);
 }
@@ -156,7 +159,8 @@ static int cheapest_avx512(const int32_t *cost, int n)
 {
     __m512i least = _mm512_set1_epi32(INT32_MAX);
     for (int x = 0; x < n; x += 16)
-        least = _mm512_mask_min_epi32(least, first_lanes(n - x), least, _mm512_loadu_si512(cost + x));
+        least =
+            _mm512_mask_min_epi32(least, first_lanes(n - x), least, _mm512_loadu_si512(cost + x));
     least = _mm512_set1_epi32(_mm512_reduce_min_epi32(least));
 
     for (int x = 0;; x += 16) {

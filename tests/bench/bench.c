@@ -42,10 +42,12 @@ Clip clip_read(const char *path)
         size.height = read_side(file, path);
         if (read_side(file, path) != 255 || getc(file) == EOF)
             bench_fail(path, "not 8 bits a colour");
-        if (clip.n_frames && (size.width != clip.frames->plane.width || size.height != clip.frames->plane.height))
+        if (clip.n_frames &&
+            (size.width != clip.frames->plane.width || size.height != clip.frames->plane.height))
             bench_fail(path, "the size changes");
 
-        const Picture picture = clip.frames[clip.n_frames++] = picture_new(CARVE_FORMAT_RGBA, size, 0);
+        const Picture picture = clip.frames[clip.n_frames++] =
+            picture_new(CARVE_FORMAT_RGBA, size, 0);
         for (int y = 0; y < size.height; y++)
             for (int x = 0; x < size.width; x++)
                 if (fread(picture_pixel(picture, x, y), 3, 1, file) != 1)

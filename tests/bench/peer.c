@@ -21,7 +21,12 @@ enum {
     ROUNDS = 2, /* each contender gets its best time for each frame */
 };
 
-typedef enum Contender { OURS, LIBLQR, MAGICK, N_CONTENDERS } Contender;
+typedef enum Contender {
+    OURS,
+    LIBLQR,
+    MAGICK,
+    N_CONTENDERS
+} Contender;
 
 static guchar *packed_rgb(Picture picture)
 {
@@ -42,6 +47,7 @@ static double time_liblqr(Picture picture, Picture result)
     if (!carver || lqr_carver_init(carver, 1, 0) != LQR_OK ||
         lqr_carver_resize(carver, result.plane.width, result.plane.height) != LQR_OK)
         bench_fail("liblqr", "could not resize");
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the carver owns `rgb` */
     while (lqr_carver_scan_line(carver, &y, &line))
         memcpy(carve_row(result.plane, y), line, (size_t)3 * result.plane.width);
     const double ms = bench_ms() - start;
@@ -64,7 +70,7 @@ static double time_command(char *const *arguments)
 /* Less the time that it takes to start and to read the picture. */
 static double time_magick(Picture picture, Picture result)
 {
-    g_autofree guchar *rgb = packed_rgb(picture);
+    guchar *rgb = packed_rgb(picture);
     g_autofree char *path = NULL;
     const int file = g_file_open_tmp("bench-XXXXXX.rgb", &path, NULL);
     const ssize_t bytes = (ssize_t)3 * picture.plane.width * picture.plane.height;
@@ -72,10 +78,12 @@ static double time_magick(Picture picture, Picture result)
 
     if (file < 0 || write(file, rgb, bytes) != bytes || close(file))
         bench_fail("ImageMagick", "could not write its input");
+    g_free(rgb);
     snprintf(in, sizeof in, "%dx%d", picture.plane.width, picture.plane.height);
     snprintf(out, sizeof out, "%dx%d!", result.plane.width, result.plane.height);
     const double ms =
-        time_command((char *[]){"convert", "-size", in, "-depth", "8", path, "-liquid-rescale", out, "null:", NULL}) -
+        time_command((char *[]){"convert", "-size", in, "-depth", "8", path, "-liquid-rescale", out,
+                                "null:", NULL}) -
         time_command((char *[]){"convert", "-size", in, "-depth", "8", path, "null:", NULL});
     unlink(path);
     return ms;
@@ -86,14 +94,16 @@ static double compare(const char *path, int width)
 {
     const Clip clip = clip_read(path);
     const CarveSize in = picture_size(clip.frames[0]), out = {width, in.height};
-    CarveEngine *engine = bench_engine((CarveParams){.n_threads = 1}, (CarveConfig){.in = in, .out = out});
+    CarveEngine *engine =
+        bench_engine((CarveParams){.n_threads = 1}, (CarveConfig){.in = in, .out = out});
     const Picture result = picture_new(CARVE_FORMAT_RGBA, out, 0);
     double mean[N_CONTENDERS] = {0};
 
     for (int i = 0; i < clip.n_frames; i++) {
         double best[N_CONTENDERS] = {INFINITY, INFINITY, INFINITY};
         for (int round = 0; round < ROUNDS; round++) {
-            best[OURS] = fmin(best[OURS], bench_stream(engine, (Clip){&clip.frames[i], 1}, 1, result));
+            best[OURS] =
+                fmin(best[OURS], bench_stream(engine, (Clip){&clip.frames[i], 1}, 1, result));
             best[LIBLQR] = fmin(best[LIBLQR], time_liblqr(clip.frames[i], result));
             best[MAGICK] = fmin(best[MAGICK], time_magick(clip.frames[i], result));
         }
@@ -102,8 +112,8 @@ static double compare(const char *path, int width)
     }
 
     const double ratio = fmin(mean[LIBLQR], mean[MAGICK]) / mean[OURS];
-    printf("| %dx%d -> %d | %.1f | %.0f | %.0f | %.1fx | %s |\n", in.width, in.height, width, mean[OURS],
-           mean[LIBLQR], mean[MAGICK], ratio, carve_describe(engine));
+    printf("| %dx%d -> %d | %.1f | %.0f | %.0f | %.1fx | %s |\n", in.width, in.height, width,
+           mean[OURS], mean[LIBLQR], mean[MAGICK], ratio, carve_describe(engine));
     carve_close(engine);
     picture_free(result);
     clip_free(clip);
@@ -117,7 +127,8 @@ int main(int argc, char **argv)
 
     if (argc < 3 || argc % 2 == 0)
         bench_fail("usage", "bench-peer CLIP.ppm WIDTH [CLIP.ppm WIDTH ...]");
-    puts("| ms a frame | seamcarve | liblqr | ImageMagick | faster by | on |\n|---|---|---|---|---|---|");
+    puts("| ms a frame | seamcarve | liblqr | ImageMagick | faster by | on "
+         "|\n|---|---|---|---|---|---|");
     for (int i = 1; i < argc; i += 2)
         log_sum += log(compare(argv[i], (int)strtol(argv[i + 1], NULL, 10)));
     printf("\nGeometric mean: %.1fx\n", exp(log_sum / n_cases));

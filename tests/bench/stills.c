@@ -35,7 +35,8 @@ static double total_ms(const CarveProfile *profile)
 /* The stages are timed below the queue, with the crew that the CPU back end would give a frame. */
 static CarveProfile profile_carving(Contender contender, Picture picture, Picture result)
 {
-    const CarveConfig config = {.format = picture.format, .in = picture_size(picture), .out = picture_size(result)};
+    const CarveConfig config = {
+        .format = picture.format, .in = picture_size(picture), .out = picture_size(result)};
     const atomic_bool interrupted = false;
     CarveTeam *team = carve_team_new(contender.n_threads);
     CarveKernels kernels;
@@ -48,7 +49,8 @@ static CarveProfile profile_carving(Contender contender, Picture picture, Pictur
     for (int round = 0; round < ROUNDS; round++) {
         CarveProfile profile = {.since = carve_now()};
         exact.crew = (CarveCrew){&kernels, carve_team_loop(team, 0),
-                                 carve_exact_threads(&config, carve_team_size(team)), &interrupted, &profile};
+                                 carve_exact_threads(&config, carve_team_size(team)), &interrupted,
+                                 &profile};
         CarveJob job = {.run = carve_exact_analyse, .context = &exact};
         exact.input = picture.plane;
         carve_team_submit(team, &job);
@@ -84,7 +86,8 @@ static void compare(Picture picture)
         const CarveProfile profile = profile_carving(contenders[i], picture, result);
         if (picture_differences(result, expected))
             bench_fail(contenders[i].name, "the result is wrong");
-        printf("| | %s | %.1f | %.0fx |", contenders[i].name, total_ms(&profile), reference / total_ms(&profile));
+        printf("| | %s | %.1f | %.0fx |", contenders[i].name, total_ms(&profile),
+               reference / total_ms(&profile));
         for (CarveStage stage = 0; stage < CARVE_N_STAGES; stage++)
             printf(" %.1f |", (double)profile.spent[stage] / 1e6);
         putchar('\n');

@@ -41,7 +41,8 @@ static CarveEngine *engine_for(Work work, int n_threads, int delay)
 
 static void compare_threads(Work work, const char *machine)
 {
-    CarveEngine *engines[] = {engine_for(work, 1, 0), engine_for(work, 2, -1), engine_for(work, 2, 0)};
+    CarveEngine *engines[] = {engine_for(work, 1, 0), engine_for(work, 2, -1),
+                              engine_for(work, 2, 0)};
     double ms[3][ROUNDS], median[3];
 
     for (int round = 0; round < ROUNDS; round++)
@@ -89,8 +90,8 @@ static void measure_idling(Work work)
         nanosleep(&(struct timespec){.tv_nsec = GAP_MS * 1000000L}, NULL);
         used += clock();
     }
-    printf("CPU time in a %d ms gap between frames, on %s: %.3f ms\n", GAP_MS, carve_describe(engine),
-           1e3 * (double)used / CLOCKS_PER_SEC / FRAMES);
+    printf("CPU time in a %d ms gap between frames, on %s: %.3f ms\n", GAP_MS,
+           carve_describe(engine), 1e3 * (double)used / CLOCKS_PER_SEC / FRAMES);
     carve_close(engine);
 }
 
@@ -103,7 +104,8 @@ static double heap_bytes(void)
 static void measure_memory(Work work)
 {
     const CarveSize in = picture_size(work.clip.frames[0]);
-    work.result = picture_new(CARVE_FORMAT_RGBA, (CarveSize){in.width - LONG_RUN_SEAMS, in.height}, 0);
+    work.result =
+        picture_new(CARVE_FORMAT_RGBA, (CarveSize){in.width - LONG_RUN_SEAMS, in.height}, 0);
 
     const double before = heap_bytes();
     CarveEngine *engine = engine_for(work, 0, -1);
@@ -130,7 +132,8 @@ int main(int argc, char **argv)
         bench_fail(argv[2], "not a width that the clip can be narrowed to");
     work.result = picture_new(CARVE_FORMAT_RGBA, (CarveSize){(int)width, in.height}, 0);
 
-    printf("| %dx%d -> %ld, ms a frame | 1 thread | 2, a frame each | 2, sharing a frame |\n|---|---|---|---|\n",
+    printf("| %dx%d -> %ld, ms a frame | 1 thread | 2, a frame each | 2, sharing a frame "
+           "|\n|---|---|---|---|\n",
            in.width, in.height, width);
     compare_threads(work, "quiet machine");
     compare_threads_under_load(work);

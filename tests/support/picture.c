@@ -44,7 +44,8 @@ static uint32_t scene_colour(const Shape *shapes, int x, int y, uint32_t noise)
     for (const Shape *s = shapes; s < shapes + N_SHAPES; s++)
         if ((x - s->x) * (x - s->x) + (y - s->y) * (y - s->y) < s->radius * s->radius)
             return s->colour ^ (noise & 0x010101u * s->grain);
-    return (uint32_t)(abs(x / 8 % 256 - 128) << 16 | abs(y / 4 % 256 - 128) << 8 | 90) ^ (noise & 0x030303);
+    return (uint32_t)(abs(x / 8 % 256 - 128) << 16 | abs(y / 4 % 256 - 128) << 8 | 90) ^
+           (noise & 0x030303);
 }
 
 void picture_paint(Picture picture, Pattern pattern, Random *random)
@@ -87,6 +88,7 @@ long picture_differences(Picture a, Picture b)
     long count = 0;
     for (int y = 0; y < a.plane.height; y++)
         for (int x = 0; x < a.plane.width; x++)
-            count += memcmp(picture_pixel(a, x, y), picture_pixel(b, x, y), a.plane.pixel_size) != 0;
+            count +=
+                memcmp(picture_pixel(a, x, y), picture_pixel(b, x, y), a.plane.pixel_size) != 0;
     return count;
 }

@@ -18,8 +18,9 @@ CARVE_INLINE int energy_at(Picture p, int x, int y)
 {
     const int left = carve_max(x - 1, 0), right = carve_min(x + 1, p.plane.width - 1);
     const int up = carve_max(y - 1, 0), down = carve_min(y + 1, p.plane.height - 1);
-    return (int)lrint(sqrt(squared_gradient(picture_colour(p, left, y), picture_colour(p, right, y)) +
-                           squared_gradient(picture_colour(p, x, up), picture_colour(p, x, down))));
+    return (int)lrint(
+        sqrt(squared_gradient(picture_colour(p, left, y), picture_colour(p, right, y)) +
+             squared_gradient(picture_colour(p, x, up), picture_colour(p, x, down))));
 }
 
 int reference_energy(Picture picture, int x, int y)
@@ -72,7 +73,8 @@ static Picture narrow_and_transpose(Picture picture, int width)
     const Picture result = picture_new(picture.format, (CarveSize){picture.plane.height, width}, 0);
     for (int y = 0; y < picture.plane.height; y++)
         for (int x = 0; x < width; x++)
-            memcpy(picture_pixel(result, y, x), picture_pixel(picture, x, y), picture.plane.pixel_size);
+            memcpy(picture_pixel(result, y, x), picture_pixel(picture, x, y),
+                   picture.plane.pixel_size);
     picture_free(picture);
     return result;
 }

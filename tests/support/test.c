@@ -29,7 +29,8 @@ void test_skip(const char *reason)
 
 void test_fail(const char *file, int line, const char *what)
 {
-    printf("not ok %d %s\n# %s:%d: %s\n# TEST_SEED=%lu %s\n", number, running, file, line, what, seed, trying);
+    printf("not ok %d %s\n# %s:%d: %s\n# TEST_SEED=%lu %s\n", number, running, file, line, what,
+           seed, trying);
     fflush(stdout);
     _Exit(EXIT_FAILURE);
 }
@@ -58,7 +59,8 @@ int test_main(const Test *tests, int n_tests, int argc, char **argv)
         trying[0] = '\0';
         test_random = (Random){seed};
         test->run();
-        printf("ok %d %s%s%s\n", number, running, skipped ? " # SKIP " : "", skipped ? skipped : "");
+        printf("ok %d %s%s%s\n", number, running, skipped ? " # SKIP " : "",
+               skipped ? skipped : "");
         fflush(stdout);
     }
     printf("1..%d\n", number);

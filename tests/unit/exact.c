@@ -76,7 +76,8 @@ static void costs_have_their_known_values(void)
 static void random_frames_match_the_reference(void)
 {
     for (int round = 0; round < 12; round++) {
-        CarveEngine *engine = open_engine((CarveParams){.n_threads = 1 + round % 4, .max_simd = 1 + round % 3});
+        CarveEngine *engine =
+            open_engine((CarveParams){.n_threads = 1 + round % 4, .max_simd = 1 + round % 3});
         for (int i = 0; i < 25; i++) {
             const CarveConfig config = i < 20 ? random_config((CarveSize){70, 50}, 70)
                                               : random_config((CarveSize){520, 270}, 12);
@@ -104,7 +105,9 @@ static void long_runs_of_removed_columns_are_crossed(void)
 
 static void thin_frames_at_the_limit_work(void)
 {
-    enum { SIDE = CARVE_MAX_SIDE };
+    enum {
+        SIDE = CARVE_MAX_SIDE
+    };
     check_at_every_level((CarveSize){SIDE, 1}, (CarveSize){SIDE - 9, 1}, PATTERN_SCENE, 2);
     check_at_every_level((CarveSize){1, SIDE}, (CarveSize){1, SIDE - 9}, PATTERN_NOISE, 2);
     check_at_every_level((CarveSize){7, SIDE}, (CarveSize){2, SIDE - 3}, PATTERN_NOISE, 2);
@@ -123,7 +126,10 @@ static void threads_that_share_a_frame_match_the_reference(void)
     for (Pattern pattern = 0; pattern < N_PATTERNS; pattern++) {
         CarveEngine *engine = open_engine((CarveParams){.n_threads = test_between(2, 6)});
         const CarveSize in = {test_between(2400, 2600), test_between(500, 700)};
-        check_carving(engine, (CarveConfig){.format = CARVE_FORMAT_RGBA, .in = in, .out = {in.width - 6, in.height - 2}},
+        check_carving(engine,
+                      (CarveConfig){.format = CARVE_FORMAT_RGBA,
+                                    .in = in,
+                                    .out = {in.width - 6, in.height - 2}},
                       pattern, 1);
         carve_close(engine);
     }

@@ -1,4 +1,4 @@
-foreach name : ['exact']
+foreach name : ['engine', 'exact', 'kernels', 'team']
   test(name, executable(name, name + '.c', dependencies: support_dep),
     suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach

@@ -1,0 +1,466 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * SECTION:element-seamcarve
+ * @title: seamcarve
+ *
+ * Makes video narrower or lower by removing seams, the connected paths of pixels with the least
+ * detail, so that what matters keeps its shape. The size comes from #GstSeamCarve:width,
+ * #GstSeamCarve:height and #GstSeamCarve:aspect-ratio, or from downstream.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! videoconvert ! seamcarve width=640 !
+ * autovideosink
+ * ]|
+ */
+
+#include "gstseamcarve.h"
+
+#include <math.h>
+
+GST_DEBUG_CATEGORY(gst_seam_carve_debug);
+#define GST_CAT_DEFAULT gst_seam_carve_debug
+
+/* Holding more by default could fill the one-second queue of another stream from the same demuxer,
+ * and stall both. */
+#define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
+/* Taken as a frame's duration when the caps give no rate. */
+#define NOMINAL_DURATION (GST_SECOND / 25)
+/* The share by which a pixel's shape can change unseen. */
+#define UNSEEN_DISTORTION 0.02
+
+static const struct {
+    GstVideoFormat video;
+    CarveFormat carve;
+} formats[] = {
+    {GST_VIDEO_FORMAT_RGBA, CARVE_FORMAT_RGBA}, {GST_VIDEO_FORMAT_BGRA, CARVE_FORMAT_RGBA},
+    {GST_VIDEO_FORMAT_ARGB, CARVE_FORMAT_ARGB}, {GST_VIDEO_FORMAT_ABGR, CARVE_FORMAT_ARGB},
+    {GST_VIDEO_FORMAT_RGBx, CARVE_FORMAT_RGBA}, {GST_VIDEO_FORMAT_BGRx, CARVE_FORMAT_RGBA},
+    {GST_VIDEO_FORMAT_xRGB, CARVE_FORMAT_ARGB}, {GST_VIDEO_FORMAT_xBGR, CARVE_FORMAT_ARGB},
+    {GST_VIDEO_FORMAT_RGB, CARVE_FORMAT_RGB},   {GST_VIDEO_FORMAT_BGR, CARVE_FORMAT_RGB},
+};
+
+#define parent_class gst_seam_carve_parent_class
+G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
+
+static CarveFormat carve_format_of(const GstVideoInfo *info)
+{
+    gsize i = 0;
+    while (i < G_N_ELEMENTS(formats) - 1 && formats[i].video != GST_VIDEO_INFO_FORMAT(info))
+        i++;
+    return formats[i].carve;
+}
+
+static GstSeamCarveProps current_props(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    const GstSeamCarveProps props = self->props;
+    GST_OBJECT_UNLOCK(self);
+    return props;
+}
+
+static GstClockTime current_latency(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    const GstClockTime latency = self->latency;
+    GST_OBJECT_UNLOCK(self);
+    return latency;
+}
+
+/* Ends a wait for the engine in the streaming thread. */
+static void interrupt(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    if (self->queue.engine)
+        carve_interrupt(self->queue.engine);
+    GST_OBJECT_UNLOCK(self);
+}
+
+/* For events, queries and new caps, which cannot return a flow: the next buffer does. */
+static void drain(GstSeamCarve *self)
+{
+    const GstFlowReturn flow = gst_seam_carve_queue_drain(&self->queue);
+    if (self->drain_flow == GST_FLOW_OK)
+        self->drain_flow = flow;
+}
+
+/* Downstream may have changed its caps since the last buffer came. */
+static void renegotiate_and_drain(GstSeamCarve *self)
+{
+    if (gst_seam_carve_queue_is_empty(&self->queue))
+        return;
+    if (gst_base_transform_reconfigure(GST_BASE_TRANSFORM(self))) {
+        drain(self);
+    } else {
+        gst_seam_carve_queue_flush(&self->queue);
+        self->drain_flow = GST_FLOW_NOT_NEGOTIATED;
+    }
+}
+
+static gboolean gst_seam_carve_start(GstBaseTransform *trans)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    const CarveParams params = current_props(self).params;
+    CarveEngine *engine;
+
+    const CarveStatus status = carve_open(&engine, &params);
+    if (status != CARVE_OK) {
+        gst_seam_carve_post_error(GST_ELEMENT(self), engine, status);
+        carve_close(engine);
+        return FALSE;
+    }
+
+    GST_OBJECT_LOCK(self);
+    self->queue.engine = engine;
+    self->latency = 0;
+    GST_OBJECT_UNLOCK(self);
+    self->frame_delay = 0;
+    self->drain_flow = GST_FLOW_OK;
+    self->dropped = self->warned_of_shape = FALSE;
+    return TRUE;
+}
+
+static gboolean gst_seam_carve_stop(GstBaseTransform *trans)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+
+    if (self->queue.engine)
+        gst_seam_carve_queue_clear(&self->queue);
+    GST_OBJECT_LOCK(self);
+    CarveEngine *engine = g_steal_pointer(&self->queue.engine);
+    GST_OBJECT_UNLOCK(self);
+    carve_close(engine);
+    return TRUE;
+}
+
+static GstStateChangeReturn gst_seam_carve_change_state(GstElement *element, GstStateChange change)
+{
+    if (change == GST_STATE_CHANGE_PAUSED_TO_READY)
+        interrupt(GST_SEAM_CARVE(element));
+    return GST_ELEMENT_CLASS(parent_class)->change_state(element, change);
+}
+
+static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDirection direction,
+                                              GstCaps *caps, GstCaps *filter)
+{
+    g_autoptr(GstCaps) open = gst_seam_carve_size_open_caps(caps);
+    return filter ? gst_caps_intersect_full(filter, open, GST_CAPS_INTERSECT_FIRST)
+                  : g_steal_pointer(&open);
+}
+
+static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirection direction,
+                                           GstCaps *caps, GstCaps *othercaps)
+{
+    const GstSeamCarveSize size = current_props(GST_SEAM_CARVE(trans)).size;
+    GstVideoRectangle wanted;
+    GstVideoInfo in;
+
+    if (direction == GST_PAD_SRC || !gst_video_info_from_caps(&in, caps))
+        return gst_caps_fixate(othercaps);
+    /* Without a peer, the base class offers only the input's caps. */
+    if (!gst_pad_is_linked(trans->srcpad)) {
+        gst_caps_unref(othercaps);
+        othercaps = gst_seam_carve_size_open_caps(caps);
+    }
+
+    GstCaps *fixed = gst_seam_carve_size_fixate(&size, &in, othercaps, &wanted);
+    if (!fixed)
+        GST_ELEMENT_ERROR(
+            trans, CORE, NEGOTIATION,
+            ("The properties ask for %dx%d, which downstream does not accept.", wanted.w, wanted.h),
+            ("It accepts %" GST_PTR_FORMAT, othercaps));
+    gst_caps_unref(othercaps);
+    return fixed ? fixed : gst_caps_new_empty();
+}
+
+static GstClockTime duration_of(const GstVideoInfo *info, guint n_frames)
+{
+    if (info->fps_n <= 0)
+        return n_frames * NOMINAL_DURATION;
+    return gst_util_uint64_scale_int_ceil(n_frames * GST_SECOND, info->fps_d, info->fps_n);
+}
+
+static gint allowed_delay(GstSeamCarve *self, const GstVideoInfo *in)
+{
+    const gint delay = current_props(self).max_frame_delay;
+    if (delay >= 0)
+        return delay;
+
+    g_autoptr(GstQuery) query = gst_query_new_latency();
+    gboolean live = TRUE;
+    if (gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query))
+        gst_query_parse_latency(query, &live, NULL, NULL);
+    return live ? 0 : (gint)(MAX_AUTOMATIC_DELAY / duration_of(in, 1));
+}
+
+static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+    const gdouble stretch = (gdouble)out->par_n / out->par_d * in->par_d / in->par_n;
+
+    if (self->warned_of_shape || fabs(stretch - 1) <= UNSEEN_DISTORTION)
+        return;
+    self->warned_of_shape = TRUE;
+    GST_ELEMENT_WARNING(
+        self, STREAM, FORMAT,
+        ("Downstream needs a pixel aspect ratio of %d:%d, not %d:%d, so the picture "
+         "will look %.0f%% too %s. A videoscale after seamcarve avoids that.",
+         out->par_n, out->par_d, in->par_n, in->par_d, 100 * fabs(stretch - 1),
+         stretch < 1 ? "narrow" : "wide"),
+        (NULL));
+}
+
+/* Tells upstream and the pipeline what has changed for them. */
+static void announce(GstSeamCarve *self, const GstVideoInfo *in, gboolean passthrough)
+{
+    GstBaseTransform *trans = GST_BASE_TRANSFORM(self);
+    const guint delay = passthrough ? 0 : carve_frame_delay(self->queue.engine);
+    const GstClockTime latency = duration_of(in, delay);
+    const gboolean new_needs =
+        delay != self->frame_delay || passthrough != gst_base_transform_is_passthrough(trans);
+    const gboolean new_latency = latency != current_latency(self);
+
+    self->frame_delay = delay;
+    GST_OBJECT_LOCK(self);
+    self->latency = latency;
+    GST_OBJECT_UNLOCK(self);
+    gst_base_transform_set_passthrough(trans, passthrough);
+
+    if (new_needs && gst_pad_has_current_caps(trans->srcpad))
+        gst_base_transform_reconfigure_sink(trans);
+    if (new_latency)
+        gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
+}
+
+static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *in,
+                                        GstCaps *outcaps, GstVideoInfo *out)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(filter);
+    const gboolean passthrough = in->width == out->width && in->height == out->height;
+
+    /* Frames are held here when only the output changes. They keep the old size if they can. */
+    if (!gst_seam_carve_queue_is_empty(&self->queue)) {
+        g_autoptr(GstCaps) old = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(self));
+        if (old && gst_pad_peer_query_accept_caps(GST_BASE_TRANSFORM_SRC_PAD(self), old))
+            drain(self);
+        else
+            gst_seam_carve_queue_recall(&self->queue);
+    }
+
+    if (!passthrough) {
+        const CarveConfig config = {
+            .format = carve_format_of(in),
+            .in = {in->width, in->height},
+            .out = {out->width, out->height},
+            .max_frame_delay = allowed_delay(self, in),
+        };
+        const CarveStatus status = carve_configure(self->queue.engine, &config);
+        if (status != CARVE_OK) {
+            gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
+            return FALSE;
+        }
+    }
+    announce(self, in, passthrough);
+    warn_of_shape(self, in, out);
+    GST_INFO_OBJECT(self, "%dx%d to %dx%d on %s, holding %u frames", in->width, in->height,
+                    out->width, out->height, carve_describe(self->queue.engine), self->frame_delay);
+    return TRUE;
+}
+
+static gboolean gst_seam_carve_propose_allocation(GstBaseTransform *trans, GstQuery *decide_query,
+                                                  GstQuery *query)
+{
+    const guint n_held = GST_SEAM_CARVE(trans)->frame_delay;
+
+    if (!GST_BASE_TRANSFORM_CLASS(parent_class)->propose_allocation(trans, decide_query, query))
+        return FALSE;
+    for (guint i = 0; n_held && i < gst_query_get_n_allocation_pools(query); i++) {
+        g_autoptr(GstBufferPool) pool = NULL;
+        guint size, min, max;
+        gst_query_parse_nth_allocation_pool(query, i, &pool, &size, &min, &max);
+        gst_query_set_nth_allocation_pool(query, i, pool, size, min + n_held + 1,
+                                          max ? max + n_held + 1 : 0);
+    }
+    return TRUE;
+}
+
+static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
+                                                        gboolean is_discont, GstBuffer *input)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+
+    /* `is_discont` stays set while frames are held, so it is the buffer's own flag that counts. */
+    if (GST_BUFFER_IS_DISCONT(input))
+        renegotiate_and_drain(self);
+
+    /* Renegotiates, and does QoS. */
+    GstFlowReturn flow =
+        GST_BASE_TRANSFORM_CLASS(parent_class)->submit_input_buffer(trans, is_discont, input);
+    g_autoptr(GstBuffer) buffer = g_steal_pointer(&trans->queued_buf);
+    if (self->drain_flow != GST_FLOW_OK) {
+        flow = self->drain_flow;
+        self->drain_flow = GST_FLOW_OK;
+    }
+    if (flow != GST_FLOW_OK) {
+        self->dropped |= flow == GST_BASE_TRANSFORM_FLOW_DROPPED;
+        return flow;
+    }
+
+    if (self->dropped) {
+        buffer = gst_buffer_make_writable(buffer);
+        GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_DISCONT);
+    }
+    self->dropped = FALSE;
+    self->discont_pending = is_discont;
+    gst_seam_carve_queue_add_buffer(&self->queue, g_steal_pointer(&buffer));
+    return GST_FLOW_OK;
+}
+
+static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, GstBuffer **output)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    GstFlowReturn flow = gst_seam_carve_queue_next(&self->queue, output);
+
+    /* Frames from before a gap go past the base class, which would flag them for it. */
+    while (*output && self->discont_pending && !GST_BUFFER_IS_DISCONT(*output)) {
+        flow = gst_pad_push(trans->srcpad, g_steal_pointer(output));
+        if (flow == GST_FLOW_OK)
+            flow = gst_seam_carve_queue_next(&self->queue, output);
+    }
+    if (*output)
+        self->discont_pending = FALSE;
+    return flow;
+}
+
+static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *event)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+
+    switch (GST_EVENT_TYPE(event)) {
+    case GST_EVENT_FLUSH_START:
+        interrupt(self);
+        break;
+    case GST_EVENT_FLUSH_STOP:
+        gst_seam_carve_queue_flush(&self->queue);
+        self->drain_flow = GST_FLOW_OK;
+        self->dropped = FALSE;
+        break;
+    case GST_EVENT_EOS:
+    case GST_EVENT_SEGMENT_DONE:
+        renegotiate_and_drain(self);
+        /* No buffer follows to carry a failure upstream. */
+        if (self->drain_flow <= GST_FLOW_NOT_NEGOTIATED)
+            GST_ELEMENT_FLOW_ERROR(self, self->drain_flow);
+        self->drain_flow = GST_FLOW_OK;
+        break;
+    case GST_EVENT_STREAM_START:
+    case GST_EVENT_SEGMENT:
+        renegotiate_and_drain(self);
+        /* Downstream's EOS was for the segment before. */
+        if (self->drain_flow == GST_FLOW_EOS)
+            self->drain_flow = GST_FLOW_OK;
+        break;
+    case GST_EVENT_STREAM_GROUP_DONE:
+    case GST_EVENT_CAPS:
+    case GST_EVENT_GAP:
+        renegotiate_and_drain(self);
+        break;
+    default:
+        if (GST_EVENT_IS_SERIALIZED(event) && gst_video_event_parse_still_frame(event, NULL)) {
+            renegotiate_and_drain(self);
+        } else if (GST_EVENT_IS_SERIALIZED(event) && !gst_seam_carve_queue_is_empty(&self->queue)) {
+            gst_seam_carve_queue_add_event(&self->queue, event);
+            return TRUE;
+        }
+    }
+    return GST_BASE_TRANSFORM_CLASS(parent_class)->sink_event(trans, event);
+}
+
+static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *event)
+{
+    GstClockTime timestamp = GST_CLOCK_TIME_NONE;
+    GstClockTimeDiff lateness = 0;
+    gdouble proportion = 1;
+
+    if (GST_EVENT_TYPE(event) == GST_EVENT_QOS)
+        gst_event_parse_qos(event, NULL, &proportion, &lateness, &timestamp);
+    const gboolean handled = GST_BASE_TRANSFORM_CLASS(parent_class)->src_event(trans, event);
+
+    /* The base class judges the newest input, which has all the held frames to wait for. */
+    if (lateness > 0 && GST_CLOCK_TIME_IS_VALID(timestamp))
+        gst_base_transform_update_qos(
+            trans, proportion, lateness + (GstClockTimeDiff)current_latency(GST_SEAM_CARVE(trans)),
+            timestamp);
+    return handled;
+}
+
+static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection direction,
+                                     GstQuery *query)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    const GstQueryType type = GST_QUERY_TYPE(query);
+
+    /* Either way, upstream wants its buffers back. */
+    if (direction == GST_PAD_SINK && (type == GST_QUERY_DRAIN || type == GST_QUERY_ALLOCATION))
+        renegotiate_and_drain(self);
+    if (!GST_BASE_TRANSFORM_CLASS(parent_class)->query(trans, direction, query))
+        return FALSE;
+
+    if (direction == GST_PAD_SRC && type == GST_QUERY_LATENCY) {
+        const GstClockTime latency = current_latency(self);
+        GstClockTime min, max;
+        gboolean live;
+        gst_query_parse_latency(query, &live, &min, &max);
+        gst_query_set_latency(query, live, min + latency,
+                              GST_CLOCK_TIME_IS_VALID(max) ? max + latency : max);
+    }
+    return TRUE;
+}
+
+static void add_pad_templates(GstElementClass *element_class)
+{
+    GstVideoFormat list[G_N_ELEMENTS(formats)];
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
+        list[i] = formats[i].video;
+
+    /* Any size, so that one past the limit gets an error that says so. */
+    g_autoptr(GstCaps) caps = gst_video_make_raw_caps(list, G_N_ELEMENTS(list));
+    gst_element_class_add_pad_template(
+        element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+    gst_element_class_add_pad_template(
+        element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+}
+
+static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
+{
+    GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
+    GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
+
+    GST_DEBUG_CATEGORY_INIT(gst_seam_carve_debug, "seamcarve", 0, "Content-aware video resizing");
+    gst_seam_carve_install_props(G_OBJECT_CLASS(klass));
+    add_pad_templates(element_class);
+    gst_element_class_set_static_metadata(element_class, "Seam carver", "Filter/Effect/Video",
+                                          "Resizes video by removing what has the least detail",
+                                          "The seamcarve authors");
+
+    element_class->change_state = GST_DEBUG_FUNCPTR(gst_seam_carve_change_state);
+    trans_class->start = GST_DEBUG_FUNCPTR(gst_seam_carve_start);
+    trans_class->stop = GST_DEBUG_FUNCPTR(gst_seam_carve_stop);
+    trans_class->transform_caps = GST_DEBUG_FUNCPTR(gst_seam_carve_transform_caps);
+    trans_class->fixate_caps = GST_DEBUG_FUNCPTR(gst_seam_carve_fixate_caps);
+    trans_class->propose_allocation = GST_DEBUG_FUNCPTR(gst_seam_carve_propose_allocation);
+    trans_class->submit_input_buffer = GST_DEBUG_FUNCPTR(gst_seam_carve_submit_input_buffer);
+    trans_class->generate_output = GST_DEBUG_FUNCPTR(gst_seam_carve_generate_output);
+    trans_class->sink_event = GST_DEBUG_FUNCPTR(gst_seam_carve_sink_event);
+    trans_class->src_event = GST_DEBUG_FUNCPTR(gst_seam_carve_src_event);
+    trans_class->query = GST_DEBUG_FUNCPTR(gst_seam_carve_query);
+    /* Or GstVideoFilter, finding no transform_frame, would switch to working in place. */
+    trans_class->transform_ip = NULL;
+    GST_VIDEO_FILTER_CLASS(klass)->set_info = GST_DEBUG_FUNCPTR(gst_seam_carve_set_info);
+}
+
+static void gst_seam_carve_init(GstSeamCarve *self)
+{
+    self->queue.filter = GST_VIDEO_FILTER(self);
+    gst_base_transform_set_gap_aware(GST_BASE_TRANSFORM(self), TRUE);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef GST_SEAM_CARVE_H
+#define GST_SEAM_CARVE_H
+
+#include <gst/video/gstvideofilter.h>
+
+#include "gstseamcarveprops.h"
+#include "gstseamcarvequeue.h"
+
+#define GST_TYPE_SEAM_CARVE (gst_seam_carve_get_type())
+G_DECLARE_FINAL_TYPE(GstSeamCarve, gst_seam_carve, GST, SEAM_CARVE, GstVideoFilter)
+
+struct _GstSeamCarve {
+    GstVideoFilter parent;
+
+    /* Under the object lock, as is setting queue.engine. */
+    GstSeamCarveProps props;
+    GstClockTime latency;
+
+    /* The streaming thread's. */
+    GstSeamCarveQueue queue;
+    guint frame_delay;
+    GstFlowReturn drain_flow; /* from a drain that had no buffer to return it for */
+    gboolean dropped;         /* QoS dropped the last input */
+    gboolean discont_pending; /* the base class will flag the next buffer that it is given */
+    gboolean warned_of_shape;
+};
+
+#endif

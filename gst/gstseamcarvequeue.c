@@ -1,0 +1,237 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstseamcarvequeue.h"
+
+#define GST_CAT_DEFAULT gst_seam_carve_debug
+
+void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, CarveStatus status)
+{
+    const gchar *cause = carve_error(engine);
+
+    if (status == CARVE_ERROR_SIZE)
+        GST_ELEMENT_ERROR(element, CORE, NEGOTIATION, ("%s", cause), (NULL));
+    else if (status == CARVE_ERROR_USAGE)
+        GST_ELEMENT_ERROR(element, LIBRARY, SETTINGS, ("%s", cause), (NULL));
+    else
+        GST_ELEMENT_ERROR(element, RESOURCE, FAILED, ("%s", cause), (NULL));
+}
+
+static GstFlowReturn flow_for(GstSeamCarveQueue *queue, CarveStatus status)
+{
+    if (status >= CARVE_OK)
+        return status == CARVE_INTERRUPTED ? GST_FLOW_FLUSHING : GST_FLOW_OK;
+    gst_seam_carve_post_error(GST_ELEMENT(queue->filter), queue->engine, status);
+    return GST_FLOW_ERROR;
+}
+
+gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue)
+{
+    return queue->items.length == 0;
+}
+
+static gboolean pool_is_bounded(GstBufferPool *pool)
+{
+    g_autoptr(GstStructure) config = pool ? gst_buffer_pool_get_config(pool) : NULL;
+    guint max_buffers = 0;
+    return config && gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &max_buffers) &&
+           max_buffers;
+}
+
+void gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer)
+{
+    /* Upstream may have no buffer to spare, whatever the allocation query asked of it. */
+    if (!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(queue->filter)) &&
+        carve_frame_delay(queue->engine) > 0 && pool_is_bounded(buffer->pool)) {
+        GstBuffer *copy = gst_buffer_copy_deep(buffer);
+        if (copy) {
+            gst_buffer_unref(buffer);
+            buffer = copy;
+        }
+    }
+    g_queue_push_tail(&queue->items, buffer);
+}
+
+void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event)
+{
+    g_queue_push_tail(&queue->items, event);
+}
+
+static CarveFrame describe_frame(const GstVideoFrame *frame)
+{
+    CarveFrame planes = {0};
+    for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES(frame); i++) {
+        planes.data[i] = GST_VIDEO_FRAME_PLANE_DATA(frame, i);
+        planes.stride[i] = GST_VIDEO_FRAME_PLANE_STRIDE(frame, i);
+    }
+    return planes;
+}
+
+/* gst_video_frame_map() trusts a GstVideoMeta to stay inside its buffer. */
+static gboolean rows_are_mapped(const GstVideoFrame *frame, const GstVideoInfo *info)
+{
+    const gssize first = (guint8 *)frame->data[0] - frame->map[0].data;
+    const gssize last = first + (gssize)GST_VIDEO_FRAME_PLANE_STRIDE(frame, 0) * (info->height - 1);
+    const gssize row_size = (gssize)info->width * GST_VIDEO_INFO_COMP_PSTRIDE(info, 0);
+
+    /* Memory with a map function of its own may leave the GstMapInfo empty. */
+    return !frame->map[0].data ||
+           (last >= 0 && MAX(first, last) + row_size <= (gssize)frame->map[0].size);
+}
+
+static gboolean map_frame(GstSeamCarveQueue *queue, GstVideoFrame *frame, GstVideoInfo *info,
+                          GstBuffer *buffer, GstMapFlags flags)
+{
+    const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+    const gboolean fits = meta ? meta->format == GST_VIDEO_INFO_FORMAT(info) &&
+                                     meta->width >= (guint)info->width &&
+                                     meta->height >= (guint)info->height
+                               : gst_buffer_get_size(buffer) >= info->size;
+
+    *frame = (GstVideoFrame){0};
+    if (fits && gst_video_frame_map(frame, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
+        if (rows_are_mapped(frame, info))
+            return TRUE;
+        gst_video_frame_unmap(frame);
+    }
+    GST_ELEMENT_ERROR(queue->filter, STREAM, FORMAT,
+                      ("A buffer of %" G_GSIZE_FORMAT " bytes does not hold a %dx%d %s frame.",
+                       gst_buffer_get_size(buffer), info->width, info->height,
+                       GST_VIDEO_INFO_NAME(info)),
+                      (NULL));
+    return FALSE;
+}
+
+static void release_frame(gpointer frame)
+{
+    gst_video_frame_unmap(frame);
+    g_free(frame);
+}
+
+/* The oldest buffer that the engine does not have. */
+static GList *first_waiting(const GstSeamCarveQueue *queue)
+{
+    guint n_sent = queue->mapped.length;
+    GList *link = queue->items.head;
+    while (link && (GST_IS_EVENT(link->data) || n_sent-- > 0))
+        link = link->next;
+    return link;
+}
+
+static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
+{
+    GstVideoFrame frame;
+    GstFlowReturn flow = GST_FLOW_ERROR;
+
+    if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
+        const CarveFrame planes = describe_frame(&frame);
+        flow = flow_for(queue, carve_send(queue->engine, &planes));
+        if (flow == GST_FLOW_OK) {
+            g_queue_push_tail(&queue->mapped, g_memdup2(&frame, sizeof frame));
+            return flow;
+        }
+        gst_video_frame_unmap(&frame);
+    }
+    gst_buffer_unref(link->data);
+    g_queue_delete_link(&queue->items, link);
+    return flow;
+}
+
+static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
+{
+    GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
+    g_autoptr(GstBuffer) output = NULL;
+    GstVideoFrame frame;
+
+    /* This also copies the timestamps, flags and metas of the buffer that is due. */
+    GstFlowReturn flow = GST_BASE_TRANSFORM_GET_CLASS(trans)->prepare_output_buffer(
+        trans, g_queue_peek_head(&queue->items), &output);
+    if (flow != GST_FLOW_OK)
+        return flow;
+    if (!map_frame(queue, &frame, &queue->filter->out_info, output, GST_MAP_WRITE))
+        return GST_FLOW_ERROR;
+
+    CarveFrame planes = describe_frame(&frame);
+    flow = flow_for(queue, carve_receive(queue->engine, &planes));
+    gst_video_frame_unmap(&frame);
+    if (flow != GST_FLOW_OK)
+        return flow;
+
+    release_frame(g_queue_pop_head(&queue->mapped));
+    gst_buffer_unref(g_queue_pop_head(&queue->items));
+    *result = g_steal_pointer(&output);
+    return GST_FLOW_OK;
+}
+
+static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuffer **result)
+{
+    GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
+    GstFlowReturn flow = GST_FLOW_OK;
+
+    *result = NULL;
+    while (flow == GST_FLOW_OK && !*result && queue->items.head) {
+        GList *waiting = first_waiting(queue);
+        const CarveStatus status = carve_peek(queue->engine);
+
+        if (status == CARVE_INTERRUPTED)
+            flow = GST_FLOW_FLUSHING;
+        else if (GST_IS_EVENT(queue->items.head->data))
+            gst_pad_push_event(trans->srcpad, g_queue_pop_head(&queue->items));
+        else if (gst_base_transform_is_passthrough(trans))
+            *result = g_queue_pop_head(&queue->items);
+        else if (status == CARVE_OK)
+            flow = receive_frame(queue, result);
+        else if (waiting)
+            flow = send_frame(queue, waiting);
+        else if (draining)
+            flow = flow_for(queue, carve_send(queue->engine, NULL));
+        else
+            break;
+    }
+    return flow;
+}
+
+GstFlowReturn gst_seam_carve_queue_next(GstSeamCarveQueue *queue, GstBuffer **result)
+{
+    return advance(queue, FALSE, result);
+}
+
+GstFlowReturn gst_seam_carve_queue_drain(GstSeamCarveQueue *queue)
+{
+    GstFlowReturn flow = GST_FLOW_OK;
+
+    while (flow == GST_FLOW_OK && queue->items.head) {
+        GstBuffer *result;
+        flow = advance(queue, TRUE, &result);
+        if (result)
+            flow = gst_pad_push(GST_BASE_TRANSFORM_SRC_PAD(queue->filter), result);
+    }
+    if (flow != GST_FLOW_OK) {
+        GST_DEBUG_OBJECT(queue->filter, "draining ended with %s", gst_flow_get_name(flow));
+        gst_seam_carve_queue_flush(queue);
+    }
+    return flow;
+}
+
+void gst_seam_carve_queue_recall(GstSeamCarveQueue *queue)
+{
+    carve_flush(queue->engine);
+    g_queue_clear_full(&queue->mapped, release_frame);
+}
+
+void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue)
+{
+    gst_seam_carve_queue_recall(queue);
+    for (GList *link = queue->items.head, *next; link; link = next) {
+        next = link->next;
+        if (!GST_IS_EVENT(link->data) || !GST_EVENT_IS_STICKY(link->data)) {
+            gst_mini_object_unref(link->data);
+            g_queue_delete_link(&queue->items, link);
+        }
+    }
+}
+
+void gst_seam_carve_queue_clear(GstSeamCarveQueue *queue)
+{
+    gst_seam_carve_queue_recall(queue);
+    g_queue_clear_full(&queue->items, (GDestroyNotify)gst_mini_object_unref);
+}

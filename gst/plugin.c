@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstseamcarve.h"
+
+static gboolean plugin_init(GstPlugin *plugin)
+{
+    return gst_element_register(plugin, "seamcarve", GST_RANK_NONE, GST_TYPE_SEAM_CARVE);
+}
+
+GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, seamcarve, "Content-aware video resizing",
+                  plugin_init, VERSION, "LGPL", PACKAGE, "Unknown package origin")

@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Formats, sizes and their negotiation. */
+
+#include "tests/element/rig.h"
+
+static const CarveSize input = {64, 48};
+
+static Rig rig_for(const char *properties, const char *in_fields, const char *out_caps)
+{
+    g_autofree char *caps = g_strconcat("video/x-raw,format=RGBA,framerate=25/1,", in_fields, NULL);
+    return rig_new(properties, caps, out_caps);
+}
+
+static void every_format_is_carved_with_any_stride(void)
+{
+    static const char *const formats[] = {"RGB",  "BGR",  "RGBx", "BGRx", "xRGB",
+                                          "xBGR", "RGBA", "BGRA", "ARGB", "ABGR"};
+
+    for (int i = 0; i < 4 * COUNT(formats); i++) {
+        CarveSize in, out;
+        in.width = test_between(2, 70);
+        in.height = test_between(1, 40);
+        out.width = test_between(1, in.width - 1);
+        out.height = i & 1 ? in.height : test_between(1, in.height);
+        g_autofree char *properties = g_strdup_printf("width=%d height=%d", out.width, out.height);
+        g_autofree char *caps =
+            g_strdup_printf("video/x-raw,format=%s,width=%d,height=%d,framerate=25/1",
+                            formats[i / 4], in.width, in.height);
+        const Rig rig = rig_new(properties, caps, NULL);
+
+        CHECK_EQUAL(
+            gst_harness_push(rig.harness, rig_buffer(rig, i, i & 2 ? test_between(1, 9) : 0)),
+            GST_FLOW_OK);
+        rig_expect(rig, i, in, out);
+        rig_free(rig);
+    }
+}
+
+static void the_size_follows_properties_and_then_downstream(void)
+{
+    static const struct {
+        const char *properties, *in, *out;
+        int width, height;
+    } cases[] = {
+        {"", "width=1280,height=720", NULL, 1280, 720},
+        {"width=641", "width=1280,height=720", NULL, 641, 720},
+        {"height=500", "width=1280,height=720", NULL, 1280, 500},
+        {"aspect-ratio=4/3", "width=1280,height=720", NULL, 960, 720},
+        {"aspect-ratio=9/16", "width=1280,height=720", NULL, 406, 720},
+        {"aspect-ratio=21/9", "width=1280,height=720", NULL, 1280, 548},
+        {"aspect-ratio=16/9", "width=427,height=240", NULL, 427, 240},
+        {"aspect-ratio=1/1 width=600", "width=1280,height=720", NULL, 600, 600},
+        {"aspect-ratio=2/1 height=300", "width=1280,height=720", NULL, 600, 300},
+        {"aspect-ratio=1/1 width=241", "width=427,height=241", NULL, 241, 240},
+        {"aspect-ratio=1/1 width=600 height=300", "width=1280,height=720", NULL, 600, 300},
+        {"aspect-ratio=1/1000", "width=64,height=48", NULL, 2, 48},
+        {"aspect-ratio=1/1", "width=640,height=360,pixel-aspect-ratio=2/1", NULL, 180, 360},
+        {"", "width=1280,height=720", "video/x-raw,width=900", 900, 720},
+        {"", "width=1280,height=720", "video/x-raw,width=[1,800],height=[1,2000]", 800, 720},
+        {"width=640", "width=1280,height=720", "video/x-raw,height=600", 640, 600},
+        /* A window: its own size first, and then any. */
+        {"", "width=1280,height=720", "video/x-raw,width=900,height=700;video/x-raw", 900, 700},
+        {"", "width=1280,height=720", "video/x-raw,width=1900,height=700;video/x-raw", 1280, 720},
+        {"width=900", "width=1280,height=720", "video/x-raw,width=900,height=700;video/x-raw", 900,
+         720},
+    };
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        const Rig rig = rig_for(cases[i].properties, cases[i].in, cases[i].out);
+        CHECK_EQUAL(rig_output_info(rig).width, cases[i].width);
+        CHECK_EQUAL(rig_output_info(rig).height, cases[i].height);
+        rig_free(rig);
+    }
+}
+
+static void the_pixel_shape_is_kept_unless_downstream_insists(void)
+{
+    static const struct {
+        const char *in, *out;
+        int par_n, par_d, n_warnings;
+    } cases[] = {
+        {"128/117", NULL, 128, 117, 0},
+        {"128/117", "video/x-raw,pixel-aspect-ratio=1/1;video/x-raw", 128, 117, 0},
+        {"128/117", "video/x-raw,pixel-aspect-ratio=1/1", 1, 1, 1},
+        {"1280/1281", "video/x-raw,pixel-aspect-ratio=1/1", 1, 1, 0},
+    };
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        g_autofree char *fields =
+            g_strconcat("width=64,height=48,pixel-aspect-ratio=", cases[i].in, NULL);
+        const Rig rig = rig_for("width=40", fields, cases[i].out);
+        g_object_set(rig.element, "width", 30, NULL);
+        rig_push(rig, 0, 1);
+        rig_expect(rig, 0, input, (CarveSize){30, 48});
+        CHECK_EQUAL(rig_output_info(rig).par_n, cases[i].par_n);
+        CHECK_EQUAL(rig_output_info(rig).par_d, cases[i].par_d);
+        CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_WARNING, "9% too narrow"), cases[i].n_warnings);
+        rig_free(rig);
+    }
+}
+
+static void impossible_sizes_are_named(void)
+{
+    static const struct {
+        const char *properties, *in, *out, *words;
+    } cases[] = {
+        {"width=65", "width=64,height=48", NULL, "64x48 to 65x48"},
+        {"", "width=64,height=48", "video/x-raw,height=50", "64x48 to 64x50"},
+        {"width=60 aspect-ratio=1/1", "width=64,height=48", NULL, "64x48 to 60x60"},
+        {"width=9", "width=16385,height=2", NULL, "limit is 16384"},
+        {"width=40", "width=64,height=48", "video/x-raw,width=50", "40x48, which downstream"},
+    };
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        const Rig rig = rig_for(cases[i].properties, cases[i].in, cases[i].out);
+        CHECK_EQUAL(gst_harness_push(rig.harness, rig_buffer(rig, 0, 0)), GST_FLOW_NOT_NEGOTIATED);
+        CHECK(rig_messages(rig, GST_MESSAGE_ERROR, cases[i].words) > 0);
+        rig_free(rig);
+    }
+}
+
+static void a_buffer_that_is_too_small_is_an_error(void)
+{
+    for (int padding = 0; padding <= 4; padding += 4) {
+        const Rig rig = rig_new("width=40", RIG_CAPS, NULL);
+        GstBuffer *buffer = rig_buffer(rig, 0, padding);
+        gst_buffer_set_size(buffer, 9000);
+        CHECK_EQUAL(gst_harness_push(rig.harness, buffer), GST_FLOW_ERROR);
+        CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, "9000 bytes does not hold a 64x48"), 1);
+        rig_free(rig);
+    }
+}
+
+static void equal_size_passes_the_buffer_through(void)
+{
+    const Rig rig = rig_new("width=64 " RIG_HOLDING, RIG_CAPS, NULL);
+    g_autoptr(GstBuffer) in = rig_buffer(rig, 0, 0);
+    g_autoptr(GstBuffer) out = gst_harness_push_and_pull(rig.harness, gst_buffer_ref(in));
+
+    CHECK(out == in);
+    CHECK_EQUAL(gst_harness_query_latency(rig.harness), 0);
+    rig_free(rig);
+}
+
+static void a_new_width_starts_after_the_held_frames(void)
+{
+    static const int widths[] = {40, 50, 64, 30, 30, 1};
+    const Rig rig = rig_new(RIG_HOLDING, RIG_CAPS, NULL);
+
+    for (int i = 0; i < COUNT(widths); i++) {
+        g_object_set(rig.element, "width", widths[i], NULL);
+        rig_push(rig, 3 * i, 3);
+    }
+    gst_harness_push_event(rig.harness, gst_event_new_eos());
+    for (int i = 0; i < 3 * COUNT(widths); i++)
+        rig_expect(rig, i, input, (CarveSize){widths[i / 3], 48});
+    rig_free(rig);
+}
+
+static void held_frames_are_carved_again_if_downstream_refuses_their_size(void)
+{
+    for (int i = 0; i < 4; i++) {
+        const Rig rig = rig_new(RIG_HOLDING, RIG_CAPS, "video/x-raw,width=40");
+        const int n_later = i & 1;
+
+        rig_push(rig, 0, 2);
+        gst_harness_set_sink_caps_str(rig.harness,
+                                      i & 2 ? "video/x-raw,width=64" : "video/x-raw,width=30");
+        rig_push(rig, 2, n_later);
+        gst_harness_push_event(rig.harness, gst_event_new_eos());
+        for (int n = 0; n < 2 + n_later; n++)
+            rig_expect(rig, n, input, (CarveSize){i & 2 ? 64 : 30, 48});
+        rig_free(rig);
+    }
+}
+
+static void the_input_size_may_change(void)
+{
+    const Rig rig = rig_new("width=40 " RIG_HOLDING, RIG_CAPS, NULL);
+
+    rig_push(rig, 0, 2);
+    gst_harness_set_src_caps_str(rig.harness,
+                                 "video/x-raw,format=RGBA,width=91,height=33,framerate=25/1");
+    rig_expect(rig, 0, input, (CarveSize){40, 48});
+    rig_expect(rig, 1, input, (CarveSize){40, 48});
+    rig_push(rig, 2, 3);
+    rig_expect(rig, 2, (CarveSize){91, 33}, (CarveSize){40, 33});
+    rig_free(rig);
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = {
+        TEST(every_format_is_carved_with_any_stride),
+        TEST(the_size_follows_properties_and_then_downstream),
+        TEST(the_pixel_shape_is_kept_unless_downstream_insists),
+        TEST(impossible_sizes_are_named),
+        TEST(a_buffer_that_is_too_small_is_an_error),
+        TEST(equal_size_passes_the_buffer_through),
+        TEST(a_new_width_starts_after_the_held_frames),
+        TEST(held_frames_are_carved_again_if_downstream_refuses_their_size),
+        TEST(the_input_size_may_change),
+    };
+    return rig_main(tests, COUNT(tests), argc, argv);
+}

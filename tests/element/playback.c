@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The element as playbin's video filter, on a generated file. */
+
+#include <glib/gstdio.h>
+
+#include "tests/element/rig.h"
+
+enum {
+    N_FRAMES = 50,
+};
+
+#define PATIENCE (60 * GST_SECOND)
+
+typedef struct Player {
+    GstElement *playbin, *sink;
+    gchar *path;
+} Player;
+
+static void run_to_the_end(GstElement *pipeline)
+{
+    g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
+    CHECK(gst_element_set_state(pipeline, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE);
+    g_autoptr(GstMessage) end =
+        gst_bus_timed_pop_filtered(bus, PATIENCE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+    CHECK(end && GST_MESSAGE_TYPE(end) == GST_MESSAGE_EOS);
+}
+
+static gchar *write_clip(void)
+{
+    g_autoptr(GstElement) pipeline = gst_object_ref_sink(
+        gst_parse_launch("videotestsrc name=source pattern=ball ! "
+                         "video/x-raw,format=I420,width=96,height=64,framerate=25/1"
+                         " ! avimux ! filesink name=file",
+                         NULL));
+    g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
+    g_autoptr(GstElement) file = gst_bin_get_by_name(GST_BIN(pipeline), "file");
+    gchar *path;
+
+    CHECK(g_close(g_file_open_tmp("seamcarve-XXXXXX.avi", &path, NULL), NULL));
+    g_object_set(source, "num-buffers", N_FRAMES, NULL);
+    g_object_set(file, "location", path, NULL);
+    run_to_the_end(pipeline);
+    gst_element_set_state(pipeline, GST_STATE_NULL);
+    return path;
+}
+
+static Player player_new(void)
+{
+    const Player player = {gst_element_factory_make("playbin", NULL),
+                           gst_element_factory_make("appsink", NULL), write_clip()};
+    GstElement *filter = gst_element_factory_make("seamcarve", NULL);
+    g_autofree gchar *uri = gst_filename_to_uri(player.path, NULL);
+
+    g_object_set(filter, "width", 60, "n-threads", 3, NULL);
+    g_object_set(player.sink, "sync", FALSE, "wait-on-eos", FALSE, NULL);
+    g_object_set(player.playbin, "uri", uri, "video-filter", filter, "video-sink", player.sink,
+                 NULL);
+    return player;
+}
+
+static void player_free(Player player)
+{
+    gst_element_set_state(player.playbin, GST_STATE_NULL);
+    gst_object_unref(player.playbin);
+    g_unlink(player.path);
+    g_free(player.path);
+}
+
+static void pause_player(Player player)
+{
+    gst_element_set_state(player.playbin, GST_STATE_PAUSED);
+    CHECK_EQUAL(gst_element_get_state(player.playbin, NULL, NULL, PATIENCE),
+                GST_STATE_CHANGE_SUCCESS);
+}
+
+/* `signal` pulls a sample. Returns its frame number, or -1 if there is none. */
+static int pull_frame(Player player, const char *signal)
+{
+    g_autoptr(GstSample) sample = NULL;
+    GstVideoInfo info;
+
+    g_signal_emit_by_name(player.sink, signal, PATIENCE, &sample);
+    if (!sample)
+        return -1;
+    CHECK(gst_video_info_from_caps(&info, gst_sample_get_caps(sample)));
+    CHECK_EQUAL(info.width, 60);
+    CHECK_EQUAL(info.height, 64);
+    return (int)(GST_BUFFER_PTS(gst_sample_get_buffer(sample)) / RIG_FRAME);
+}
+
+static void check_plays_from(Player player, int first)
+{
+    gst_element_set_state(player.playbin, GST_STATE_PLAYING);
+    for (int i = first; i < N_FRAMES; i++)
+        CHECK_EQUAL(pull_frame(player, "try-pull-sample"), i);
+    CHECK_EQUAL(pull_frame(player, "try-pull-sample"), -1);
+}
+
+static void seeks_land_on_their_frame(void)
+{
+    const Player player = player_new();
+
+    pause_player(player);
+    for (int round = 0; round < 20; round++) {
+        const int frame = round ? test_between(0, N_FRAMES - 1) : N_FRAMES - 1;
+        test_case("round %d, frame %d", round, frame);
+        CHECK(gst_element_seek_simple(player.playbin, GST_FORMAT_TIME,
+                                      GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE,
+                                      (gint64)(frame * RIG_FRAME)));
+        pause_player(player);
+        CHECK_EQUAL(pull_frame(player, "try-pull-preroll"), frame);
+        if (round % 4 == 3) {
+            check_plays_from(player, frame);
+            pause_player(player);
+        }
+    }
+    player_free(player);
+}
+
+static void state_changes_lose_no_frame(void)
+{
+    const Player player = player_new();
+
+    for (int round = 0; round < 6; round++) {
+        pause_player(player);
+        if (round % 3)
+            check_plays_from(player, 0);
+        CHECK_EQUAL(
+            gst_element_set_state(player.playbin, round % 2 ? GST_STATE_READY : GST_STATE_NULL),
+            GST_STATE_CHANGE_SUCCESS);
+    }
+    player_free(player);
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = {
+        TEST(seeks_land_on_their_frame),
+        TEST(state_changes_lose_no_frame),
+    };
+    return rig_main(tests, COUNT(tests), argc, argv);
+}

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tests/element/rig.h"
+
+#include <string.h>
+
+#include "tests/support/reference.h"
+
+Rig rig_new(const char *properties, const char *in_caps, const char *out_caps)
+{
+    Rig rig = {.element = gst_element_factory_make("seamcarve", NULL), .bus = gst_bus_new()};
+    g_auto(GStrv) pairs = g_strsplit(properties, " ", 0);
+
+    test_case("%s, from %s to %s", properties, in_caps ? in_caps : "none",
+              out_caps ? out_caps : "any");
+    CHECK(rig.element);
+    gst_util_set_object_arg(G_OBJECT(rig.element), "mode", "exact");
+    for (gchar **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
+        gst_util_set_object_arg(G_OBJECT(rig.element), parts[0], parts[1]);
+    }
+    gst_element_set_bus(rig.element, rig.bus);
+    rig.harness = gst_harness_new_with_element(gst_object_ref_sink(rig.element), "sink", "src");
+    if (out_caps)
+        gst_harness_set_sink_caps_str(rig.harness, out_caps);
+    if (in_caps)
+        gst_harness_set_src_caps_str(rig.harness, in_caps);
+    return rig;
+}
+
+void rig_free(Rig rig)
+{
+    gst_harness_teardown(rig.harness);
+    gst_bus_set_flushing(rig.bus, TRUE);
+    gst_object_unref(rig.element);
+    gst_object_unref(rig.bus);
+}
+
+static GstVideoInfo info_of(GstPad *pad)
+{
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+    GstVideoInfo info;
+    CHECK(caps && gst_video_info_from_caps(&info, caps));
+    return info;
+}
+
+GstVideoInfo rig_output_info(Rig rig)
+{
+    return info_of(rig.harness->sinkpad);
+}
+
+static Picture numbered_picture(const GstVideoInfo *info, CarveSize size, int number)
+{
+    const int pixel_size = GST_VIDEO_INFO_COMP_PSTRIDE(info, 0);
+    const gboolean alpha_first = GST_VIDEO_INFO_COMP_OFFSET(info, GST_VIDEO_COMP_G) == 2;
+    const CarveFormat format = pixel_size == 3 ? CARVE_FORMAT_RGB
+                               : alpha_first   ? CARVE_FORMAT_ARGB
+                                               : CARVE_FORMAT_RGBA;
+    const Picture picture = picture_new(format, size, 0);
+
+    picture_paint(picture, PATTERN_SCENE, &(Random){number});
+    return picture;
+}
+
+GstBuffer *rig_buffer(Rig rig, int number, int padding)
+{
+    GstVideoInfo info = info_of(rig.harness->srcpad);
+    const Picture picture = numbered_picture(&info, (CarveSize){info.width, info.height}, number);
+
+    info.offset[0] = padding;
+    info.stride[0] += padding;
+    GstBuffer *buffer =
+        gst_buffer_new_allocate(NULL, padding + (gsize)info.stride[0] * info.height, NULL);
+    for (int y = 0; y < info.height; y++)
+        gst_buffer_fill(buffer, padding + (gsize)y * info.stride[0], carve_row(picture.plane, y),
+                        picture.plane.stride);
+    if (padding)
+        gst_buffer_add_video_meta_full(buffer, 0, GST_VIDEO_INFO_FORMAT(&info), info.width,
+                                       info.height, 1, info.offset, info.stride);
+    GST_BUFFER_PTS(buffer) = number * RIG_FRAME;
+    GST_BUFFER_DURATION(buffer) = RIG_FRAME;
+    GST_BUFFER_OFFSET(buffer) = number;
+    picture_free(picture);
+    return buffer;
+}
+
+void rig_push(Rig rig, int first, int count)
+{
+    for (int i = first; i < first + count; i++)
+        CHECK_EQUAL(gst_harness_push(rig.harness, rig_buffer(rig, i, 0)), GST_FLOW_OK);
+}
+
+void rig_expect(Rig rig, int number, CarveSize in, CarveSize out)
+{
+    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(rig.harness);
+    GstVideoInfo info = rig_output_info(rig);
+    GstVideoFrame frame;
+
+    CHECK(buffer);
+    CHECK_EQUAL(GST_BUFFER_PTS(buffer), number * RIG_FRAME);
+    CHECK_EQUAL(GST_BUFFER_DURATION(buffer), RIG_FRAME);
+    CHECK_EQUAL(GST_BUFFER_OFFSET(buffer), number);
+    CHECK(gst_video_info_set_format(&info, GST_VIDEO_INFO_FORMAT(&info), out.width, out.height));
+    CHECK_EQUAL(gst_buffer_get_size(buffer), info.size);
+    CHECK(gst_video_frame_map(&frame, &info, buffer, GST_MAP_READ));
+
+    const Picture source = numbered_picture(&info, in, number),
+                  expected = reference_carve(source, out);
+    Picture got = expected;
+    got.plane.data = frame.data[0];
+    got.plane.stride = GST_VIDEO_FRAME_PLANE_STRIDE(&frame, 0);
+    CHECK_EQUAL(picture_differences(got, expected), 0);
+    gst_video_frame_unmap(&frame);
+    picture_free(source);
+    picture_free(expected);
+}
+
+int rig_waiting(Rig rig)
+{
+    return (int)gst_harness_buffers_in_queue(rig.harness);
+}
+
+int rig_messages(Rig rig, GstMessageType type, const char *words)
+{
+    for (int count = 0;; count++) {
+        g_autoptr(GstMessage) message = gst_bus_pop_filtered(rig.bus, type);
+        g_autoptr(GError) error = NULL;
+        if (!message)
+            return count;
+        if (words) {
+            gst_structure_get(gst_message_get_structure(message), "gerror", G_TYPE_ERROR, &error,
+                              NULL);
+            test_case("expecting \"%s\" in \"%s\"", words, error->message);
+            CHECK(strstr(error->message, words));
+        }
+    }
+}
+
+int rig_main(const Test *tests, int n_tests, int argc, char **argv)
+{
+    gst_init(NULL, NULL);
+    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
+    const int status = test_main(tests, n_tests, argc, argv);
+    gst_deinit();
+    return status;
+}

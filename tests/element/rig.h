@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The element in a GstHarness, fed with pictures that follow from their frame numbers. */
+
+#ifndef TESTS_RIG_H
+#define TESTS_RIG_H
+
+#include <gst/check/gstharness.h>
+#include <gst/video/video.h>
+
+#include "tests/support/picture.h"
+#include "tests/support/test.h"
+
+#define RIG_FRAME (GST_SECOND / 25)
+#define RIG_CAPS "video/x-raw,format=RGBA,width=64,height=48,framerate=25/1"
+#define RIG_HOLDING "n-threads=2 max-frame-delay=2"
+
+typedef struct Rig {
+    GstHarness *harness;
+    GstElement *element;
+    GstBus *bus;
+} Rig;
+
+/* `properties` are as in gst-launch. Either caps may be NULL. The source is live. */
+Rig rig_new(const char *properties, const char *in_caps, const char *out_caps);
+void rig_free(Rig rig);
+
+/* Frame `number`, for the current input caps, with `padding` bytes more in each row. */
+GstBuffer *rig_buffer(Rig rig, int number, int padding);
+void rig_push(Rig rig, int first, int count);
+
+/* Checks that the next buffer out is frame `number` of size `in`, carved to `out`. */
+void rig_expect(Rig rig, int number, CarveSize in, CarveSize out);
+int rig_waiting(Rig rig);
+
+GstVideoInfo rig_output_info(Rig rig);
+
+/* Takes all messages of a type, checks that each holds `words`, and counts them. */
+int rig_messages(Rig rig, GstMessageType type, const char *words);
+
+/* Starts GStreamer, with warnings from GLib fatal, and runs the tests. */
+int rig_main(const Test *tests, int n_tests, int argc, char **argv);
+
+#endif
