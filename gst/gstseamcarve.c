@@ -113,9 +113,8 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
 
     GST_OBJECT_LOCK(self);
     self->queue.engine = engine;
-    self->latency = 0;
+    self->latency = self->pace = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
-    self->frame_delay = 0;
     self->drain_flow = GST_FLOW_OK;
     self->dropped = self->warned_of_shape = FALSE;
     return TRUE;
@@ -220,8 +219,9 @@ static void announce(GstSeamCarve *self, const GstVideoInfo *in, gboolean passth
         delay != self->frame_delay || passthrough != gst_base_transform_is_passthrough(trans);
     const gboolean new_latency = latency != current_latency(self);
 
-    self->frame_delay = delay;
     GST_OBJECT_LOCK(self);
+    self->frame_delay = delay;
+    self->pace = 0;
     self->latency = latency;
     GST_OBJECT_UNLOCK(self);
     gst_base_transform_set_passthrough(trans, passthrough);
@@ -316,16 +316,31 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     return GST_FLOW_OK;
 }
 
+static GstFlowReturn next_output(GstSeamCarve *self, GstBuffer **output)
+{
+    const GstFlowReturn flow = gst_seam_carve_queue_next(&self->queue, output);
+
+    if (*output) {
+        /* Quick to rise and slow to fall: too low a guess wastes a frame that was carved. */
+        GST_OBJECT_LOCK(self);
+        const GstClockTimeDiff change = self->queue.busy - self->pace;
+        self->pace += change / (change > 0 ? 2 : 16);
+        GST_OBJECT_UNLOCK(self);
+        self->queue.busy = 0;
+    }
+    return flow;
+}
+
 static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, GstBuffer **output)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
-    GstFlowReturn flow = gst_seam_carve_queue_next(&self->queue, output);
+    GstFlowReturn flow = next_output(self, output);
 
     /* Frames from before a gap go past the base class, which would flag them for it. */
     while (*output && self->discont_pending && !GST_BUFFER_IS_DISCONT(*output)) {
         flow = gst_pad_push(trans->srcpad, g_steal_pointer(output));
         if (flow == GST_FLOW_OK)
-            flow = gst_seam_carve_queue_next(&self->queue, output);
+            flow = next_output(self, output);
     }
     if (*output)
         self->discont_pending = FALSE;
@@ -378,6 +393,7 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
 
 static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *event)
 {
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
     GstClockTime timestamp = GST_CLOCK_TIME_NONE;
     GstClockTimeDiff lateness = 0;
     gdouble proportion = 1;
@@ -386,11 +402,14 @@ static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *even
         gst_event_parse_qos(event, NULL, &proportion, &lateness, &timestamp);
     const gboolean handled = GST_BASE_TRANSFORM_CLASS(parent_class)->src_event(trans, event);
 
-    /* The base class judges the newest input, which has all the held frames to wait for. */
-    if (lateness > 0 && GST_CLOCK_TIME_IS_VALID(timestamp))
-        gst_base_transform_update_qos(
-            trans, proportion, lateness + (GstClockTimeDiff)current_latency(GST_SEAM_CARVE(trans)),
-            timestamp);
+    /* The base class drops an input that is late already. It is just as useless if it will be once
+     * it has been carved, after all the held frames. A sink waits for a frame that is early. */
+    if (GST_CLOCK_TIME_IS_VALID(timestamp)) {
+        GST_OBJECT_LOCK(self);
+        const GstClockTimeDiff wait = self->pace * (self->frame_delay + 1);
+        GST_OBJECT_UNLOCK(self);
+        gst_base_transform_update_qos(trans, proportion, MAX(lateness, 0) + wait, timestamp);
+    }
     return handled;
 }
 

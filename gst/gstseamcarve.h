@@ -16,11 +16,12 @@ struct _GstSeamCarve {
 
     /* Under the object lock, as is setting queue.engine. */
     GstSeamCarveProps props;
+    guint frame_delay;
     GstClockTime latency;
+    GstClockTimeDiff pace; /* how long the streaming thread waits for the engine, a frame */
 
     /* The streaming thread's. */
     GstSeamCarveQueue queue;
-    guint frame_delay;
     GstFlowReturn drain_flow; /* from a drain that had no buffer to return it for */
     gboolean dropped;         /* QoS dropped the last input */
     gboolean discont_pending; /* the base class will flag the next buffer that it is given */

@@ -124,7 +124,9 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
 
     if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
         const CarveFrame planes = describe_frame(&frame);
+        const GstClockTime start = gst_util_get_timestamp();
         flow = flow_for(queue, carve_send(queue->engine, &planes));
+        queue->busy += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
         if (flow == GST_FLOW_OK) {
             g_queue_push_tail(&queue->mapped, g_memdup2(&frame, sizeof frame));
             return flow;
@@ -151,7 +153,9 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
         return GST_FLOW_ERROR;
 
     CarveFrame planes = describe_frame(&frame);
+    const GstClockTime start = gst_util_get_timestamp();
     flow = flow_for(queue, carve_receive(queue->engine, &planes));
+    queue->busy += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
     gst_video_frame_unmap(&frame);
     if (flow != GST_FLOW_OK)
         return flow;
@@ -205,6 +209,7 @@ GstFlowReturn gst_seam_carve_queue_drain(GstSeamCarveQueue *queue)
         if (result)
             flow = gst_pad_push(GST_BASE_TRANSFORM_SRC_PAD(queue->filter), result);
     }
+    queue->busy = 0;
     if (flow != GST_FLOW_OK) {
         GST_DEBUG_OBJECT(queue->filter, "draining ended with %s", gst_flow_get_name(flow));
         gst_seam_carve_queue_flush(queue);

@@ -17,6 +17,7 @@ typedef struct GstSeamCarveQueue {
     CarveEngine *engine;
     GQueue items;  /* buffers and events, oldest first */
     GQueue mapped; /* a GstVideoFrame for each of the first buffers: those that the engine has */
+    GstClockTimeDiff busy; /* time spent in the engine for the next result; the caller resets it */
 } GstSeamCarveQueue;
 
 /* Posts the engine's last error. */

@@ -44,10 +44,10 @@ static double time_liblqr(Picture picture, Picture result)
     LqrCarver *carver = lqr_carver_new(rgb, picture.plane.width, picture.plane.height, 3);
     int y;
 
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the carver owns `rgb` */
     if (!carver || lqr_carver_init(carver, 1, 0) != LQR_OK ||
         lqr_carver_resize(carver, result.plane.width, result.plane.height) != LQR_OK)
         bench_fail("liblqr", "could not resize");
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the carver owns `rgb` */
     while (lqr_carver_scan_line(carver, &y, &line))
         memcpy(carve_row(result.plane, y), line, (size_t)3 * result.plane.width);
     const double ms = bench_ms() - start;

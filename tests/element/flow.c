@@ -194,12 +194,12 @@ static void late_frames_are_dropped_and_the_next_is_flagged(void)
     const Rig rig = holding_rig();
     g_autoptr(GString) log = record(rig);
 
-    /* Frame 0 was two frames late, and the two held frames add as much again. */
     rig_push(rig, 0, 3);
-    gst_harness_push_upstream_event(rig.harness,
-                                    gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 2, 2 * RIG_FRAME, 0));
-    rig_push(rig, 3, 6);
-    check_log(log, "0 1 2 5! 6 ");
+    gst_harness_push_upstream_event(
+        rig.harness, gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 2, 99 * RIG_FRAME, 0));
+    rig_push(rig, 98, 2);
+    rig_push(rig, 500, 4);
+    check_log(log, "0 1 2 500! 501 ");
     CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_QOS, NULL), 2);
     rig_free(rig);
 }
