@@ -14,6 +14,7 @@ add_project_arguments(
 )
 root_inc = include_directories('.')
 
+subdir('cuda')
 subdir('carve')
 subdir('gst')
 if get_option('tests')

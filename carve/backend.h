@@ -7,6 +7,7 @@
 #define CARVE_BACKEND_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #include "carve/common.h"
 
@@ -26,6 +27,8 @@ typedef struct CarveContext {
 } CarveContext;
 
 typedef struct CarveBackendOps {
+    CarveMemory memory; /* that it takes, besides the host's */
+
     /* On failure, leaves nothing to close. */
     CarveStatus (*open)(void **self, CarveContext *context);
     void (*close)(void *self);
@@ -39,7 +42,7 @@ typedef struct CarveBackendOps {
     void (*abandon)(void *self);
 } CarveBackendOps;
 
-extern const CarveBackendOps carve_cpu_backend;
+extern const CarveBackendOps carve_cpu_backend, carve_cuda_backend;
 
 /* Records the cause of an error, and returns `status`. */
 CarveStatus carve_fail(CarveContext *context, CarveStatus status, const char *format, ...)

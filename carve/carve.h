@@ -45,12 +45,20 @@ typedef enum CarveStatus {
     CARVE_INTERRUPTED = 4,   /* by carve_interrupt(): call carve_flush() */
     CARVE_ERROR_USAGE = -1,  /* a bad argument, or a call out of turn */
     CARVE_ERROR_SIZE = -2,   /* the engine cannot make this size from that one */
-    CARVE_ERROR_MEMORY = -3, /* too little memory */
+    CARVE_ERROR_MEMORY = -3, /* too little memory, on the host or the device */
+    CARVE_ERROR_DEVICE = -4, /* no usable GPU, or it failed: frames fail until the next configure */
 } CarveStatus;
 
 typedef enum CarveMode {
     CARVE_MODE_EXACT = 1, /* the cheapest seam, one at a time, in each frame on its own */
 } CarveMode;
+
+/* The result is the same on each. */
+typedef enum CarveBackend {
+    CARVE_BACKEND_AUTO, /* CUDA if it works, else the CPU; chosen on opening and on configuring */
+    CARVE_BACKEND_CPU,
+    CARVE_BACKEND_CUDA,
+} CarveBackend;
 
 /* The result is the same at every level. */
 typedef enum CarveSimd {
@@ -68,6 +76,13 @@ typedef enum CarveFormat {
     CARVE_FORMAT_ARGB,
 } CarveFormat;
 
+typedef enum CarveMemory {
+    CARVE_MEMORY_HOST,
+    /* Device addresses in the engine's context, with positive strides, for the CUDA back end. An
+     * input must be complete when it is sent, and a result is when it has been received. */
+    CARVE_MEMORY_CUDA,
+} CarveMemory;
+
 typedef struct CarveSize {
     int width, height;
 } CarveSize;
@@ -77,6 +92,9 @@ typedef struct CarveParams {
     CarveMode mode;
     int n_threads;      /* 0: as many as OpenMP suggests */
     CarveSimd max_simd; /* an upper bound: the CPU may offer less */
+    CarveBackend backend;
+    int cuda_device;    /* CUDA's number for it, plus one; 0: the first that will do */
+    void *cuda_context; /* a CUcontext that outlives the engine; NULL: the device's primary one */
 } CarveParams;
 
 /* What lasts as long as a stream keeps its shape. */
@@ -91,12 +109,13 @@ typedef struct CarveFrame {
     void *data[CARVE_MAX_PLANES];       /* the top row; needs no alignment */
     ptrdiff_t stride[CARVE_MAX_PLANES]; /* bytes from one row to the next; may be negative */
     void *opaque;                       /* the caller's; goes from an input to its result */
+    CarveMemory memory;
 } CarveFrame;
 
 typedef struct CarveEngine CarveEngine;
 
-/* Makes an engine and starts its threads. Even on failure *engine is set, for carve_error(), and
- * must be closed. */
+/* Makes an engine and starts its threads or its GPU. Even on failure *engine is set, for
+ * carve_error(), and must be closed. */
 CARVE_API CarveStatus carve_open(CarveEngine **engine, const CarveParams *params);
 
 /* Drops the frames held, and frees everything. Takes NULL. */
@@ -124,7 +143,7 @@ CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
 /* Drops the frames held. On return the engine no longer reads their pixels. */
 CARVE_API void carve_flush(CarveEngine *engine);
 
-/* Gives up the frames held, so that a call that is waiting for one returns soon. Sending and
+/* Gives up the frames held, so that a call that is waiting for the CPU returns soon. Sending and
  * receiving say CARVE_INTERRUPTED until carve_flush(). May be called during any call but
  * carve_close(). */
 CARVE_API void carve_interrupt(CarveEngine *engine);
@@ -132,7 +151,11 @@ CARVE_API void carve_interrupt(CarveEngine *engine);
 /* The cause of the last error, as a sentence. The engine owns it, until the next call. */
 CARVE_API const char *carve_error(const CarveEngine *engine);
 
-/* What does the work, for a log: "CPU (avx2, 8 threads)". Owned likewise. */
+/* CARVE_BACKEND_CPU or CARVE_BACKEND_CUDA: the one last chosen. */
+CARVE_API CarveBackend carve_active_backend(const CarveEngine *engine);
+
+/* What does the work, for a log: "CPU (avx2, 8 threads)", and why not CUDA if that was tried. The
+ * engine owns it, until the next call. */
 CARVE_API const char *carve_describe(const CarveEngine *engine);
 
 #ifdef __cplusplus

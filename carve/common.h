@@ -24,6 +24,7 @@ typedef struct CarvePlane {
     ptrdiff_t stride; /* bytes */
     int width, height;
     int pixel_size; /* bytes */
+    CarveMemory memory;
 } CarvePlane;
 
 /* The columns, or rows, from `begin` up to but without `end`. */

@@ -9,6 +9,10 @@
 
 #include "carve/common.h"
 
+enum {
+    CARVE_MAX_GRADIENT = 625,
+};
+
 CARVE_INLINE int carve_squared_distance(uint32_t a, uint32_t b)
 {
     int sum = 0;
@@ -19,7 +23,7 @@ CARVE_INLINE int carve_squared_distance(uint32_t a, uint32_t b)
     return sum;
 }
 
-/* Dual-gradient energy, 0 to 625, from a pixel's four neighbours; `colour` masks out alpha.
+/* Dual-gradient energy, from a pixel's four neighbours; `colour` masks out alpha.
  * Single precision is exact here: the root of an integer up to 6 * 255^2 is at least 2e-4 away
  * from any half, which is three times the spacing of floats of that size. */
 CARVE_INLINE int carve_dual_gradient(uint32_t left, uint32_t right, uint32_t above, uint32_t below,

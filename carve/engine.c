@@ -5,15 +5,34 @@
 #include "carve/carve.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "carve/backend.h"
 #include "carve/format.h"
 
+/* In order of preference. */
+static const struct {
+    CarveBackend id;
+    const CarveBackendOps *ops;
+} backends[] = {
+    {CARVE_BACKEND_CUDA, &carve_cuda_backend},
+    {CARVE_BACKEND_CPU, &carve_cpu_backend},
+};
+
+enum {
+    N_BACKENDS = sizeof backends / sizeof *backends,
+};
+
 struct CarveEngine {
     CarveContext context;
+    void *opened[N_BACKENDS];
+
+    CarveBackend active;
     const CarveBackendOps *ops; /* NULL if opening failed */
     void *backend;
+    char description[2 * CARVE_TEXT_SIZE];
 
     int n_slots;        /* 0 until configured */
     int oldest, n_held; /* slots are used in turn */
@@ -30,10 +49,55 @@ static CarveStatus check_params(CarveContext *context)
     if (params->n_threads < 0 || params->n_threads > CARVE_MAX_THREADS)
         return carve_fail(context, CARVE_ERROR_USAGE, "There can be 0 to %d threads, not %d.",
                           CARVE_MAX_THREADS, params->n_threads);
+    if ((unsigned)params->backend > CARVE_BACKEND_CUDA)
+        return carve_fail(context, CARVE_ERROR_USAGE, "There is no back end %d.", params->backend);
+    if (params->cuda_device < 0)
+        return carve_fail(context, CARVE_ERROR_USAGE, "cuda_device cannot be %d.",
+                          params->cuda_device);
     if ((unsigned)params->max_simd > CARVE_SIMD_AVX512)
         return carve_fail(context, CARVE_ERROR_USAGE, "There is no SIMD level %d.",
                           params->max_simd);
     return CARVE_OK;
+}
+
+static void close_backends_from(CarveEngine *engine, int first)
+{
+    for (int i = first; i < N_BACKENDS; i++) {
+        if (engine->opened[i])
+            backends[i].ops->close(engine->opened[i]);
+        engine->opened[i] = NULL;
+    }
+}
+
+/* Takes the first back end allowed that opens and, unless `max_slots` is 0, can be configured. One
+ * that was passed over stays open, for the next configuration. */
+static CarveStatus choose_backend(CarveEngine *engine, int max_slots)
+{
+    CarveContext *context = &engine->context;
+    CarveStatus status = CARVE_ERROR_USAGE;
+    char reason[CARVE_TEXT_SIZE] = "";
+
+    for (int i = 0; i < N_BACKENDS && status != CARVE_OK; i++) {
+        const CarveBackendOps *ops = backends[i].ops;
+        if (context->params.backend != CARVE_BACKEND_AUTO &&
+            context->params.backend != backends[i].id)
+            continue;
+
+        status = engine->opened[i] ? CARVE_OK : ops->open(&engine->opened[i], context);
+        if (status == CARVE_OK && max_slots)
+            status = ops->configure(engine->opened[i], max_slots, &engine->n_slots);
+        if (status != CARVE_OK) {
+            memcpy(reason, context->error, sizeof reason);
+            continue;
+        }
+        engine->active = backends[i].id;
+        engine->ops = ops;
+        engine->backend = engine->opened[i];
+        snprintf(engine->description, sizeof engine->description, "%s%s%s",
+                 ops->describe(engine->backend), *reason ? ". " : "", reason);
+        close_backends_from(engine, i + 1);
+    }
+    return status;
 }
 
 CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
@@ -42,28 +106,28 @@ CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
     if (!self)
         return CARVE_ERROR_MEMORY;
 
+    if (!params)
+        return carve_fail(&self->context, CARVE_ERROR_USAGE, "There are no parameters.");
     self->context.params = *params;
-    CarveStatus status = check_params(&self->context);
-    if (status == CARVE_OK)
-        status = carve_cpu_backend.open(&self->backend, &self->context);
-    if (status == CARVE_OK)
-        self->ops = &carve_cpu_backend;
-    return status;
+    const CarveStatus status = check_params(&self->context);
+    return status == CARVE_OK ? choose_backend(self, 0) : status;
 }
 
 void carve_close(CarveEngine *engine)
 {
-    if (engine && engine->ops) {
-        carve_flush(engine);
-        engine->ops->close(engine->backend);
-    }
+    if (!engine)
+        return;
+    carve_flush(engine);
+    close_backends_from(engine, 0);
     free(engine);
 }
 
 static CarveStatus check_config(CarveContext *context, const CarveConfig *config)
 {
-    const CarveSize in = config->in, out = config->out;
+    if (!config)
+        return carve_fail(context, CARVE_ERROR_USAGE, "There is no configuration.");
 
+    const CarveSize in = config->in, out = config->out;
     if (!carve_format_info(config->format))
         return carve_fail(context, CARVE_ERROR_USAGE, "There is no format %d.", config->format);
     if (config->max_frame_delay < -1)
@@ -102,7 +166,7 @@ CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
     const int delay = config->max_frame_delay;
     const int max_slots = delay < 0 || delay >= CARVE_MAX_SLOTS ? CARVE_MAX_SLOTS : delay + 1;
     context->config = *config;
-    return engine->ops->configure(engine->backend, max_slots, &engine->n_slots);
+    return choose_backend(engine, max_slots);
 }
 
 int carve_frame_delay(const CarveEngine *engine)
@@ -117,6 +181,10 @@ static CarveStatus get_plane(CarveEngine *engine, const CarveFrame *frame, Carve
 
     if (!frame || !frame->data[0])
         return carve_fail(context, CARVE_ERROR_USAGE, "The frame has no pixels.");
+    if (frame->memory != CARVE_MEMORY_HOST &&
+        (frame->memory != engine->ops->memory || frame->stride[0] < 0))
+        return carve_fail(context, CARVE_ERROR_USAGE,
+                          "Device memory needs the CUDA back end and a positive stride.");
     *plane = carve_frame_plane(frame, context->config.format, size);
     const int row_size = plane->width * plane->pixel_size;
     if (plane->stride < row_size && plane->stride > -row_size)
@@ -201,7 +269,12 @@ const char *carve_error(const CarveEngine *engine)
     return engine ? engine->context.error : "Out of memory.";
 }
 
+CarveBackend carve_active_backend(const CarveEngine *engine)
+{
+    return engine->active;
+}
+
 const char *carve_describe(const CarveEngine *engine)
 {
-    return engine->ops ? engine->ops->describe(engine->backend) : "nothing";
+    return engine->description;
 }

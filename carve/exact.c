@@ -74,7 +74,11 @@ static CarvePlane take_plane(CarveArena *arena, CarveSize size, size_t other_byt
 {
     const size_t stride = size.width * sizeof(CarvePixel), bytes = stride * size.height;
     return (CarvePlane){carve_arena_take(arena, 1, bytes > other_bytes ? bytes : other_bytes),
-                        (ptrdiff_t)stride, size.width, size.height, sizeof(CarvePixel)};
+                        (ptrdiff_t)stride,
+                        size.width,
+                        size.height,
+                        sizeof(CarvePixel),
+                        CARVE_MEMORY_HOST};
 }
 
 /* Each direction works in the memory of the plane that it does not read. */

@@ -15,6 +15,6 @@ const CarveFormatInfo *carve_format_info(CarveFormat format)
 
 CarvePlane carve_frame_plane(const CarveFrame *frame, CarveFormat format, CarveSize size)
 {
-    return (CarvePlane){frame->data[0], frame->stride[0], size.width, size.height,
-                        formats[format].pixel_size};
+    return (CarvePlane){frame->data[0], frame->stride[0],           size.width,
+                        size.height,    formats[format].pixel_size, frame->memory};
 }

@@ -75,6 +75,8 @@ CarveEngine *bench_engine(CarveParams params, CarveConfig config)
 {
     CarveEngine *engine;
     params.mode = CARVE_MODE_EXACT;
+    if (params.backend == CARVE_BACKEND_AUTO)
+        params.backend = CARVE_BACKEND_CPU;
     config.format = CARVE_FORMAT_RGBA;
     if (carve_open(&engine, &params) != CARVE_OK || carve_configure(engine, &config) != CARVE_OK)
         bench_fail("libcarve", carve_error(engine));

@@ -20,6 +20,7 @@ void clip_free(Clip clip);
 
 double bench_ms(void);
 
+/* For RGBA in exact mode, and on the CPU unless `params` says CUDA. */
 CarveEngine *bench_engine(CarveParams params, CarveConfig config);
 
 /* Sends `n_frames`, going round the clip, drains, and returns milliseconds a frame. */

@@ -11,6 +11,8 @@ CarveEngine *open_engine(CarveParams params)
 {
     CarveEngine *engine;
     params.mode = CARVE_MODE_EXACT;
+    if (params.backend == CARVE_BACKEND_AUTO)
+        params.backend = CARVE_BACKEND_CPU;
     CHECK_EQUAL(carve_open(&engine, &params), CARVE_OK);
     return engine;
 }

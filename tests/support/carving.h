@@ -7,6 +7,7 @@
 
 #include "tests/support/picture.h"
 
+/* In exact mode, and on the CPU unless `params` says CUDA. */
 CarveEngine *open_engine(CarveParams params);
 
 /* Configures the engine, sends it `n_frames` pictures, and checks each result. */

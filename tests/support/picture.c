@@ -31,7 +31,8 @@ Picture picture_new(CarveFormat format, CarveSize size, int padding)
     const int pixel_size = format == CARVE_FORMAT_RGB ? 3 : 4;
     const int stride = size.width * pixel_size + padding;
     uint8_t *data = must_allocate((size_t)stride * size.height - padding, 1);
-    return (Picture){format, {data, stride, size.width, size.height, pixel_size}};
+    return (Picture){format,
+                     {data, stride, size.width, size.height, pixel_size, CARVE_MEMORY_HOST}};
 }
 
 void picture_free(Picture picture)

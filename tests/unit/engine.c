@@ -168,7 +168,9 @@ static void bad_params_are_named(void)
         {{.mode = CARVE_MODE_EXACT, .n_threads = -1}, "threads, not -1"},
         {{.mode = CARVE_MODE_EXACT, .n_threads = 257}, "threads, not 257"},
         {{.mode = CARVE_MODE_EXACT, .max_simd = 9}, "SIMD level 9"},
-        {{.mode = CARVE_MODE_EXACT}, "CARVE_SIMD must be"},
+        {{.mode = CARVE_MODE_EXACT, .backend = 9}, "back end 9"},
+        {{.mode = CARVE_MODE_EXACT, .cuda_device = -1}, "cuda_device"},
+        {{.mode = CARVE_MODE_EXACT, .backend = CARVE_BACKEND_CPU}, "CARVE_SIMD must be"},
     };
 
     setenv("CARVE_SIMD", "mmx", 1);
@@ -180,6 +182,10 @@ static void bad_params_are_named(void)
         carve_close(engine);
     }
     unsetenv("CARVE_SIMD");
+
+    CarveEngine *engine;
+    CHECK_EQUAL(carve_open(&engine, NULL), CARVE_ERROR_USAGE);
+    carve_close(engine);
 }
 
 static void the_environment_can_limit_simd(void)
@@ -189,6 +195,27 @@ static void the_environment_can_limit_simd(void)
     CHECK(!strcmp(carve_describe(engine), "CPU (c, 3 threads)"));
     carve_close(engine);
     unsetenv("CARVE_SIMD");
+}
+
+static void without_a_gpu_auto_says_why_and_cuda_fails(void)
+{
+    CarveParams params = {.mode = CARVE_MODE_EXACT, .backend = CARVE_BACKEND_CUDA};
+    CarveEngine *cuda, *automatic;
+    const CarveStatus status = carve_open(&cuda, &params);
+
+    if (status == CARVE_OK) {
+        test_skip("this machine has a GPU");
+    } else {
+        params.backend = CARVE_BACKEND_AUTO;
+        CHECK_EQUAL(status, CARVE_ERROR_DEVICE);
+        CHECK(*carve_error(cuda));
+        CHECK_EQUAL(carve_open(&automatic, &params), CARVE_OK);
+        check_carving(automatic, small, PATTERN_SCENE, 2);
+        CHECK_EQUAL(carve_active_backend(automatic), CARVE_BACKEND_CPU);
+        CHECK(strstr(carve_describe(automatic), carve_error(cuda)));
+        carve_close(automatic);
+    }
+    carve_close(cuda);
 }
 
 static void bad_configs_are_named(void)
@@ -215,6 +242,7 @@ static void bad_configs_are_named(void)
         check_error(engine, carve_send(engine, &(CarveFrame){0}), CARVE_ERROR_USAGE,
                     "not configured");
     }
+    check_error(engine, carve_configure(engine, NULL), CARVE_ERROR_USAGE, "no configuration");
     carve_close(engine);
 }
 
@@ -229,6 +257,9 @@ static void bad_frames_are_refused_and_lose_nothing(void)
     CHECK_EQUAL(carve_configure(engine, &small), CARVE_OK);
     check_error(engine, carve_send(engine, &(CarveFrame){0}), CARVE_ERROR_USAGE, "no pixels");
     check_error(engine, carve_send(engine, &cramped), CARVE_ERROR_USAGE, "119 bytes");
+    check_error(engine,
+                carve_send(engine, &(CarveFrame){.data = {&input}, .memory = CARVE_MEMORY_CUDA}),
+                CARVE_ERROR_USAGE, "needs the CUDA back end");
     CHECK_EQUAL(carve_send(engine, &input), CARVE_OK);
     check_error(engine, carve_receive(engine, NULL), CARVE_ERROR_USAGE, "no pixels");
     check_error(engine, carve_receive(engine, &cramped), CARVE_ERROR_USAGE, "row of 120");
@@ -260,6 +291,7 @@ int main(int argc, char **argv)
         TEST(strides_may_be_negative),
         TEST(bad_params_are_named),
         TEST(the_environment_can_limit_simd),
+        TEST(without_a_gpu_auto_says_why_and_cuda_fails),
         TEST(bad_configs_are_named),
         TEST(bad_frames_are_refused_and_lose_nothing),
         TEST(working_memory_is_at_most_12_bytes_a_pixel),

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A GPU, with a context and the kernels loaded into it. */
+
+#ifndef CARVE_CUDA_DEVICE_H
+#define CARVE_CUDA_DEVICE_H
+
+#include "cuda/driver.h"
+#include "cuda/kernels.h"
+
+typedef struct CarveCudaDevice {
+    CarveCudaDriver driver;
+    CUdevice device;
+    CUcontext context;
+    bool retained; /* the context is the device's primary one, not the caller's */
+    CUmodule module;
+#define CARVE_CUDA_MEMBER(name, threads) CUfunction name;
+    CARVE_CUDA_KERNELS(CARVE_CUDA_MEMBER)
+#undef CARVE_CUDA_MEMBER
+    int n_resident; /* blocks of carve_seams that can run at once */
+    char description[CARVE_TEXT_SIZE];
+} CarveCudaDevice;
+
+/* Must be closed even if it fails. */
+CarveStatus carve_cuda_device_open(CarveCudaDevice *device, CarveContext *context);
+void carve_cuda_device_close(CarveCudaDevice *device);
+
+/* Makes the context current on this thread, even after a failure, so that things can be freed. */
+bool carve_cuda_enter(CarveCudaDevice *device);
+
+/* Undoes a successful carve_cuda_enter(), and returns the driver's status. */
+CarveStatus carve_cuda_leave(CarveCudaDevice *device);
+
+#endif

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cuda/driver.h"
+
+#include <dlfcn.h>
+
+#define QUOTE(text) #text
+
+bool carve_cuda_check(CarveCudaDriver *driver, const char *call, CUresult result)
+{
+    const char *name = NULL, *meaning = NULL;
+
+    if (result == CUDA_SUCCESS)
+        return true;
+    if (driver->status != CARVE_OK)
+        return false;
+    if (driver->cuGetErrorName(result, &name) || driver->cuGetErrorString(result, &meaning))
+        name = meaning = "unknown error";
+    driver->status =
+        carve_fail(driver->context,
+                   result == CUDA_ERROR_OUT_OF_MEMORY ? CARVE_ERROR_MEMORY : CARVE_ERROR_DEVICE,
+                   "CUDA failed: %s (%s, from %s).", meaning, name, call);
+    return false;
+}
+
+static void *find(CarveCudaDriver *driver, void *library, const char *symbol)
+{
+    void *function = dlsym(library, symbol);
+    if (!function)
+        driver->status = carve_fail(driver->context, CARVE_ERROR_DEVICE,
+                                    "The CUDA driver is too old: it has no %s.", symbol);
+    return function;
+}
+
+void carve_cuda_driver_load(CarveCudaDriver *driver, CarveContext *context)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
+    int version = 0;
+
+    *driver = (CarveCudaDriver){.context = context};
+    if (!library) {
+        driver->status =
+            carve_fail(context, CARVE_ERROR_DEVICE, "There is no CUDA driver: %s.", dlerror());
+        return;
+    }
+#define FIND(name) driver->name = (__typeof__(name) *)find(driver, library, QUOTE(name));
+    CARVE_CUDA_FUNCTIONS(FIND)
+#undef FIND
+    dlclose(library);
+
+    /* Any driver of the toolkit's major version runs its binaries. */
+    if (CARVE_CU(driver, cuDriverGetVersion, &version) && version / 1000 < CUDA_VERSION / 1000)
+        driver->status = carve_fail(
+            context, CARVE_ERROR_DEVICE,
+            "The CUDA driver is too old: it supports CUDA %d.%d, and this build needs %d.0.",
+            version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
+    CARVE_CU(driver, cuInit, 0);
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The kernels that move or measure whole frames. Four-byte pixels are aligned. */
+
+#ifndef CARVE_CUDA_PIXELS_CUH
+#define CARVE_CUDA_PIXELS_CUH
+
+#include "carve/energy.h"
+#include "cuda/kernels.h"
+
+/* Outside the plane, the border repeats. */
+static __device__ __forceinline__ uint32_t load_pixel(const CarvePlane &plane, int x, int y)
+{
+    const uint8_t *pixel = carve_row(plane, carve_clamp(y, 0, plane.height - 1)) +
+                           carve_clamp(x, 0, plane.width - 1) * plane.pixel_size;
+    if (plane.pixel_size == 4)
+        return *reinterpret_cast<const uint32_t *>(pixel);
+    return pixel[0] | pixel[1] << 8 | pixel[2] << 16;
+}
+
+static __device__ __forceinline__ void store_pixel(const CarvePlane &plane, int x, int y,
+                                                   uint32_t value)
+{
+    uint8_t *pixel = carve_row(plane, y) + x * plane.pixel_size;
+    if (plane.pixel_size == 4)
+        *reinterpret_cast<uint32_t *>(pixel) = value;
+    else
+        for (int i = 0; i < 3; i++)
+            pixel[i] = value >> 8 * i;
+}
+
+/* Fills every cell of the planes, and the keys above them. */
+extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
+    carve_energy(const CarveCudaPass p)
+{
+    const int x = blockIdx.x * CARVE_WARP + threadIdx.x;
+    const int row = blockIdx.y * CARVE_PIXEL_ROWS + threadIdx.y, y = row - p.lead;
+    if (x >= p.stride)
+        return;
+
+    p.column[row * p.stride + x] = x;
+    p.energy[row * p.stride + x] =
+        y < 0 ? 0
+              : carve_dual_gradient(load_pixel(p.src, x - 1, y), load_pixel(p.src, x + 1, y),
+                                    load_pixel(p.src, x, y - 1), load_pixel(p.src, x, y + 1),
+                                    p.colour);
+    if (row == 0)
+        p.keys[x] = 0;
+}
+
+extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
+    carve_gather(const CarveCudaPass p)
+{
+    const int x = blockIdx.x * CARVE_WARP + threadIdx.x,
+              y = blockIdx.y * CARVE_PIXEL_ROWS + threadIdx.y;
+
+    if (x < p.dst.width && y < p.dst.height)
+        store_pixel(p.dst, x, y, load_pixel(p.src, p.column[(y + p.lead) * p.stride + x], y));
+}
+
+/* A block turns a square of `dst` in shared memory, so that it reads and writes along rows. */
+extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
+    carve_transpose_tiles(const CarveCudaPass p)
+{
+    __shared__ uint32_t tile[CARVE_WARP][CARVE_WARP + 1]; /* a column lies in all banks */
+    const int left = blockIdx.x * CARVE_WARP, top = blockIdx.y * CARVE_WARP, lane = threadIdx.x;
+
+    for (int i = threadIdx.y; i < CARVE_WARP; i += CARVE_PIXEL_ROWS)
+        tile[i][lane] = load_pixel(p.src, top + lane, left + i);
+    __syncthreads();
+    for (int i = threadIdx.y; i < CARVE_WARP; i += CARVE_PIXEL_ROWS)
+        if (left + lane < p.dst.width && top + i < p.dst.height)
+            store_pixel(p.dst, left + lane, top + i, tile[lane][i]);
+}
+
+#endif

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* From the keys to the seam. Origins lead from band to band, and then all bands are traced at once.
+ */
+
+#ifndef CARVE_CUDA_TRACE_CUH
+#define CARVE_CUDA_TRACE_CUH
+
+#include "cuda/keys.cuh"
+#include "cuda/pixels.cuh"
+
+constexpr int SEAM_WARPS = CARVE_SEAM_THREADS / CARVE_WARP;
+constexpr int MAX_BANDS = CARVE_MAX_SIDE / CARVE_CUDA_BAND;
+
+static __device__ __forceinline__ unsigned long long warp_min(unsigned long long value)
+{
+    for (int distance = CARVE_WARP / 2; distance > 0; distance /= 2)
+        value = min(value, __shfl_xor_sync(ALL_LANES, value, distance));
+    return value;
+}
+
+/* Sets ends[band] to the seam's column in the band's last row. Each block does so for itself, which
+ * is quicker than waiting for one to tell the rest. */
+static __device__ __forceinline__ void find_band_ends(const CarveCudaPass &p, int width,
+                                                      uint16_t *ends)
+{
+    __shared__ unsigned long long least_of_warp[SEAM_WARPS];
+    const uint32_t *bottom = p.keys + p.n_bands * p.stride;
+    unsigned long long least = ~0ull; /* the cost above the column: the leftmost wins a tie */
+
+    for (int x = threadIdx.x; x < width; x += CARVE_SEAM_THREADS)
+        least = min(least, static_cast<unsigned long long>(bottom[x] & COST_BITS) << 32 | x);
+    least = warp_min(least);
+    if (threadIdx.x % CARVE_WARP == 0)
+        least_of_warp[threadIdx.x / CARVE_WARP] = least;
+    __syncthreads();
+
+    if (threadIdx.x == 0) {
+        for (const unsigned long long other : least_of_warp)
+            least = min(least, other);
+        int x = static_cast<int>(least & 0xffff);
+        for (int band = p.n_bands - 1; band >= 0; band--) {
+            ends[band] = x;
+            x = origin_of(p.keys[(band + 1) * p.stride + x], x);
+        }
+    }
+    __syncthreads();
+}
+
+/* A warp redoes the triangle above column `end` of a band's last row, a column to a lane, and walks
+ * up it. Lane y returns the seam's column in the band's row y. */
+static __device__ __forceinline__ int trace_band(const CarveCudaPass &p, int band, int end,
+                                                 int width)
+{
+    const int lane = threadIdx.x % CARVE_WARP, left = end - (CARVE_CUDA_BAND - 1), x = left + lane;
+    const uint16_t *energy =
+        p.energy + band * CARVE_CUDA_BAND * p.stride + carve_clamp(x, 0, width - 1);
+    uint32_t energies[CARVE_CUDA_BAND - 1];
+    uint32_t turns = 0; /* two bits a row, the last row's lowest */
+
+#pragma unroll
+    for (int y = 0; y < CARVE_CUDA_BAND - 1; y++)
+        energies[y] = energy[y * p.stride];
+    uint32_t parent = choose_parent(key_above(p, band, x - 1, width), key_above(p, band, x, width),
+                                    key_above(p, band, x + 1, width));
+#pragma unroll
+    for (const uint32_t cell : energies) {
+        const uint32_t key = next_key(parent, cell, wall_at(x, width));
+        const uint32_t left_key = __shfl_up_sync(ALL_LANES, key, 1);
+        parent = choose_parent(left_key, key, __shfl_down_sync(ALL_LANES, key, 1));
+        turns = turns << 2 | (parent & TURN_BITS) >> TURN_SHIFT;
+    }
+
+    int at = end, mine = end;
+    for (int y = CARVE_CUDA_BAND - 2; y >= 0; y--, turns >>= 2) {
+        const uint32_t turn = __shfl_sync(ALL_LANES, turns, at - left) & 3;
+        at += (turn == TURN_RIGHT) - (turn == TURN_LEFT);
+        mine = lane == y ? at : mine;
+    }
+    return mine;
+}
+
+/* Records where the seam crosses a row, and the pixels beside it, before any row is closed. */
+static __device__ __forceinline__ void note_crossing(const CarveCudaPass &p, int row, int x,
+                                                     int width)
+{
+    uint32_t pixels[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        const int after = carve_clamp(x - 2 + i, 0, width - 2);
+        pixels[i] =
+            load_pixel(p.src, p.column[row * p.stride + after + (after >= x)], row - p.lead);
+    }
+    p.seam[row] = x;
+    reinterpret_cast<uint4 *>(p.beside)[row] =
+        make_uint4(pixels[0], pixels[1], pixels[2], pixels[3]);
+}
+
+#endif
