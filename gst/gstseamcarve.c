@@ -25,6 +25,8 @@ GST_DEBUG_CATEGORY(gst_seam_carve_debug);
 /* Holding more by default could fill the one-second queue of another stream from the same demuxer,
  * and stall both. */
 #define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
+/* Input that stops for this long before the first result is taken to be waiting for it. */
+#define STARVATION_TIME (3 * GST_SECOND)
 /* Taken as a frame's duration when the caps give no rate. */
 #define NOMINAL_DURATION (GST_SECOND / 25)
 /* The share by which a pixel's shape can change unseen. */
@@ -94,8 +96,16 @@ static void renegotiate_and_drain(GstSeamCarve *self)
         drain(self);
     } else {
         gst_seam_carve_queue_flush(&self->queue);
-        self->drain_flow = GST_FLOW_NOT_NEGOTIATED;
+        self->drain_flow = GST_PAD_IS_FLUSHING(GST_BASE_TRANSFORM_SRC_PAD(self))
+                               ? GST_FLOW_FLUSHING
+                               : GST_FLOW_NOT_NEGOTIATED;
     }
+}
+
+static void report_backend(GstSeamCarve *self)
+{
+    GST_INFO_OBJECT(self, "running on %s", carve_describe(self->queue.engine));
+    gst_seam_carve_set_active_backend(G_OBJECT(self), carve_active_backend(self->queue.engine));
 }
 
 static gboolean gst_seam_carve_start(GstBaseTransform *trans)
@@ -116,7 +126,8 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
     self->latency = self->pace = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
     self->drain_flow = GST_FLOW_OK;
-    self->dropped = self->warned_of_shape = FALSE;
+    self->dropped = self->warned_of_shape = self->starved = FALSE;
+    report_backend(self);
     return TRUE;
 }
 
@@ -124,12 +135,16 @@ static gboolean gst_seam_carve_stop(GstBaseTransform *trans)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
 
+    GST_PAD_STREAM_LOCK(trans->sinkpad);
+    gst_seam_carve_watchdog_disarm(&self->watchdog);
     if (self->queue.engine)
         gst_seam_carve_queue_clear(&self->queue);
+    GST_PAD_STREAM_UNLOCK(trans->sinkpad);
     GST_OBJECT_LOCK(self);
     CarveEngine *engine = g_steal_pointer(&self->queue.engine);
     GST_OBJECT_UNLOCK(self);
     carve_close(engine);
+    gst_seam_carve_set_active_backend(G_OBJECT(self), CARVE_BACKEND_AUTO);
     return TRUE;
 }
 
@@ -164,11 +179,19 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
     }
 
     GstCaps *fixed = gst_seam_carve_size_fixate(&size, &in, othercaps, &wanted);
-    if (!fixed)
+    if (MAX(wanted.w, wanted.h) > CARVE_MAX_SIDE &&
+        (wanted.w != in.width || wanted.h != in.height)) {
+        GST_ELEMENT_ERROR(trans, CORE, NEGOTIATION,
+                          ("Cannot carve %dx%d to %dx%d: the limit is %d pixels a side.", in.width,
+                           in.height, wanted.w, wanted.h, CARVE_MAX_SIDE),
+                          (NULL));
+        gst_clear_caps(&fixed);
+    } else if (!fixed) {
         GST_ELEMENT_ERROR(
             trans, CORE, NEGOTIATION,
             ("The properties ask for %dx%d, which downstream does not accept.", wanted.w, wanted.h),
             ("It accepts %" GST_PTR_FORMAT, othercaps));
+    }
     gst_caps_unref(othercaps);
     return fixed ? fixed : gst_caps_new_empty();
 }
@@ -190,7 +213,7 @@ static gint allowed_delay(GstSeamCarve *self, const GstVideoInfo *in)
     gboolean live = TRUE;
     if (gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query))
         gst_query_parse_latency(query, &live, NULL, NULL);
-    return live ? 0 : (gint)(MAX_AUTOMATIC_DELAY / duration_of(in, 1));
+    return live || self->starved ? 0 : (gint)(MAX_AUTOMATIC_DELAY / duration_of(in, 1));
 }
 
 static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
@@ -232,20 +255,9 @@ static void announce(GstSeamCarve *self, const GstVideoInfo *in, gboolean passth
         gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
 }
 
-static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *in,
-                                        GstCaps *outcaps, GstVideoInfo *out)
+static gboolean configure(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
 {
-    GstSeamCarve *self = GST_SEAM_CARVE(filter);
     const gboolean passthrough = in->width == out->width && in->height == out->height;
-
-    /* Frames are held here when only the output changes. They keep the old size if they can. */
-    if (!gst_seam_carve_queue_is_empty(&self->queue)) {
-        g_autoptr(GstCaps) old = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(self));
-        if (old && gst_pad_peer_query_accept_caps(GST_BASE_TRANSFORM_SRC_PAD(self), old))
-            drain(self);
-        else
-            gst_seam_carve_queue_recall(&self->queue);
-    }
 
     if (!passthrough) {
         const CarveConfig config = {
@@ -259,12 +271,49 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
             gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
             return FALSE;
         }
+        report_backend(self);
     }
     announce(self, in, passthrough);
     warn_of_shape(self, in, out);
-    GST_INFO_OBJECT(self, "%dx%d to %dx%d on %s, holding %u frames", in->width, in->height,
-                    out->width, out->height, carve_describe(self->queue.engine), self->frame_delay);
+    GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,
+                    out->height, self->frame_delay);
     return TRUE;
+}
+
+static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *in,
+                                        GstCaps *outcaps, GstVideoInfo *out)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(filter);
+
+    /* Frames are held here when only the output changes. They keep the old size if they can. */
+    if (!gst_seam_carve_queue_is_empty(&self->queue)) {
+        g_autoptr(GstCaps) old = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(self));
+        if (old && gst_pad_peer_query_accept_caps(GST_BASE_TRANSFORM_SRC_PAD(self), old))
+            drain(self);
+        else
+            gst_seam_carve_queue_recall(&self->queue);
+    }
+    return configure(self, in, out);
+}
+
+/* Behind a tee, another branch may be full and waiting for this one's first frame. */
+static void stop_holding(GstBaseTransform *trans)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    GstVideoFilter *filter = GST_VIDEO_FILTER(trans);
+
+    if (self->queue.flowing || gst_seam_carve_queue_is_empty(&self->queue))
+        return;
+    GST_ELEMENT_WARNING(self, STREAM, FAILED,
+                        ("The input stopped while frames were held, so they no longer are. After a "
+                         "tee, give the other branches larger queues."),
+                        (NULL));
+    self->starved = TRUE;
+    gst_seam_carve_queue_recall(&self->queue);
+    if (configure(self, &filter->in_info, &filter->out_info))
+        drain(self);
+    else
+        self->drain_flow = GST_FLOW_ERROR;
 }
 
 static gboolean gst_seam_carve_propose_allocation(GstBaseTransform *trans, GstQuery *decide_query,
@@ -344,6 +393,11 @@ static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, Gst
     }
     if (*output)
         self->discont_pending = FALSE;
+
+    if (self->queue.flowing || self->starved || current_props(self).max_frame_delay >= 0)
+        gst_seam_carve_watchdog_disarm(&self->watchdog);
+    else
+        gst_seam_carve_watchdog_arm(&self->watchdog, STARVATION_TIME);
     return flow;
 }
 
@@ -481,5 +535,7 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
 static void gst_seam_carve_init(GstSeamCarve *self)
 {
     self->queue.filter = GST_VIDEO_FILTER(self);
+    self->watchdog =
+        (GstSeamCarveWatchdog){.trans = GST_BASE_TRANSFORM(self), .bark = stop_holding};
     gst_base_transform_set_gap_aware(GST_BASE_TRANSFORM(self), TRUE);
 }

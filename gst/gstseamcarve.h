@@ -7,6 +7,7 @@
 
 #include "gstseamcarveprops.h"
 #include "gstseamcarvequeue.h"
+#include "gstseamcarvewatchdog.h"
 
 #define GST_TYPE_SEAM_CARVE (gst_seam_carve_get_type())
 G_DECLARE_FINAL_TYPE(GstSeamCarve, gst_seam_carve, GST, SEAM_CARVE, GstVideoFilter)
@@ -26,6 +27,8 @@ struct _GstSeamCarve {
     gboolean dropped;         /* QoS dropped the last input */
     gboolean discont_pending; /* the base class will flag the next buffer that it is given */
     gboolean warned_of_shape;
+    GstSeamCarveWatchdog watchdog; /* for input that stops before the first result */
+    gboolean starved;              /* it did, so no frames are held unless properties ask */
 };
 
 #endif

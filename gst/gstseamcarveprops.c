@@ -7,7 +7,10 @@ enum {
     PROP_HEIGHT,
     PROP_ASPECT_RATIO,
     PROP_MODE,
+    PROP_BACKEND,
+    PROP_ACTIVE_BACKEND,
     PROP_N_THREADS,
+    PROP_CUDA_DEVICE_ID,
     PROP_MAX_FRAME_DELAY,
 };
 
@@ -30,6 +33,12 @@ static void gst_seam_carve_set_property(GObject *object, guint id, const GValue 
         break;
     case PROP_MODE:
         props->params.mode = g_value_get_enum(value);
+        break;
+    case PROP_BACKEND:
+        props->params.backend = g_value_get_enum(value);
+        break;
+    case PROP_CUDA_DEVICE_ID:
+        props->params.cuda_device = g_value_get_int(value) + 1;
         break;
     case PROP_N_THREADS:
         props->params.n_threads = (gint)g_value_get_uint(value);
@@ -64,6 +73,15 @@ static void gst_seam_carve_get_property(GObject *object, guint id, GValue *value
     case PROP_MODE:
         g_value_set_enum(value, props->params.mode);
         break;
+    case PROP_BACKEND:
+        g_value_set_enum(value, props->params.backend);
+        break;
+    case PROP_ACTIVE_BACKEND:
+        g_value_set_enum(value, props->active_backend);
+        break;
+    case PROP_CUDA_DEVICE_ID:
+        g_value_set_int(value, props->params.cuda_device - 1);
+        break;
     case PROP_N_THREADS:
         g_value_set_uint(value, props->params.n_threads);
         break;
@@ -74,6 +92,18 @@ static void gst_seam_carve_get_property(GObject *object, guint id, GValue *value
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
     GST_OBJECT_UNLOCK(object);
+}
+
+void gst_seam_carve_set_active_backend(GObject *object, CarveBackend backend)
+{
+    GstSeamCarveProps *props = &GST_SEAM_CARVE(object)->props;
+
+    GST_OBJECT_LOCK(object);
+    const gboolean changed = props->active_backend != backend;
+    props->active_backend = backend;
+    GST_OBJECT_UNLOCK(object);
+    if (changed)
+        g_object_notify(object, "active-backend");
 }
 
 static GType register_enum(const gchar *name, const GEnumValue *values)
@@ -89,6 +119,13 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
         {CARVE_MODE_EXACT, "Remove the cheapest seams from each frame on its own", "exact"},
         {0},
     };
+    static const GEnumValue backends[] = {
+        {CARVE_BACKEND_AUTO, "CUDA where it works, else the CPU", "auto"},
+        {CARVE_BACKEND_CPU, "The CPU, with OpenMP and SIMD", "cpu"},
+        {CARVE_BACKEND_CUDA, "An NVIDIA GPU", "cuda"},
+        {0},
+    };
+    const GType backend_type = register_enum("GstSeamCarveBackend", backends);
     const GParamFlags common = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS;
     const GParamFlags playing = common | GST_PARAM_MUTABLE_PLAYING,
                       ready = common | GST_PARAM_MUTABLE_READY;
@@ -108,6 +145,15 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
         [PROP_MODE] =
             g_param_spec_enum("mode", "Mode", "How to carve",
                               register_enum("GstSeamCarveMode", modes), CARVE_MODE_EXACT, ready),
+        [PROP_BACKEND] =
+            g_param_spec_enum("backend", "Back end", "What does the work; never changes the output",
+                              backend_type, CARVE_BACKEND_AUTO, ready),
+        [PROP_ACTIVE_BACKEND] = g_param_spec_enum(
+            "active-backend", "Active back end", "The back end that runs (auto while stopped)",
+            backend_type, CARVE_BACKEND_AUTO, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS),
+        [PROP_CUDA_DEVICE_ID] = g_param_spec_int("cuda-device-id", "CUDA device",
+                                                 "The GPU to use (-1 = the first that will do)", -1,
+                                                 G_MAXINT - 1, -1, ready),
         [PROP_N_THREADS] =
             g_param_spec_uint("n-threads", "Threads", "Number of CPU threads (0 = automatic)", 0,
                               CARVE_MAX_THREADS, 0, ready),

@@ -12,8 +12,12 @@ typedef struct GstSeamCarveProps {
     GstSeamCarveSize size;
     CarveParams params;
     gint max_frame_delay;
+    CarveBackend active_backend; /* automatic while stopped */
 } GstSeamCarveProps;
 
 void gst_seam_carve_install_props(GObjectClass *object_class);
+
+/* Sets the read-only property, and notifies if it changed. */
+void gst_seam_carve_set_active_backend(GObject *object, CarveBackend backend);
 
 #endif

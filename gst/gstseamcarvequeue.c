@@ -191,6 +191,7 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
         else
             break;
     }
+    queue->flowing |= *result != NULL;
     return flow;
 }
 
@@ -226,6 +227,7 @@ void gst_seam_carve_queue_recall(GstSeamCarveQueue *queue)
 void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue)
 {
     gst_seam_carve_queue_recall(queue);
+    queue->flowing = FALSE;
     for (GList *link = queue->items.head, *next; link; link = next) {
         next = link->next;
         if (!GST_IS_EVENT(link->data) || !GST_EVENT_IS_STICKY(link->data)) {
@@ -237,6 +239,6 @@ void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue)
 
 void gst_seam_carve_queue_clear(GstSeamCarveQueue *queue)
 {
-    gst_seam_carve_queue_recall(queue);
+    gst_seam_carve_queue_flush(queue);
     g_queue_clear_full(&queue->items, (GDestroyNotify)gst_mini_object_unref);
 }

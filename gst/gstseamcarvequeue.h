@@ -18,6 +18,7 @@ typedef struct GstSeamCarveQueue {
     GQueue items;  /* buffers and events, oldest first */
     GQueue mapped; /* a GstVideoFrame for each of the first buffers: those that the engine has */
     GstClockTimeDiff busy; /* time spent in the engine for the next result; the caller resets it */
+    gboolean flowing;      /* a result has left since the last flush */
 } GstSeamCarveQueue;
 
 /* Posts the engine's last error. */

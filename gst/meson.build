@@ -9,6 +9,7 @@ plugin = shared_module('gstseamcarve',
   'gstseamcarveprops.c',
   'gstseamcarvequeue.c',
   'gstseamcarvesize.c',
+  'gstseamcarvewatchdog.c',
   'plugin.c',
   c_args: [
     '-DPACKAGE="@0@"'.format(meson.project_name()),

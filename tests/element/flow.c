@@ -261,6 +261,19 @@ static void a_failure_while_draining_is_not_lost(void)
     }
 }
 
+static void a_flush_during_renegotiation_is_no_error(void)
+{
+    const Rig rig = holding_rig();
+
+    rig_push(rig, 0, 2);
+    g_object_set(rig.element, "width", 30, NULL);
+    g_autoptr(GstPad) source = gst_element_get_static_pad(rig.element, "src");
+    gst_pad_push_event(source, gst_event_new_flush_start());
+    gst_harness_push_event(rig.harness, gst_event_new_eos());
+    CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, NULL), 0);
+    rig_free(rig);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -275,6 +288,7 @@ int main(int argc, char **argv)
         TEST(upstream_is_asked_for_the_buffers_that_are_held),
         TEST(a_pool_of_one_buffer_is_not_starved),
         TEST(a_failure_while_draining_is_not_lost),
+        TEST(a_flush_during_renegotiation_is_no_error),
     };
     return rig_main(tests, COUNT(tests), argc, argv);
 }

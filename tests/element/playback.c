@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The element as playbin's video filter, on a generated file. */
+/* The element in whole pipelines, mostly as playbin's video filter on a generated file. */
 
 #include <glib/gstdio.h>
 
@@ -133,11 +133,28 @@ static void state_changes_lose_no_frame(void)
     player_free(player);
 }
 
+static void a_full_branch_of_a_tee_does_not_hang_the_preroll(void)
+{
+    g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(
+        "videotestsrc num-buffers=20 ! video/x-raw,format=BGRx,width=96,height=64 ! tee name=t "
+        "t. ! queue max-size-buffers=1 ! fakesink "
+        "t. ! queue ! seamcarve width=60 n-threads=8 ! appsink name=sink sync=false "
+        "wait-on-eos=false",
+        NULL));
+    g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+
+    run_to_the_end(pipeline);
+    for (int i = 0; i < 20; i++)
+        CHECK(pull_frame((Player){.sink = sink}, "try-pull-sample") >= 0);
+    gst_element_set_state(pipeline, GST_STATE_NULL);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(seeks_land_on_their_frame),
         TEST(state_changes_lose_no_frame),
+        TEST(a_full_branch_of_a_tee_does_not_hang_the_preroll),
     };
     return rig_main(tests, COUNT(tests), argc, argv);
 }
