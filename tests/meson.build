@@ -10,5 +10,6 @@ support_dep = declare_dependency(
 )
 
 subdir('unit')
+subdir('cuda')
 subdir('element')
 subdir('bench')

@@ -23,3 +23,7 @@ foreach name : ['caps', 'flow', 'playback']
   test(name, executable(name, name + '.c', dependencies: rig_dep),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 endforeach
+if have_cuda
+  test('cuda', executable('cuda', 'cuda.c', dependencies: [rig_dep, standin_dep]),
+    suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
+endif

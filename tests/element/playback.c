@@ -52,7 +52,7 @@ static Player player_new(void)
     GstElement *filter = gst_element_factory_make("seamcarve", NULL);
     g_autofree gchar *uri = gst_filename_to_uri(player.path, NULL);
 
-    g_object_set(filter, "width", 60, "n-threads", 3, NULL);
+    g_object_set(filter, "width", 60, "n-threads", 3, "backend", CARVE_BACKEND_CPU, NULL);
     g_object_set(player.sink, "sync", FALSE, "wait-on-eos", FALSE, NULL);
     g_object_set(player.playbin, "uri", uri, "video-filter", filter, "video-sink", player.sink,
                  NULL);
@@ -138,7 +138,7 @@ static void a_full_branch_of_a_tee_does_not_hang_the_preroll(void)
     g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(
         "videotestsrc num-buffers=20 ! video/x-raw,format=BGRx,width=96,height=64 ! tee name=t "
         "t. ! queue max-size-buffers=1 ! fakesink "
-        "t. ! queue ! seamcarve width=60 n-threads=8 ! appsink name=sink sync=false "
+        "t. ! queue ! seamcarve width=60 backend=cpu n-threads=8 ! appsink name=sink sync=false "
         "wait-on-eos=false",
         NULL));
     g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");

@@ -17,48 +17,91 @@ CarveEngine *open_engine(CarveParams params)
     return engine;
 }
 
-static void check_result(CarveEngine *engine, const Picture *input, CarveSize size)
+static Picture *paint_inputs(CarveConfig config, Pattern pattern, int n_frames)
+{
+    Picture *inputs = must_allocate(n_frames, sizeof *inputs);
+    for (int i = 0; i < n_frames; i++) {
+        inputs[i] = picture_new(config.format, config.in, test_between(0, 5));
+        picture_paint(inputs[i], pattern, &test_random);
+    }
+    return inputs;
+}
+
+static Picture receive(CarveEngine *engine, const Picture *input, CarveSize size)
 {
     const int padding = test_between(0, 5);
     const Picture result = picture_new(input->format, size, padding);
-    const Picture expected = reference_carve(*input, size);
     CarveFrame frame = picture_frame(result);
 
     CHECK_EQUAL(carve_receive(engine, &frame), CARVE_OK);
     CHECK(frame.opaque == input);
-    CHECK_EQUAL(picture_differences(result, expected), 0);
     for (int y = 1; y < size.height; y++)
         for (int i = 1; i <= padding; i++)
             CHECK_EQUAL(carve_row(result.plane, y)[-i], 0);
-    picture_free(expected);
-    picture_free(result);
-    picture_free(*input);
+    return result;
+}
+
+static Picture *carve_all(CarveEngine *engine, CarveConfig config, Picture *inputs, int n_frames)
+{
+    Picture *results = must_allocate(n_frames, sizeof *results);
+    int n_received = 0;
+
+    test_case("%s: %dx%d to %dx%d, format %d, delay %d", carve_describe(engine), config.in.width,
+              config.in.height, config.out.width, config.out.height, config.format,
+              carve_frame_delay(engine));
+    for (int i = 0; i <= n_frames; i++) {
+        CarveFrame frame = i < n_frames ? picture_frame(inputs[i]) : (CarveFrame){0};
+        frame.opaque = &inputs[i];
+        CHECK_EQUAL(carve_send(engine, i < n_frames ? &frame : NULL), CARVE_OK);
+        for (; carve_peek(engine) == CARVE_OK; n_received++)
+            results[n_received] = receive(engine, &inputs[n_received], config.out);
+    }
+    CHECK_EQUAL(n_received, n_frames);
+    CHECK_EQUAL(carve_peek(engine), CARVE_END);
+    return results;
+}
+
+static void free_all(Picture *pictures, int n)
+{
+    for (int i = 0; i < n; i++)
+        picture_free(pictures[i]);
+    free(pictures);
+}
+
+void check_frames(CarveEngine *engine, CarveConfig config, Pattern pattern, int n_frames)
+{
+    Picture *inputs = paint_inputs(config, pattern, n_frames);
+    Picture *results = carve_all(engine, config, inputs, n_frames);
+
+    for (int i = 0; i < n_frames; i++) {
+        const Picture expected = reference_carve(inputs[i], config.out);
+        CHECK_EQUAL(picture_differences(results[i], expected), 0);
+        picture_free(expected);
+    }
+    free_all(inputs, n_frames);
+    free_all(results, n_frames);
 }
 
 void check_carving(CarveEngine *engine, CarveConfig config, Pattern pattern, int n_frames)
 {
-    Picture *inputs = must_allocate(n_frames, sizeof *inputs);
-    int n_received = 0;
-
     CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
-    test_case("%s: %dx%d to %dx%d, format %d, pattern %d, delay %d", carve_describe(engine),
-              config.in.width, config.in.height, config.out.width, config.out.height, config.format,
-              pattern, carve_frame_delay(engine));
-    for (int i = 0; i <= n_frames; i++) {
-        CarveFrame frame;
-        if (i < n_frames) {
-            inputs[i] = picture_new(config.format, config.in, test_between(0, 5));
-            picture_paint(inputs[i], pattern, &test_random);
-            frame = picture_frame(inputs[i]);
-            frame.opaque = &inputs[i];
-        }
-        CHECK_EQUAL(carve_send(engine, i < n_frames ? &frame : NULL), CARVE_OK);
-        while (carve_peek(engine) == CARVE_OK)
-            check_result(engine, &inputs[n_received++], config.out);
+    check_frames(engine, config, pattern, n_frames);
+}
+
+void check_engines_agree(CarveEngine *const engines[2], CarveConfig config, Pattern pattern,
+                         int n_frames)
+{
+    Picture *inputs = paint_inputs(config, pattern, n_frames), *results[2];
+
+    for (int i = 0; i < 2; i++) {
+        CHECK_EQUAL(carve_configure(engines[i], &config), CARVE_OK);
+        results[i] = carve_all(engines[i], config, inputs, n_frames);
     }
-    CHECK_EQUAL(n_received, n_frames);
-    CHECK_EQUAL(carve_peek(engine), CARVE_END);
-    free(inputs);
+    for (int i = 0; i < n_frames; i++)
+        CHECK_EQUAL(picture_differences(results[0][i], results[1][i]), 0);
+    free_all(inputs, n_frames);
+    free_all(results[0], n_frames);
+    free_all(results[1], n_frames);
 }
 
 CarveConfig random_config(CarveSize largest, int max_seams)

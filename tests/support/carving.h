@@ -13,6 +13,13 @@ CarveEngine *open_engine(CarveParams params);
 /* Configures the engine, sends it `n_frames` pictures, and checks each result. */
 void check_carving(CarveEngine *engine, CarveConfig config, Pattern pattern, int n_frames);
 
+/* The same, for an engine that has this configuration already. */
+void check_frames(CarveEngine *engine, CarveConfig config, Pattern pattern, int n_frames);
+
+/* Configures both engines, and checks that they give the same results for the same pictures. */
+void check_engines_agree(CarveEngine *const engines[2], CarveConfig config, Pattern pattern,
+                         int n_frames);
+
 /* Any format, up to `largest`, less up to `max_seams` on one side or both. */
 CarveConfig random_config(CarveSize largest, int max_seams);
 

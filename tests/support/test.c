@@ -12,7 +12,7 @@ Random test_random;
 static unsigned long seed = 1;
 static const char *running = "", *skipped;
 static int number;
-static char trying[512];
+static _Thread_local char trying[512];
 
 void test_case(const char *format, ...)
 {

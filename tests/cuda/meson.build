@@ -1,0 +1,14 @@
+if not have_cuda
+  subdir_done()
+endif
+
+subdir('standin')
+
+# This one takes whichever driver it finds, and so is also the check for real GPUs.
+test('bytes', executable('bytes', 'bytes.c', dependencies: support_dep),
+  suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
+
+foreach name : ['host', 'standin']
+  test(name, executable('test-' + name, name + '.c', dependencies: [support_dep, standin_dep]),
+    suite: 'cuda', protocol: 'tap', timeout: 600)
+endforeach
