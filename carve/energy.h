@@ -31,8 +31,8 @@ CARVE_INLINE int carve_dual_gradient(uint32_t left, uint32_t right, uint32_t abo
 {
     const int squares = carve_squared_distance(left & colour, right & colour) +
                         carve_squared_distance(above & colour, below & colour);
-    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lroundf does not vectorise
-     */
+    /* It is never negative, and lroundf does not vectorise. */
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings) */
     return (int)(sqrtf((float)squares) + 0.5f);
 }
 

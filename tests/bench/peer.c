@@ -42,9 +42,8 @@ static double time_liblqr(Picture picture, Picture result)
     guchar *rgb = packed_rgb(picture), *line;
     const double start = bench_ms();
     LqrCarver *carver = lqr_carver_new(rgb, picture.plane.width, picture.plane.height, 3);
-    int y;
+    int y; /* NOLINT(clang-analyzer-unix.Malloc): the carver owns `rgb` */
 
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the carver owns `rgb` */
     if (!carver || lqr_carver_init(carver, 1, 0) != LQR_OK ||
         lqr_carver_resize(carver, result.plane.width, result.plane.height) != LQR_OK)
         bench_fail("liblqr", "could not resize");
