@@ -17,6 +17,17 @@ void *carve_arena_take(CarveArena *arena, size_t count, size_t size)
     return piece;
 }
 
+CarvePlane carve_take_plane(CarveArena *arena, CarveSize size, int pixel_size)
+{
+    const ptrdiff_t stride = (ptrdiff_t)size.width * pixel_size;
+    return (CarvePlane){carve_arena_take(arena, size.height, stride),
+                        stride,
+                        size.width,
+                        size.height,
+                        pixel_size,
+                        CARVE_MEMORY_HOST};
+}
+
 bool carve_arena_allocate(CarveArena *arena)
 {
     const bool huge = arena->used >= HUGE_PAGE;

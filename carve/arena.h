@@ -6,9 +6,7 @@
 #ifndef CARVE_ARENA_H
 #define CARVE_ARENA_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "carve/common.h"
 
 typedef struct CarveArena {
     uint8_t *block;
@@ -17,6 +15,9 @@ typedef struct CarveArena {
 
 /* Aligned to a cache line, and not cleared. NULL while measuring. */
 void *carve_arena_take(CarveArena *arena, size_t count, size_t size);
+
+/* Takes room for a plane without gaps between its rows. */
+CarvePlane carve_take_plane(CarveArena *arena, CarveSize size, int pixel_size);
 
 /* Gives the arena a block of the size that it has measured, and starts again from its beginning. */
 bool carve_arena_allocate(CarveArena *arena);

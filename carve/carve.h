@@ -6,9 +6,9 @@
  * The engine is a queue. Frames leave in the order they came, carve_frame_delay() frames later:
  *
  *     CarveEngine *engine;
- *     carve_open(&engine, &(CarveParams){.mode = CARVE_MODE_EXACT});
+ *     carve_open(&engine, &(CarveParams){.mode = CARVE_MODE_STEADY});
  *     carve_configure(engine, &(CarveConfig){.format = CARVE_FORMAT_RGBA, .in = {1280, 720},
- *                                            .out = {960, 720}, .max_frame_delay = -1});
+ *                                            .out = {960, 720}, .lookahead = -1});
  *     for (each frame, and then NULL) {
  *         carve_send(engine, frame);
  *         while (carve_peek(engine) == CARVE_OK)
@@ -23,6 +23,7 @@
 #ifndef CARVE_CARVE_H
 #define CARVE_CARVE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -35,6 +36,9 @@ extern "C" {
 #define CARVE_MAX_SIDE 16384 /* pixels, of a frame's width or height */
 #define CARVE_MAX_THREADS 256
 #define CARVE_MAX_PLANES 4
+#define CARVE_LOOKAHEAD INT64_C(800000000) /* nanoseconds */
+#define CARVE_LOOKAHEAD_MEMORY (1 << 30)   /* bytes of frames; a look-ahead is cut short to fit */
+#define CARVE_NO_TIME INT64_C(-1)
 
 /* Errors are negative, and carve_error() explains them. */
 typedef enum CarveStatus {
@@ -50,7 +54,9 @@ typedef enum CarveStatus {
 } CarveStatus;
 
 typedef enum CarveMode {
-    CARVE_MODE_EXACT = 1, /* the cheapest seam, one at a time, in each frame on its own */
+    CARVE_MODE_STEADY = 0, /* seams of a small plane, smoothed in space and time; any format */
+    CARVE_MODE_EXACT = 1, /* the cheapest seam, one at a time, in each frame on its own; RGB only */
+    CARVE_N_MODES,
 } CarveMode;
 
 /* The result is the same on each. */
@@ -68,13 +74,38 @@ typedef enum CarveSimd {
     CARVE_SIMD_AVX512,
 } CarveSimd;
 
-/* Bytes in memory order. The three colours count alike, so BGR is RGB here. Alpha, or padding in
- * its place, moves with its pixel and never steers. */
+/* Named and laid out as in GStreamer. Alpha, or padding in its place, moves with its pixel and
+ * never steers. */
 typedef enum CarveFormat {
     CARVE_FORMAT_RGB,
     CARVE_FORMAT_RGBA,
     CARVE_FORMAT_ARGB,
+    CARVE_FORMAT_BGR,
+    CARVE_FORMAT_BGRA,
+    CARVE_FORMAT_ABGR,
+    CARVE_FORMAT_GRAY8,
+    CARVE_FORMAT_I420,
+    CARVE_FORMAT_YV12,
+    CARVE_FORMAT_A420,
+    CARVE_FORMAT_Y42B,
+    CARVE_FORMAT_Y444,
+    CARVE_FORMAT_NV12,
+    CARVE_FORMAT_NV21,
+    CARVE_FORMAT_I420_10, /* these two have 16-bit samples, aligned, in the machine's byte order */
+    CARVE_FORMAT_P010,
+    CARVE_N_FORMATS,
 } CarveFormat;
+
+/* What comes out. All but the result are scaled evenly, and need frames in host memory. */
+typedef enum CarveView {
+    CARVE_VIEW_RESULT,
+    CARVE_VIEW_ENERGY,
+    CARVE_VIEW_COST,  /* of the cheapest seam from the top to each point */
+    CARVE_VIEW_SEAMS, /* in red, over the picture */
+    CARVE_VIEW_IMPORTANCE,
+    CARVE_VIEW_MOTION,
+    CARVE_N_VIEWS,
+} CarveView;
 
 typedef enum CarveMemory {
     CARVE_MEMORY_HOST,
@@ -87,7 +118,7 @@ typedef struct CarveSize {
     int width, height;
 } CarveSize;
 
-/* What lasts as long as the engine. Zero is the default for all but the mode. */
+/* What lasts as long as the engine. Zero is the default for each. */
 typedef struct CarveParams {
     CarveMode mode;
     int n_threads;      /* 0: as many as OpenMP suggests */
@@ -97,12 +128,25 @@ typedef struct CarveParams {
     void *cuda_context; /* a CUcontext that outlives the engine; NULL: the device's primary one */
 } CarveParams;
 
-/* What lasts as long as a stream keeps its shape. */
+/* What lasts as long as a stream keeps its shape. Times are in nanoseconds. */
 typedef struct CarveConfig {
     CarveFormat format;
-    CarveSize in, out;   /* `out` is no larger than `in` on either side */
+    CarveSize in, out;
     int max_frame_delay; /* frames that may be held for speed; -1: as many as help */
+    CarveView view;
+
+    /* Exact mode uses none of these. */
+    int64_t frame_duration;    /* 0: not known, or variable */
+    int64_t lookahead;         /* how much of the future smoothing sees; -1: CARVE_LOOKAHEAD */
+    double pixel_stretch;      /* the output's pixel aspect ratio over the input's; 0 counts as 1 */
+    bool cosited_x, cosited_y; /* chroma lies on the first of its luma samples, not between them */
 } CarveConfig;
+
+/* What may change from frame to frame. Start from carve_default_controls(). */
+typedef struct CarveControls {
+    double strength;   /* 0 to 1: how much carving does; even scaling does the rest */
+    int64_t smoothing; /* nanoseconds over which maps settle; -1: automatic */
+} CarveControls;
 
 /* Pixels of the configured format and size. Packed formats use plane 0 alone. */
 typedef struct CarveFrame {
@@ -110,6 +154,9 @@ typedef struct CarveFrame {
     ptrdiff_t stride[CARVE_MAX_PLANES]; /* bytes from one row to the next; may be negative */
     void *opaque;                       /* the caller's; goes from an input to its result */
     CarveMemory memory;
+    /* Of an input, in nanoseconds. Only the steps count; without one, a frame_duration passes. */
+    int64_t time;
+    bool interlaced; /* its odd and even rows are not to be mixed; unknown to exact mode */
 } CarveFrame;
 
 typedef struct CarveEngine CarveEngine;
@@ -122,11 +169,20 @@ CARVE_API CarveStatus carve_open(CarveEngine **engine, const CarveParams *params
 CARVE_API void carve_close(CarveEngine *engine);
 
 /* Sets the stream's shape and allocates all the memory that its frames will need. No frame may be
- * held: drain or flush first. After a failure the engine takes no frame until this succeeds. */
+ * held: drain or flush first. While the input stays as it was, so does what smoothing remembers.
+ * After a failure the engine takes no frame until this succeeds. */
 CARVE_API CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config);
 
-/* How many frames are held back before one is due, as configured. */
+/* How many frames are held back before one is due, as configured. At a variable rate, at most. */
 CARVE_API int carve_frame_delay(const CarveEngine *engine);
+
+/* For how many nanoseconds a frame is held back, at 40 ms a frame if the rate is not known. */
+CARVE_API int64_t carve_latency(const CarveEngine *engine);
+
+CARVE_API CarveControls carve_default_controls(void);
+
+/* For the frames sent from now on. */
+CARVE_API CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *controls);
 
 /* Queues a frame. The struct is copied, but the pixels are only borrowed: they must stay as they
  * are until the frame is received or flushed. NULL drains: every frame held becomes due, and once
@@ -140,7 +196,8 @@ CARVE_API CarveStatus carve_peek(const CarveEngine *engine);
  * input that is held, and sets result->opaque. */
 CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
 
-/* Drops the frames held. On return the engine no longer reads their pixels. */
+/* Drops the frames held, and forgets those before. On return the engine no longer reads their
+ * pixels. */
 CARVE_API void carve_flush(CarveEngine *engine);
 
 /* Gives up the frames held, so that a call that is waiting for the CPU returns soon. Sending and

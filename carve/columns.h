@@ -41,6 +41,11 @@ CARVE_INLINE int16_t *carve_columns_rank(const CarveColumns *columns, int y)
     return columns->rank + (ptrdiff_t)y * columns->n_ranks;
 }
 
+CARVE_INLINE bool carve_is_alive(const CarveColumns *columns, int x, int y)
+{
+    return carve_columns_alive(columns, y)[x / 64] >> x % 64 & 1;
+}
+
 /* Takes the highest bit from `bits`, going down to earlier words for more, and gives its column. */
 CARVE_INLINE int carve_take_previous(const uint64_t *alive, int *word, uint64_t *bits)
 {

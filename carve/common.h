@@ -5,6 +5,7 @@
 #ifndef CARVE_COMMON_H
 #define CARVE_COMMON_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,8 @@
 #else
 #define CARVE_INLINE static inline __attribute__((always_inline))
 #endif
+
+#define CARVE_SECOND 1e9f /* nanoseconds */
 
 /* Four bytes, one of them alpha or padding, at any address. */
 typedef uint32_t CarvePixel __attribute__((aligned(1), may_alias));
@@ -55,6 +58,49 @@ CARVE_INLINE int carve_div_up(int a, int b)
 CARVE_INLINE int carve_round_up(int a, int b)
 {
     return carve_div_up(a, b) * b;
+}
+
+CARVE_INLINE CarveSpan carve_part(int length, int index, int n_parts)
+{
+    const CarveSpan part = {length * index / n_parts, length * (index + 1) / n_parts};
+    return part;
+}
+
+CARVE_INLINE float carve_minf(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+CARVE_INLINE float carve_maxf(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+CARVE_INLINE float carve_clampf(float value, float low, float high)
+{
+    return carve_minf(carve_maxf(value, low), high);
+}
+
+CARVE_INLINE float carve_square(float value)
+{
+    return value * value;
+}
+
+/* Of each byte, rounded up. */
+CARVE_INLINE uint32_t carve_mean_pixel(uint32_t a, uint32_t b)
+{
+    return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
+}
+
+CARVE_INLINE bool carve_same_size(CarveSize a, CarveSize b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+CARVE_INLINE CarveSize carve_plane_size(CarvePlane plane)
+{
+    const CarveSize size = {plane.width, plane.height};
+    return size;
 }
 
 CARVE_INLINE uint8_t *carve_row(CarvePlane plane, int y)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Copies between planes of three- and four-byte pixels, straight or transposed. */
+/* Copies between planes, straight or transposed. Pixels may go between three bytes and four. */
 
 #ifndef CARVE_COPY_H
 #define CARVE_COPY_H

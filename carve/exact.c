@@ -4,6 +4,7 @@
 
 #include "carve/copy.h"
 #include "carve/format.h"
+#include "carve/rounds.h"
 
 enum {
     ROWS_PER_TASK = 64,
@@ -16,6 +17,7 @@ typedef enum MoveKind {
     MOVE_COPY,
     MOVE_TRANSPOSE,
     MOVE_GATHER,
+    MOVE_INSERT,
 } MoveKind;
 
 typedef struct Move {
@@ -32,6 +34,8 @@ static void move_rows(void *context, int task)
 
     if (move->kind == MOVE_GATHER)
         carve_narrow_gather(move->narrow, move->dst, rows);
+    else if (move->kind == MOVE_INSERT)
+        carve_narrow_insert(move->narrow, move->dst, rows);
     else if (move->kind == MOVE_TRANSPOSE)
         carve_transpose(move->dst, move->src, rows);
     else
@@ -62,11 +66,9 @@ static bool lowers(const CarveConfig *config)
     return config->out.height < config->in.height;
 }
 
-static size_t narrow_memory(CarveSize size)
+static bool enlarges(const CarveConfig *config)
 {
-    CarveArena arena = {0};
-    carve_narrow_layout(&(CarveNarrow){0}, &arena, size);
-    return arena.used;
+    return config->out.width > config->in.width || config->out.height > config->in.height;
 }
 
 /* Takes room for a plane, or for `other_bytes` in its place. */
@@ -82,19 +84,37 @@ static CarvePlane take_plane(CarveArena *arena, CarveSize size, size_t other_byt
 }
 
 /* Each direction works in the memory of the plane that it does not read. */
-static void layout(CarveExact *exact)
+static void layout_to_shrink(CarveExact *exact)
 {
     const CarveConfig *config = &exact->config;
     const CarveSize transposed = {config->in.height, lowers(config) ? config->out.width : 0};
-    const bool widens = carve_format_info(config->format)->pixel_size != sizeof(CarvePixel);
+    const bool widens =
+        carve_format_info(config->format)->planes[0].n_channels != sizeof(CarvePixel);
     const bool needs_upright = narrows(config) && (widens || lowers(config));
 
     exact->upright = take_plane(&exact->arena, needs_upright ? config->in : (CarveSize){1, 1},
-                                lowers(config) ? narrow_memory(transposed) : 0);
-    exact->transposed =
-        take_plane(&exact->arena, transposed, narrows(config) ? narrow_memory(config->in) : 0);
+                                lowers(config) ? carve_narrow_memory(transposed) : 0);
+    exact->transposed = take_plane(&exact->arena, transposed,
+                                   narrows(config) ? carve_narrow_memory(config->in) : 0);
     exact->across = (CarveArena){.block = exact->transposed.data};
     exact->down = (CarveArena){.block = exact->upright.data};
+}
+
+static void layout_to_enlarge(CarveExact *exact)
+{
+    const size_t across = carve_narrow_memory(carve_largest_across(&exact->config)),
+                 down = carve_narrow_memory(carve_largest_down(&exact->config));
+
+    for (int i = 0; i < 2; i++)
+        exact->frames[i] =
+            carve_arena_take(&exact->arena, carve_largest_area(&exact->config), sizeof(CarvePixel));
+    exact->across =
+        (CarveArena){.block = carve_arena_take(&exact->arena, 1, across > down ? across : down)};
+}
+
+static void layout(CarveExact *exact)
+{
+    (enlarges(&exact->config) ? layout_to_enlarge : layout_to_shrink)(exact);
 }
 
 size_t carve_exact_memory(const CarveConfig *config)
@@ -126,13 +146,47 @@ void carve_exact_clear(CarveExact *exact)
 static void narrow_to(CarveExact *exact, CarveArena room, CarvePlane plane, int width)
 {
     carve_narrow_layout(&exact->narrow, &room, (CarveSize){plane.width, plane.height});
-    carve_narrow(&exact->narrow, &exact->crew, plane,
-                 carve_format_info(exact->config.format)->colour.mask, width);
+    carve_narrow(&exact->narrow, &exact->crew, plane, carve_colour_mask(exact->config.format),
+                 width);
 }
 
-void carve_exact_analyse(void *context)
+/* Puts the result through one move, to a plane of `size`. */
+static void step(CarveExact *exact, MoveKind kind, CarveSize size)
 {
-    CarveExact *exact = context;
+    CarveArena room = {.block = exact->frames[exact->result.data == exact->frames[0]]};
+    exact->result =
+        move_pixels(&exact->crew, (Move){kind, carve_take_plane(&room, size, sizeof(CarvePixel)),
+                                         exact->result, &exact->narrow});
+}
+
+static void run_rounds(CarveExact *exact, int target)
+{
+    for (CarvePlane plane = exact->result; plane.width != target; plane = exact->result) {
+        narrow_to(exact, exact->across, plane, carve_round_survivors(plane.width, target));
+        if (*exact->crew.interrupted)
+            return;
+        step(exact, target < plane.width ? MOVE_GATHER : MOVE_INSERT,
+             (CarveSize){carve_round_length(plane.width, target), plane.height});
+    }
+}
+
+static void enlarge(CarveExact *exact)
+{
+    const CarveSize in = exact->config.in, out = exact->config.out;
+
+    exact->result = exact->input;
+    step(exact, MOVE_COPY, in);
+    run_rounds(exact, out.width);
+    if (out.height == in.height || *exact->crew.interrupted)
+        return;
+    step(exact, MOVE_TRANSPOSE, (CarveSize){in.height, out.width});
+    run_rounds(exact, out.height);
+    if (!*exact->crew.interrupted)
+        step(exact, MOVE_TRANSPOSE, out);
+}
+
+static void shrink(CarveExact *exact)
+{
     const CarveConfig *config = &exact->config;
     CarvePlane plane = exact->input;
 
@@ -149,9 +203,17 @@ void carve_exact_analyse(void *context)
     }
 }
 
+void carve_exact_analyse(void *context)
+{
+    CarveExact *exact = context;
+    (enlarges(&exact->config) ? enlarge : shrink)(exact);
+}
+
 void carve_exact_render(CarveExact *exact, CarvePlane output)
 {
-    if (lowers(&exact->config))
+    if (enlarges(&exact->config))
+        move_pixels(&exact->crew, (Move){MOVE_COPY, output, .src = exact->result});
+    else if (lowers(&exact->config))
         move_pixels(&exact->crew,
                     (Move){MOVE_TRANSPOSE, output, .src = gather(exact, exact->transposed)});
     else if (!narrows(&exact->config))

@@ -19,6 +19,11 @@ typedef struct CarveExact {
     CarvePlane upright, transposed; /* four-byte pixels; only those that the config needs */
     CarveArena across, down;        /* where each direction lays out `narrow` */
     CarveNarrow narrow;
+
+    /* To enlarge, each step reads one of two frames and writes the other, in the room of `across`.
+     */
+    uint8_t *frames[2];
+    CarvePlane result;
 } CarveExact;
 
 /* The bytes that carve_exact_init() allocates. */

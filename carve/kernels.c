@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "carve/copy.h"
 #include "carve/energy.h"
 
 static void energy_c(uint16_t *energy, const CarveNeighbours *pixels, int n, uint32_t colour)
@@ -162,13 +163,16 @@ CarveSimd carve_kernels_init(CarveKernels *kernels, CarveSimd limit)
         .cheapest = cheapest_c,
         .strike = strike_c,
         .gather = gather_c,
+        .transpose = carve_transpose,
     };
+    carve_wide_kernels_init(kernels);
 #ifdef __x86_64__
     /* These also ask whether the operating system saves the registers. */
     if (limit < CARVE_SIMD_AVX2 || !__builtin_cpu_supports("avx2") ||
         !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
         return CARVE_SIMD_C;
     carve_kernels_init_avx2(kernels);
+    carve_wide_kernels_init_avx2(kernels);
     if (limit < CARVE_SIMD_AVX512 || !__builtin_cpu_supports("avx512bw") ||
         !__builtin_cpu_supports("avx512vl"))
         return CARVE_SIMD_AVX2;

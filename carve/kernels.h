@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CPU's inner loops. kernels.c has each in plain C; x86/ has faster twins. */
+/* The CPU's inner loops. kernels.c and wide_kernels.c have each in plain C; x86/ has faster twins.
+ */
 
 #ifndef CARVE_KERNELS_H
 #define CARVE_KERNELS_H
 
 #include "carve/columns.h"
-#include "carve/common.h"
+#include "carve/stencils.h"
 
 enum {
     /* Rows between two stored rows of costs. All that one cell depends on across a band is
@@ -23,6 +24,9 @@ enum {
     /* No seam passes these: an energy just outside each end of a row, and all costs outside. */
     CARVE_ENERGY_WALL = UINT16_MAX,
     CARVE_COST_WALL = 1 << 30,
+
+    CARVE_TAP_GROUP = 8, /* taps, and lines of results, are padded to a multiple of this */
+    CARVE_BLOCK = 8,     /* pixels a side, of a block whose motion is found */
 };
 
 /* From descend(), when 16 bits were not enough. */
@@ -41,6 +45,18 @@ typedef struct CarveBand {
 typedef struct CarveNeighbours {
     const CarvePixel *left, *right, *above, *below;
 } CarveNeighbours;
+
+/* A CarveReach for each output sample. */
+typedef struct CarveReaches {
+    int32_t *first, *slope, *filter, *n_taps;
+} CarveReaches;
+
+/* What each output sample of one line reads. */
+typedef struct CarveTaps {
+    int32_t *first_tap, *first_weight;
+    const int32_t *n_taps;
+    const int16_t *filters;
+} CarveTaps;
 
 typedef struct CarveKernels {
     const char *name;
@@ -68,11 +84,37 @@ typedef struct CarveKernels {
 
     /* Copies the `n` living pixels of a row together. `dst` may be `src`. */
     void (*gather)(CarvePixel *dst, const CarvePixel *src, const uint64_t *alive, int n);
+
+    /* As carve_transpose(). */
+    void (*transpose)(CarvePlane dst, CarvePlane src, CarveSpan rows);
+
+    void (*stencils[CARVE_N_STENCILS])(const CarveStencilArgs *args, CarveSpan rows);
+    /* One row. `scratch` has four sums for each pixel of a row of each plane, and for one more. */
+    void (*shrink)(const CarveShrink *shrink, int y, uint16_t *scratch);
+
+    /* Sets the taps of the line at `blend` within a band. */
+    void (*aim)(const CarveTaps *taps, const CarveReaches *reaches, int blend, int n);
+    /* Between a row and a line for each of its channels. lines[1] is NULL if it has one. */
+    void (*unpack)(int16_t *const lines[2], const uint8_t *row, int n, CarveDepth depth);
+    void (*pack)(uint8_t *row, int16_t *const lines[2], int n, CarveDepth depth);
+    /* The results are rounded but not clipped. */
+    void (*filter_line)(int16_t *out, const int16_t *line, const CarveTaps *taps, int n);
+    /* For four-byte pixels. Writes no more than `n`. */
+    void (*filter_pixels)(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n);
+    /* The weighted sum of rows of `n` samples. */
+    void (*blend_rows)(uint8_t *out, const uint8_t *const *rows, const int16_t *weights, int n_taps,
+                       int n, CarveDepth depth);
+
+    /* The sums of absolute differences between a block and each of `n` others. */
+    void (*compare)(int *differences, const uint8_t *block, const uint8_t *const *others, int n,
+                    ptrdiff_t stride);
 } CarveKernels;
 
 /* Fills the table with the best that the CPU has, up to `limit`, and returns that level. */
 CarveSimd carve_kernels_init(CarveKernels *kernels, CarveSimd limit);
 
+void carve_wide_kernels_init(CarveKernels *kernels);
+void carve_wide_kernels_init_avx2(CarveKernels *kernels);
 void carve_kernels_init_avx2(CarveKernels *kernels);
 void carve_kernels_init_avx512(CarveKernels *kernels);
 

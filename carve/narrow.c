@@ -32,30 +32,42 @@ void carve_narrow_layout(CarveNarrow *narrow, CarveArena *arena, CarveSize size)
     carve_seams_layout(&narrow->seams, arena, size);
 }
 
-static const CarvePixel *source_row(const CarveNarrow *narrow, int y)
+size_t carve_narrow_memory(CarveSize size)
 {
-    return (const CarvePixel *)carve_row(narrow->source,
-                                         carve_clamp(y, 0, narrow->source.height - 1));
+    CarveArena arena = {0};
+    carve_narrow_layout(&(CarveNarrow){0}, &arena, size);
+    return arena.used;
+}
+
+static const CarvePixel *pixel_row(CarvePlane plane, int y)
+{
+    return (const CarvePixel *)carve_row(plane, carve_clamp(y, 0, plane.height - 1));
+}
+
+void carve_energy_row(const CarveKernels *kernels, uint16_t *energy, CarvePlane plane, int y,
+                      uint32_t colour)
+{
+    const CarvePixel *above = pixel_row(plane, y - 1), *row = pixel_row(plane, y),
+                     *below = pixel_row(plane, y + 1);
+    const int last = plane.width - 1;
+
+    energy[0] = carve_dual_gradient(row[0], row[last > 0], above[0], below[0], colour);
+    if (!last)
+        return;
+    kernels->energy(energy + 1, &(CarveNeighbours){row, row + 2, above + 1, below + 1}, last - 1,
+                    colour);
+    energy[last] = carve_dual_gradient(row[last - 1], row[last], above[last], below[last], colour);
 }
 
 static void start_slice(void *context, int slice)
 {
     CarveNarrow *narrow = context;
     const CarveSpan rows = carve_seams_slice_rows(&narrow->seams, slice);
-    const int last = narrow->source.width - 1; /* at least 1, as there is a seam to remove */
 
     for (int y = rows.begin; y < rows.end; y++) {
-        const CarvePixel *above = source_row(narrow, y - 1), *row = source_row(narrow, y),
-                         *below = source_row(narrow, y + 1);
-        uint16_t *energy = carve_seams_new_row(&narrow->seams, y);
-
-        energy[0] = carve_dual_gradient(row[0], row[1], above[0], below[0], narrow->colour);
-        narrow->seams.kernels->energy(energy + 1,
-                                      &(CarveNeighbours){row, row + 2, above + 1, below + 1},
-                                      last - 1, narrow->colour);
-        energy[last] =
-            carve_dual_gradient(row[last - 1], row[last], above[last], below[last], narrow->colour);
-        carve_columns_reset(&narrow->columns, y, last + 1);
+        carve_energy_row(narrow->seams.kernels, carve_seams_new_row(&narrow->seams, y),
+                         narrow->source, y, narrow->colour);
+        carve_columns_reset(&narrow->columns, y, narrow->source.width);
     }
 }
 
@@ -157,6 +169,8 @@ void carve_narrow(CarveNarrow *narrow, const CarveCrew *crew, CarvePlane source,
     carve_seams_reset(seams, crew->kernels);
     carve_loop_run(crew->loop, crew->n_threads, start_slice, narrow, seams->n_slices);
     carve_profile_lap(crew->profile, CARVE_STAGE_ENERGY);
+    if (width == source.width)
+        return;
     for (int slice = 0; slice < seams->n_slices; slice++)
         carve_seams_update(seams, slice, crew->loop,
                            carve_min(crew->n_threads, carve_loop_threads(crew->loop)));
@@ -176,7 +190,24 @@ void carve_narrow(CarveNarrow *narrow, const CarveCrew *crew, CarvePlane source,
 void carve_narrow_gather(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows)
 {
     for (int y = rows.begin; y < rows.end; y++)
-        narrow->seams.kernels->gather((CarvePixel *)carve_row(dst, y), source_row(narrow, y),
+        narrow->seams.kernels->gather((CarvePixel *)carve_row(dst, y), pixel_row(narrow->source, y),
                                       carve_columns_alive(&narrow->columns, y),
                                       narrow->seams.width);
+}
+
+void carve_narrow_insert(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows)
+{
+    const int last = narrow->source.width - 1;
+
+    for (int y = rows.begin; y < rows.end; y++) {
+        const CarvePixel *from = pixel_row(narrow->source, y);
+        CarvePixel *to = (CarvePixel *)carve_row(dst, y), *end = to + dst.width;
+
+        for (int x = 0; x < last; x++) {
+            to[0] = from[x];
+            to[1] = carve_mean_pixel(from[x], from[x + 1]);
+            to += 2 - carve_is_alive(&narrow->columns, x, y);
+        }
+        to[0] = end[-1] = from[last];
+    }
 }

@@ -49,11 +49,20 @@ void carve_profile_lap(CarveProfile *profile, CarveStage stage);
 /* Needed before each carve_narrow(), for a source of this size. */
 void carve_narrow_layout(CarveNarrow *narrow, CarveArena *arena, CarveSize size);
 
+size_t carve_narrow_memory(CarveSize size);
+
+/* Of row `y` of a plane of four-byte pixels. */
+void carve_energy_row(const CarveKernels *kernels, uint16_t *energy, CarvePlane plane, int y,
+                      uint32_t colour);
+
 /* Finds which `width` columns of `source` to keep, unless interrupted. */
 void carve_narrow(CarveNarrow *narrow, const CarveCrew *crew, CarvePlane source, uint32_t colour,
                   int width);
 
 /* Copies them to `rows` of `dst`, which may be the source. */
 void carve_narrow_gather(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows);
+
+/* Copies the source with the others doubled, as rounds.h says. */
+void carve_narrow_insert(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows);
 
 #endif

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "cuda/slot.h"
+#include "cuda/wide.h"
 
 enum {
     /* The driver's default number of hardware queues. More streams would wait on each other. */
@@ -17,6 +18,7 @@ typedef struct Cuda {
     CarveCudaDevice device;
     CarveCudaSlot slots[MAX_STREAMS];
     int n_slots;
+    CarveCudaWide wide;
 } Cuda;
 
 static void free_slots(Cuda *cuda)
@@ -29,8 +31,9 @@ static void cuda_close(void *self)
 {
     Cuda *cuda = self;
 
-    if (cuda->n_slots && carve_cuda_enter(&cuda->device)) {
+    if ((cuda->n_slots || cuda->wide.block) && carve_cuda_enter(&cuda->device)) {
         free_slots(cuda);
+        carve_cuda_wide_clear(&cuda->wide);
         carve_cuda_leave(&cuda->device);
     }
     carve_cuda_device_close(&cuda->device);
@@ -43,6 +46,7 @@ static CarveStatus cuda_open(void **self, CarveContext *context)
     if (!cuda)
         return carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
 
+    carve_cuda_wide_init(&cuda->wide, &cuda->device);
     const CarveStatus status = carve_cuda_device_open(&cuda->device, context);
     if (status == CARVE_OK)
         *self = cuda;
@@ -56,7 +60,12 @@ static const char *cuda_describe(const void *self)
     return ((const Cuda *)self)->device.description;
 }
 
-static CarveStatus cuda_configure(void *self, int max_slots, int *n_slots)
+static CarveWide *cuda_wide(void *self)
+{
+    return &((Cuda *)self)->wide.base;
+}
+
+static CarveStatus cuda_configure(void *self, int *n_slots)
 {
     Cuda *cuda = self;
     CarveCudaDriver *driver = &cuda->device.driver;
@@ -64,8 +73,8 @@ static CarveStatus cuda_configure(void *self, int max_slots, int *n_slots)
     const size_t bytes = carve_cuda_slot_memory(config);
     /* As many frames as fill the card, and one more that is being copied. */
     const int useful =
-        cuda->device.n_resident / carve_cuda_slot_blocks(&cuda->device, config->in) + 1;
-    const int wanted = carve_count_slots(max_slots, carve_min(useful, MAX_STREAMS), bytes);
+        cuda->device.n_resident / carve_cuda_pass_blocks(&cuda->device, config->in) + 1;
+    const int wanted = carve_count_slots(config, carve_min(useful, MAX_STREAMS), bytes);
 
     driver->status = CARVE_OK;
     if (!carve_cuda_enter(&cuda->device))
@@ -76,11 +85,9 @@ static CarveStatus cuda_configure(void *self, int max_slots, int *n_slots)
 
     if (driver->status == CARVE_ERROR_MEMORY) {
         carve_cuda_slot_clear(&cuda->slots[--cuda->n_slots]);
-        driver->status =
-            cuda->n_slots ? CARVE_OK
-                          : carve_fail(driver->context, CARVE_ERROR_MEMORY,
-                                       "Out of CUDA memory: carving a %dx%d frame takes %zu MiB.",
-                                       config->in.width, config->in.height, (bytes >> 20) + 1);
+        driver->status = CARVE_OK;
+        if (!cuda->n_slots)
+            carve_cuda_fail_for_memory(driver, bytes);
     }
     if (driver->status != CARVE_OK)
         free_slots(cuda);
@@ -118,7 +125,7 @@ static void cuda_abandon(void *self)
         return;
     for (int i = 0; i < cuda->n_slots; i++)
         carve_cuda_check(driver, "cuStreamSynchronize",
-                         driver->cuStreamSynchronize(cuda->slots[i].stream));
+                         driver->cuStreamSynchronize(cuda->slots[i].stream.stream));
     carve_cuda_leave(&cuda->device);
 }
 
@@ -127,6 +134,7 @@ const CarveBackendOps carve_cuda_backend = {
     .open = cuda_open,
     .close = cuda_close,
     .describe = cuda_describe,
+    .wide = cuda_wide,
     .configure = cuda_configure,
     .start = cuda_start,
     .finish = cuda_finish,

@@ -3,24 +3,37 @@
 #include "cuda/driver.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 #define QUOTE(text) #text
 
 bool carve_cuda_check(CarveCudaDriver *driver, const char *call, CUresult result)
 {
     const char *name = NULL, *meaning = NULL;
+    char number[24];
 
     if (result == CUDA_SUCCESS)
         return true;
     if (driver->status != CARVE_OK)
         return false;
-    if (driver->cuGetErrorName(result, &name) || driver->cuGetErrorString(result, &meaning))
-        name = meaning = "unknown error";
+    if (driver->cuGetErrorName(result, &name) || driver->cuGetErrorString(result, &meaning)) {
+        snprintf(number, sizeof number, "number %d", (int)result);
+        name = number;
+        meaning = "unknown error";
+    }
     driver->status =
         carve_fail(driver->context,
                    result == CUDA_ERROR_OUT_OF_MEMORY ? CARVE_ERROR_MEMORY : CARVE_ERROR_DEVICE,
                    "CUDA failed: %s (%s, from %s).", meaning, name, call);
     return false;
+}
+
+void carve_cuda_fail_for_memory(CarveCudaDriver *driver, size_t bytes)
+{
+    const CarveSize in = driver->context->config.in;
+    driver->status = carve_fail(driver->context, CARVE_ERROR_MEMORY,
+                                "Out of CUDA memory: carving a %dx%d frame takes %zu MiB.",
+                                in.width, in.height, (bytes >> 20) + 1);
 }
 
 static void *find(CarveCudaDriver *driver, void *library, const char *symbol)

@@ -63,4 +63,7 @@ void carve_cuda_driver_load(CarveCudaDriver *driver, CarveContext *context);
 
 bool carve_cuda_check(CarveCudaDriver *driver, const char *call, CUresult result);
 
+/* Says how much a configuration would have needed. */
+void carve_cuda_fail_for_memory(CarveCudaDriver *driver, size_t bytes);
+
 #endif

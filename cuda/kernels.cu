@@ -8,6 +8,7 @@
 #include "cuda/pixels.cuh"
 #include "cuda/remove.cuh"
 #include "cuda/trace.cuh"
+#include "cuda/wide.cuh"
 
 /* Needs a cooperative launch, of any number of blocks. */
 extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)

@@ -5,7 +5,7 @@
 #ifndef CARVE_CUDA_KERNELS_H
 #define CARVE_CUDA_KERNELS_H
 
-#include "carve/common.h"
+#include "carve/stencils.h"
 
 enum {
     CARVE_WARP = 32,
@@ -30,7 +30,7 @@ enum {
         CARVE_DP_WARPS * CARVE_WARP_SPAN - 2 * (CARVE_STAGE_BANDS - 1) * CARVE_CUDA_BAND,
 };
 
-/* The one argument of every kernel. All pointers are to device memory. */
+/* Each kernel takes one argument, whose pointers are all to device memory. */
 typedef struct CarveCudaPass {
     CarvePlane src, dst;
     uint32_t colour;
@@ -46,13 +46,25 @@ typedef struct CarveCudaPass {
     uint32_t *beside; /* in each row, the two pixels on either side of it */
 
     int width, n_seams; /* for carve_seams: the cells in a row, and how many to remove */
+    /* If set, `src` holds energies, which stay as they are, and each seam is written here. */
+    int16_t *log;
 } CarveCudaPass;
+
+typedef struct CarveCudaStencil {
+    CarveStencil stencil;
+    CarveStencilArgs args;
+} CarveCudaStencil;
 
 /* X(name, threads in a block) */
 #define CARVE_CUDA_KERNELS(X)                                                                      \
     X(carve_energy, CARVE_PIXEL_THREADS)                                                           \
     X(carve_seams, CARVE_SEAM_THREADS)                                                             \
     X(carve_gather, CARVE_PIXEL_THREADS)                                                           \
-    X(carve_transpose_tiles, CARVE_PIXEL_THREADS)
+    X(carve_insert, CARVE_PIXEL_THREADS)                                                           \
+    X(carve_copy_bytes, CARVE_PIXEL_THREADS)                                                       \
+    X(carve_transpose_tiles, CARVE_PIXEL_THREADS)                                                  \
+    X(carve_shrink, CARVE_PIXEL_THREADS)                                                           \
+    X(carve_stencil, CARVE_PIXEL_THREADS)                                                          \
+    X(carve_warp, CARVE_PIXEL_THREADS)
 
 #endif

@@ -56,7 +56,7 @@ fatbin_h = custom_target('fatbin.h',
   command: [bin2c, '--const', '--static', '--type', 'longlong', '--name', 'carve_cuda_fatbin', '@INPUT@'],
 )
 
-cuda_sources = [files('backend.c', 'device.c', 'driver.c', 'slot.c'), fatbin_h]
+cuda_sources = [files('backend.c', 'device.c', 'driver.c', 'pass.c', 'slot.c', 'stream.c', 'wide.c'), fatbin_h]
 cuda_dep = declare_dependency(
   compile_args: cuda_include,
   dependencies: cc.find_library('dl', required: false),

@@ -8,6 +8,21 @@
 #include "carve/energy.h"
 #include "cuda/kernels.h"
 
+static __device__ __forceinline__ int pixel_x()
+{
+    return blockIdx.x * CARVE_WARP + threadIdx.x;
+}
+
+static __device__ __forceinline__ int pixel_y()
+{
+    return blockIdx.y * CARVE_PIXEL_ROWS + threadIdx.y;
+}
+
+static __device__ __forceinline__ bool is_inside(const CarvePlane &plane)
+{
+    return pixel_x() < plane.width && pixel_y() < plane.height;
+}
+
 /* Outside the plane, the border repeats. */
 static __device__ __forceinline__ uint32_t load_pixel(const CarvePlane &plane, int x, int y)
 {
@@ -29,21 +44,24 @@ static __device__ __forceinline__ void store_pixel(const CarvePlane &plane, int 
             pixel[i] = value >> 8 * i;
 }
 
+static __device__ __forceinline__ int first_energy(const CarveCudaPass &p, int x, int y)
+{
+    if (p.log)
+        return reinterpret_cast<const uint16_t *>(carve_row(p.src, y))[x];
+    return carve_dual_gradient(load_pixel(p.src, x - 1, y), load_pixel(p.src, x + 1, y),
+                               load_pixel(p.src, x, y - 1), load_pixel(p.src, x, y + 1), p.colour);
+}
+
 /* Fills every cell of the planes, and the keys above them. */
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     carve_energy(const CarveCudaPass p)
 {
-    const int x = blockIdx.x * CARVE_WARP + threadIdx.x;
-    const int row = blockIdx.y * CARVE_PIXEL_ROWS + threadIdx.y, y = row - p.lead;
+    const int x = pixel_x(), row = pixel_y(), y = row - p.lead;
     if (x >= p.stride)
         return;
 
     p.column[row * p.stride + x] = x;
-    p.energy[row * p.stride + x] =
-        y < 0 ? 0
-              : carve_dual_gradient(load_pixel(p.src, x - 1, y), load_pixel(p.src, x + 1, y),
-                                    load_pixel(p.src, x, y - 1), load_pixel(p.src, x, y + 1),
-                                    p.colour);
+    p.energy[row * p.stride + x] = y < 0 || x >= p.src.width ? 0 : first_energy(p, x, y);
     if (row == 0)
         p.keys[x] = 0;
 }
@@ -51,11 +69,38 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     carve_gather(const CarveCudaPass p)
 {
-    const int x = blockIdx.x * CARVE_WARP + threadIdx.x,
-              y = blockIdx.y * CARVE_PIXEL_ROWS + threadIdx.y;
+    const int x = pixel_x(), y = pixel_y();
 
-    if (x < p.dst.width && y < p.dst.height)
+    if (is_inside(p.dst))
         store_pixel(p.dst, x, y, load_pixel(p.src, p.column[(y + p.lead) * p.stride + x], y));
+}
+
+/* Doubles all columns but the `width` survivors. Survivor i, of column c, lands at 2c - i. */
+extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
+    carve_insert(const CarveCudaPass p)
+{
+    const int x = pixel_x(), y = pixel_y();
+    if (!is_inside(p.dst))
+        return;
+
+    const uint16_t *survivors = p.column + (y + p.lead) * p.stride;
+    int last = -1;
+    for (int after = p.width; after - last > 1;) {
+        const int middle = (last + after) / 2;
+        (2 * survivors[middle] - middle <= x ? last : after) = middle;
+    }
+    const int column = last < 0 ? -1 : survivors[last], beyond = x - (2 * column - last);
+    const int source = column + (beyond + 1) / 2, is_new = beyond && beyond % 2 == 0;
+    store_pixel(
+        p.dst, x, y,
+        carve_mean_pixel(load_pixel(p.src, source, y), load_pixel(p.src, source + is_new, y)));
+}
+
+extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
+    carve_copy_bytes(const CarveCudaPass p)
+{
+    if (pixel_x() < p.src.width * p.src.pixel_size && pixel_y() < p.src.height)
+        carve_row(p.dst, pixel_y())[pixel_x()] = carve_row(p.src, pixel_y())[pixel_x()];
 }
 
 /* A block turns a square of `dst` in shared memory, so that it reads and writes along rows. */

@@ -38,7 +38,8 @@ static __device__ __forceinline__ int mended_energy(const CarveCudaPass &p, int 
 static __device__ __forceinline__ void close_row(const CarveCudaPass &p, int row, int width)
 {
     const int lane = threadIdx.x % CARVE_WARP, x = p.seam[row];
-    const int mended = lane < 2 ? mended_energy(p, row, lane) : 0;
+    const bool mends = lane < 2 && !p.log;
+    const int mended = mends ? mended_energy(p, row, lane) : 0;
     uint16_t *energy = p.energy + row * p.stride, *column = p.column + row * p.stride;
 
     for (int left = x - x % CARVE_CUDA_CHUNK; left < width; left += CARVE_WARP * CARVE_CUDA_CHUNK) {
@@ -56,7 +57,7 @@ static __device__ __forceinline__ void close_row(const CarveCudaPass &p, int row
         }
     }
     __syncwarp();
-    if (lane < 2 && !wall_at(x - 1 + lane, width - 1))
+    if (mends && !wall_at(x - 1 + lane, width - 1))
         energy[x - 1 + lane] = mended;
 }
 

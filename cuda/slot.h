@@ -6,34 +6,19 @@
 #ifndef CARVE_CUDA_SLOT_H
 #define CARVE_CUDA_SLOT_H
 
-#include "cuda/device.h"
-
-typedef enum CarveCudaBuffer {
-    CARVE_CUDA_FRAME_A, /* each step reads one frame and writes the other */
-    CARVE_CUDA_FRAME_B,
-    CARVE_CUDA_ENERGY,
-    CARVE_CUDA_COLUMN,
-    CARVE_CUDA_KEYS,
-    CARVE_CUDA_SEAM,
-    CARVE_CUDA_BESIDE,
-    CARVE_CUDA_N_BUFFERS,
-} CarveCudaBuffer;
+#include "cuda/pass.h"
 
 typedef struct CarveCudaSlot {
-    CarveCudaDevice *device;
-    CUstream stream;
-    CUevent done;
-    void *pinned; /* the input on its way up, and then the result on its way down */
-    void *buffers[CARVE_CUDA_N_BUFFERS];
+    CarveCudaStream stream;
+    void *pinned;      /* the input on its way up, and then the result on its way down */
+    void *frames[2];   /* each step reads one and writes the other */
+    void *planes;      /* of a pass */
     CarvePlane result; /* on the device */
     bool downloaded;   /* its copy to `pinned` has been queued */
 } CarveCudaSlot;
 
 /* Bytes of device memory for a slot. */
 size_t carve_cuda_slot_memory(const CarveConfig *config);
-
-/* How many multiprocessors' worth of blocks a frame keeps busy. */
-int carve_cuda_slot_blocks(const CarveCudaDevice *device, CarveSize size);
 
 /* Must be cleared even if it fails. */
 void carve_cuda_slot_init(CarveCudaSlot *slot, CarveCudaDevice *device);

@@ -84,6 +84,12 @@ static __device__ __forceinline__ int trace_band(const CarveCudaPass &p, int ban
 static __device__ __forceinline__ void note_crossing(const CarveCudaPass &p, int row, int x,
                                                      int width)
 {
+    p.seam[row] = x;
+    if (p.log) {
+        p.log[(p.src.width - width) * p.src.height + row - p.lead] = x;
+        return;
+    }
+
     uint32_t pixels[4];
 #pragma unroll
     for (int i = 0; i < 4; i++) {
@@ -91,7 +97,6 @@ static __device__ __forceinline__ void note_crossing(const CarveCudaPass &p, int
         pixels[i] =
             load_pixel(p.src, p.column[row * p.stride + after + (after >= x)], row - p.lead);
     }
-    p.seam[row] = x;
     reinterpret_cast<uint4 *>(p.beside)[row] =
         make_uint4(pixels[0], pixels[1], pixels[2], pixels[3]);
 }

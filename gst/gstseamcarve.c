@@ -4,8 +4,8 @@
  * SECTION:element-seamcarve
  * @title: seamcarve
  *
- * Makes video narrower or lower by removing seams, the connected paths of pixels with the least
- * detail, so that what matters keeps its shape. The size comes from #GstSeamCarve:width,
+ * Changes the shape of video by removing or inserting seams, the connected paths of pixels that
+ * matter least, so that what does matter keeps its shape. The size comes from #GstSeamCarve:width,
  * #GstSeamCarve:height and #GstSeamCarve:aspect-ratio, or from downstream.
  *
  * ## Example launch line
@@ -19,6 +19,8 @@
 
 #include <math.h>
 
+#include "gstseamcarveformat.h"
+
 GST_DEBUG_CATEGORY(gst_seam_carve_debug);
 #define GST_CAT_DEFAULT gst_seam_carve_debug
 
@@ -27,32 +29,14 @@ GST_DEBUG_CATEGORY(gst_seam_carve_debug);
 #define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
 /* Input that stops for this long before the first result is taken to be waiting for it. */
 #define STARVATION_TIME (3 * GST_SECOND)
+
 /* Taken as a frame's duration when the caps give no rate. */
 #define NOMINAL_DURATION (GST_SECOND / 25)
 /* The share by which a pixel's shape can change unseen. */
 #define UNSEEN_DISTORTION 0.02
 
-static const struct {
-    GstVideoFormat video;
-    CarveFormat carve;
-} formats[] = {
-    {GST_VIDEO_FORMAT_RGBA, CARVE_FORMAT_RGBA}, {GST_VIDEO_FORMAT_BGRA, CARVE_FORMAT_RGBA},
-    {GST_VIDEO_FORMAT_ARGB, CARVE_FORMAT_ARGB}, {GST_VIDEO_FORMAT_ABGR, CARVE_FORMAT_ARGB},
-    {GST_VIDEO_FORMAT_RGBx, CARVE_FORMAT_RGBA}, {GST_VIDEO_FORMAT_BGRx, CARVE_FORMAT_RGBA},
-    {GST_VIDEO_FORMAT_xRGB, CARVE_FORMAT_ARGB}, {GST_VIDEO_FORMAT_xBGR, CARVE_FORMAT_ARGB},
-    {GST_VIDEO_FORMAT_RGB, CARVE_FORMAT_RGB},   {GST_VIDEO_FORMAT_BGR, CARVE_FORMAT_RGB},
-};
-
 #define parent_class gst_seam_carve_parent_class
 G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
-
-static CarveFormat carve_format_of(const GstVideoInfo *info)
-{
-    gsize i = 0;
-    while (i < G_N_ELEMENTS(formats) - 1 && formats[i].video != GST_VIDEO_INFO_FORMAT(info))
-        i++;
-    return formats[i].carve;
-}
 
 static GstSeamCarveProps current_props(GstSeamCarve *self)
 {
@@ -111,10 +95,12 @@ static void report_backend(GstSeamCarve *self)
 static gboolean gst_seam_carve_start(GstBaseTransform *trans)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
-    const CarveParams params = current_props(self).params;
+    GstSeamCarveProps props = current_props(self);
     CarveEngine *engine;
 
-    const CarveStatus status = carve_open(&engine, &params);
+    props.params.cuda_device = props.cuda_device_id + 1;
+
+    const CarveStatus status = carve_open(&engine, &props.params);
     if (status != CARVE_OK) {
         gst_seam_carve_post_error(GST_ELEMENT(self), engine, status);
         carve_close(engine);
@@ -158,7 +144,10 @@ static GstStateChangeReturn gst_seam_carve_change_state(GstElement *element, Gst
 static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDirection direction,
                                               GstCaps *caps, GstCaps *filter)
 {
-    g_autoptr(GstCaps) open = gst_seam_carve_size_open_caps(caps);
+    g_autoptr(GstCaps) any_size = gst_seam_carve_size_open_caps(caps);
+    g_autoptr(GstCaps) formats =
+        gst_seam_carve_format_caps(current_props(GST_SEAM_CARVE(trans)).params.mode);
+    g_autoptr(GstCaps) open = gst_caps_intersect_full(any_size, formats, GST_CAPS_INTERSECT_FIRST);
     return filter ? gst_caps_intersect_full(filter, open, GST_CAPS_INTERSECT_FIRST)
                   : g_steal_pointer(&open);
 }
@@ -191,36 +180,61 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
             trans, CORE, NEGOTIATION,
             ("The properties ask for %dx%d, which downstream does not accept.", wanted.w, wanted.h),
             ("It accepts %" GST_PTR_FORMAT, othercaps));
+    } else {
+        gst_seam_carve_format_keep_colours(fixed, &in);
     }
     gst_caps_unref(othercaps);
     return fixed ? fixed : gst_caps_new_empty();
 }
 
-static GstClockTime duration_of(const GstVideoInfo *info, guint n_frames)
+static gboolean upstream_is_live(GstSeamCarve *self)
 {
-    if (info->fps_n <= 0)
-        return n_frames * NOMINAL_DURATION;
-    return gst_util_uint64_scale_int_ceil(n_frames * GST_SECOND, info->fps_d, info->fps_n);
-}
-
-static gint allowed_delay(GstSeamCarve *self, const GstVideoInfo *in)
-{
-    const gint delay = current_props(self).max_frame_delay;
-    if (delay >= 0)
-        return delay;
-
     g_autoptr(GstQuery) query = gst_query_new_latency();
     gboolean live = TRUE;
+
     if (gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query))
         gst_query_parse_latency(query, &live, NULL, NULL);
-    return live || self->starved ? 0 : (gint)(MAX_AUTOMATIC_DELAY / duration_of(in, 1));
+    return live;
 }
 
-static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+static gboolean holds_by_default(const GstSeamCarveProps *props)
 {
-    const gdouble stretch = (gdouble)out->par_n / out->par_d * in->par_d / in->par_n;
+    return props->params.mode == CARVE_MODE_EXACT ? props->max_frame_delay < 0
+                                                  : props->lookahead < 0;
+}
 
-    if (self->warned_of_shape || fabs(stretch - 1) <= UNSEEN_DISTORTION)
+static CarveConfig plan(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+    const GstSeamCarveProps props = current_props(self);
+    CarveConfig config = gst_seam_carve_format_config(in, out);
+    const gboolean may_hold =
+        !holds_by_default(&props) || !(self->starved || upstream_is_live(self));
+    const gint64 duration = config.frame_duration ? config.frame_duration : NOMINAL_DURATION;
+
+    config.view = props.view;
+    if (may_hold) {
+        config.lookahead = props.lookahead;
+        config.max_frame_delay = props.max_frame_delay >= 0
+                                     ? props.max_frame_delay
+                                     : (gint)(MAX_AUTOMATIC_DELAY / duration);
+    }
+    return config;
+}
+
+/* Steady mode makes up for a change in the pixels' shape. Exact mode cannot. */
+static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
+{
+    return config->in.width != config->out.width || config->in.height != config->out.height ||
+           config->view != CARVE_VIEW_RESULT ||
+           (current_props(self).params.mode != CARVE_MODE_EXACT &&
+            fabs(config->pixel_stretch - 1) > UNSEEN_DISTORTION);
+}
+
+static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out,
+                          gdouble stretch)
+{
+    if (self->warned_of_shape || current_props(self).params.mode != CARVE_MODE_EXACT ||
+        fabs(stretch - 1) <= UNSEEN_DISTORTION)
         return;
     self->warned_of_shape = TRUE;
     GST_ELEMENT_WARNING(
@@ -233,15 +247,17 @@ static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstV
 }
 
 /* Tells upstream and the pipeline what has changed for them. */
-static void announce(GstSeamCarve *self, const GstVideoInfo *in, gboolean passthrough)
+static void announce(GstSeamCarve *self, gboolean passthrough)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(self);
     const guint delay = passthrough ? 0 : carve_frame_delay(self->queue.engine);
-    const GstClockTime latency = duration_of(in, delay);
+    const GstClockTime latency = passthrough ? 0 : carve_latency(self->queue.engine);
     const gboolean new_needs =
         delay != self->frame_delay || passthrough != gst_base_transform_is_passthrough(trans);
     const gboolean new_latency = latency != current_latency(self);
 
+    /* A longer wait for the next result may starve the input anew. */
+    self->queue.flowing &= delay <= self->frame_delay;
     GST_OBJECT_LOCK(self);
     self->frame_delay = delay;
     self->pace = 0;
@@ -257,15 +273,10 @@ static void announce(GstSeamCarve *self, const GstVideoInfo *in, gboolean passth
 
 static gboolean configure(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
 {
-    const gboolean passthrough = in->width == out->width && in->height == out->height;
+    const CarveConfig config = plan(self, in, out);
+    const gboolean passthrough = !needs_engine(self, &config);
 
     if (!passthrough) {
-        const CarveConfig config = {
-            .format = carve_format_of(in),
-            .in = {in->width, in->height},
-            .out = {out->width, out->height},
-            .max_frame_delay = allowed_delay(self, in),
-        };
         const CarveStatus status = carve_configure(self->queue.engine, &config);
         if (status != CARVE_OK) {
             gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
@@ -273,8 +284,9 @@ static gboolean configure(GstSeamCarve *self, const GstVideoInfo *in, const GstV
         }
         report_backend(self);
     }
-    announce(self, in, passthrough);
-    warn_of_shape(self, in, out);
+    self->view = config.view;
+    announce(self, passthrough);
+    warn_of_shape(self, in, out, config.pixel_stretch);
     GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,
                     out->height, self->frame_delay);
     return TRUE;
@@ -294,6 +306,21 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
             gst_seam_carve_queue_recall(&self->queue);
     }
     return configure(self, in, out);
+}
+
+/* Caps stay as they are when the view changes, so the base class would not call set_info(). */
+static GstFlowReturn follow_view(GstSeamCarve *self)
+{
+    GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+
+    if (!filter->negotiated || current_props(self).view == self->view)
+        return GST_FLOW_OK;
+    renegotiate_and_drain(self);
+    if (!configure(self, &filter->in_info, &filter->out_info))
+        return GST_FLOW_ERROR;
+    /* For a pool, which passthrough does without. */
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+    return GST_FLOW_OK;
 }
 
 /* Behind a tee, another branch may be full and waiting for this one's first frame. */
@@ -333,6 +360,16 @@ static gboolean gst_seam_carve_propose_allocation(GstBaseTransform *trans, GstQu
     return TRUE;
 }
 
+static void gst_seam_carve_before_transform(GstBaseTransform *trans, GstBuffer *buffer)
+{
+    if (trans->segment.format != GST_FORMAT_TIME)
+        return;
+    const GstClockTime time =
+        gst_segment_to_stream_time(&trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+    if (GST_CLOCK_TIME_IS_VALID(time))
+        gst_object_sync_values(GST_OBJECT(trans), time);
+}
+
 static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
                                                         gboolean is_discont, GstBuffer *input)
 {
@@ -341,6 +378,11 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     /* `is_discont` stays set while frames are held, so it is the buffer's own flag that counts. */
     if (GST_BUFFER_IS_DISCONT(input))
         renegotiate_and_drain(self);
+
+    if (follow_view(self) != GST_FLOW_OK) {
+        gst_buffer_unref(input);
+        return GST_FLOW_ERROR;
+    }
 
     /* Renegotiates, and does QoS. */
     GstFlowReturn flow =
@@ -361,6 +403,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     }
     self->dropped = FALSE;
     self->discont_pending = is_discont;
+    self->queue.controls = current_props(self).controls;
     gst_seam_carve_queue_add_buffer(&self->queue, g_steal_pointer(&buffer));
     return GST_FLOW_OK;
 }
@@ -394,7 +437,8 @@ static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, Gst
     if (*output)
         self->discont_pending = FALSE;
 
-    if (self->queue.flowing || self->starved || current_props(self).max_frame_delay >= 0)
+    const GstSeamCarveProps props = current_props(self);
+    if (self->queue.flowing || self->starved || !holds_by_default(&props))
         gst_seam_carve_watchdog_disarm(&self->watchdog);
     else
         gst_seam_carve_watchdog_arm(&self->watchdog, STARVATION_TIME);
@@ -457,10 +501,12 @@ static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *even
     const gboolean handled = GST_BASE_TRANSFORM_CLASS(parent_class)->src_event(trans, event);
 
     /* The base class drops an input that is late already. It is just as useless if it will be once
-     * it has been carved, after all the held frames. A sink waits for a frame that is early. */
+     * it has been carved, in exact mode after all the held frames. A sink waits for a frame that is
+     * early. */
     if (GST_CLOCK_TIME_IS_VALID(timestamp)) {
         GST_OBJECT_LOCK(self);
-        const GstClockTimeDiff wait = self->pace * (self->frame_delay + 1);
+        const GstClockTimeDiff wait =
+            self->pace * (self->props.params.mode == CARVE_MODE_EXACT ? self->frame_delay + 1 : 1);
         GST_OBJECT_UNLOCK(self);
         gst_base_transform_update_qos(trans, proportion, MAX(lateness, 0) + wait, timestamp);
     }
@@ -492,12 +538,8 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
 
 static void add_pad_templates(GstElementClass *element_class)
 {
-    GstVideoFormat list[G_N_ELEMENTS(formats)];
-    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-        list[i] = formats[i].video;
+    g_autoptr(GstCaps) caps = gst_seam_carve_format_caps(CARVE_MODE_STEADY);
 
-    /* Any size, so that one past the limit gets an error that says so. */
-    g_autoptr(GstCaps) caps = gst_video_make_raw_caps(list, G_N_ELEMENTS(list));
     gst_element_class_add_pad_template(
         element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
     gst_element_class_add_pad_template(
@@ -512,9 +554,9 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
     GST_DEBUG_CATEGORY_INIT(gst_seam_carve_debug, "seamcarve", 0, "Content-aware video resizing");
     gst_seam_carve_install_props(G_OBJECT_CLASS(klass));
     add_pad_templates(element_class);
-    gst_element_class_set_static_metadata(element_class, "Seam carver", "Filter/Effect/Video",
-                                          "Resizes video by removing what has the least detail",
-                                          "The seamcarve authors");
+    gst_element_class_set_static_metadata(
+        element_class, "Seam carver", "Filter/Effect/Video",
+        "Changes the shape of video, and keeps that of what matters", "The seamcarve authors");
 
     element_class->change_state = GST_DEBUG_FUNCPTR(gst_seam_carve_change_state);
     trans_class->start = GST_DEBUG_FUNCPTR(gst_seam_carve_start);
@@ -522,6 +564,7 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
     trans_class->transform_caps = GST_DEBUG_FUNCPTR(gst_seam_carve_transform_caps);
     trans_class->fixate_caps = GST_DEBUG_FUNCPTR(gst_seam_carve_fixate_caps);
     trans_class->propose_allocation = GST_DEBUG_FUNCPTR(gst_seam_carve_propose_allocation);
+    trans_class->before_transform = GST_DEBUG_FUNCPTR(gst_seam_carve_before_transform);
     trans_class->submit_input_buffer = GST_DEBUG_FUNCPTR(gst_seam_carve_submit_input_buffer);
     trans_class->generate_output = GST_DEBUG_FUNCPTR(gst_seam_carve_generate_output);
     trans_class->sink_event = GST_DEBUG_FUNCPTR(gst_seam_carve_sink_event);

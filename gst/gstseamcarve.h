@@ -26,6 +26,7 @@ struct _GstSeamCarve {
     GstFlowReturn drain_flow; /* from a drain that had no buffer to return it for */
     gboolean dropped;         /* QoS dropped the last input */
     gboolean discont_pending; /* the base class will flag the next buffer that it is given */
+    CarveView view;           /* as configured */
     gboolean warned_of_shape;
     GstSeamCarveWatchdog watchdog; /* for input that stops before the first result */
     gboolean starved;              /* it did, so no frames are held unless properties ask */

@@ -11,7 +11,10 @@
 typedef struct GstSeamCarveProps {
     GstSeamCarveSize size;
     CarveParams params;
-    gint max_frame_delay;
+    CarveControls controls;
+    CarveView view;
+    gint cuda_device_id, max_frame_delay;
+    gint64 lookahead;
     CarveBackend active_backend; /* automatic while stopped */
 } GstSeamCarveProps;
 

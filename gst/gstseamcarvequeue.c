@@ -58,7 +58,12 @@ void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event)
 
 static CarveFrame describe_frame(const GstVideoFrame *frame)
 {
-    CarveFrame planes = {0};
+    const GstClockTime time = GST_BUFFER_PTS(frame->buffer);
+    CarveFrame planes = {
+        .time = time <= G_MAXINT64 ? (gint64)time : CARVE_NO_TIME,
+        .interlaced = GST_VIDEO_FRAME_IS_INTERLACED(frame),
+    };
+
     for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES(frame); i++) {
         planes.data[i] = GST_VIDEO_FRAME_PLANE_DATA(frame, i);
         planes.stride[i] = GST_VIDEO_FRAME_PLANE_STRIDE(frame, i);
@@ -69,13 +74,22 @@ static CarveFrame describe_frame(const GstVideoFrame *frame)
 /* gst_video_frame_map() trusts a GstVideoMeta to stay inside its buffer. */
 static gboolean rows_are_mapped(const GstVideoFrame *frame, const GstVideoInfo *info)
 {
-    const gssize first = (guint8 *)frame->data[0] - frame->map[0].data;
-    const gssize last = first + (gssize)GST_VIDEO_FRAME_PLANE_STRIDE(frame, 0) * (info->height - 1);
-    const gssize row_size = (gssize)info->width * GST_VIDEO_INFO_COMP_PSTRIDE(info, 0);
+    for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS(info); c++) {
+        const guint plane = GST_VIDEO_INFO_COMP_PLANE(info, c);
+        const GstMapInfo *map = &frame->map[frame->meta ? plane : 0];
+        const gint height =
+            GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(info->finfo, c, GST_VIDEO_INFO_FIELD_HEIGHT(info));
+        const gssize first = (guint8 *)frame->data[plane] - map->data;
+        const gssize last =
+            first + (gssize)GST_VIDEO_FRAME_PLANE_STRIDE(frame, plane) * (height - 1);
+        const gssize row_size =
+            (gssize)GST_VIDEO_INFO_COMP_WIDTH(info, c) * GST_VIDEO_INFO_COMP_PSTRIDE(info, c);
 
-    /* Memory with a map function of its own may leave the GstMapInfo empty. */
-    return !frame->map[0].data ||
-           (last >= 0 && MAX(first, last) + row_size <= (gssize)frame->map[0].size);
+        /* Memory with a map function of its own may leave the GstMapInfo empty. */
+        if (map->data && (last < 0 || MAX(first, last) + row_size > (gssize)map->size))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static gboolean map_frame(GstSeamCarveQueue *queue, GstVideoFrame *frame, GstVideoInfo *info,
@@ -125,7 +139,9 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
     if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
         const CarveFrame planes = describe_frame(&frame);
         const GstClockTime start = gst_util_get_timestamp();
-        flow = flow_for(queue, carve_send(queue->engine, &planes));
+        flow = flow_for(queue, carve_set_controls(queue->engine, &queue->controls));
+        if (flow == GST_FLOW_OK)
+            flow = flow_for(queue, carve_send(queue->engine, &planes));
         queue->busy += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
         if (flow == GST_FLOW_OK) {
             g_queue_push_tail(&queue->mapped, g_memdup2(&frame, sizeof frame));

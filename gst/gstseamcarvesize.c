@@ -99,7 +99,7 @@ GstCaps *gst_seam_carve_size_fixate(const GstSeamCarveSize *size, const GstVideo
         return NULL;
 
     /* With one side set, the other changes only if downstream insists. With neither, downstream's
-     * first choice counts, such as the size of its window, if carving can reach it. */
+     * first choice counts, such as the size of its window, if that needs no enlarging. */
     if (sides.w || sides.h)
         prefer(&caps, "width", G_TYPE_INT, wanted->w, "height", G_TYPE_INT, wanted->h, NULL);
     prefer_at_most(&caps, "width", in->width);

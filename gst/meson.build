@@ -6,6 +6,7 @@ endif
 
 plugin = shared_module('gstseamcarve',
   'gstseamcarve.c',
+  'gstseamcarveformat.c',
   'gstseamcarveprops.c',
   'gstseamcarvequeue.c',
   'gstseamcarvesize.c',

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/analysis/shots.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "/tmp/tune.h"
+
+enum {
+    REACH = 5,   /* pixels at the top of the pyramid: an eighth of the width */
+    SPACING = 3, /* between the cells whose colours are counted */
+    WHITE = 222,
+};
+
+static const float blank_contrast = 0.6f; /* luma steps */
+static const float flash_glare = 0.25f;   /* of the picture, newly white */
+static const float longest_flash = 0.2f;  /* seconds */
+
+void carve_shots_layout(CarveShots *shots, CarveArena *arena, const CarveKernels *kernels,
+                        CarveSize size)
+{
+    carve_texture_layout(&shots->now.texture, arena, size);
+    carve_texture_layout(&shots->last.texture, arena, size);
+    carve_flow_layout(&shots->flow, arena, size);
+    shots->flow.kernels = kernels;
+    shots->flow.now = shots->now.texture.plane;
+    shots->flow.before = shots->last.texture.plane;
+}
+
+static void count_colours(CarveLook *look, CarvePlane cells)
+{
+    const float share =
+        1.0f / (float)(carve_div_up(cells.width, SPACING) * carve_div_up(cells.height, SPACING));
+
+    memset(look->histogram, 0, sizeof look->histogram);
+    look->glare = 0;
+    for (int y = 0; y < cells.height; y += SPACING)
+        for (int x = 0; x < cells.width; x += SPACING) {
+            const uint32_t cell = carve_pixels(cells, y)[x];
+            look->histogram[carve_colour_bin(cell)] += share;
+            look->glare += carve_channel(cell, 0) >= WHITE ? share : 0;
+        }
+}
+
+/* From 0 to 1. */
+static float new_colours(const CarveShots *shots)
+{
+    float sum = 0;
+    for (int i = 0; i < CARVE_HISTOGRAM_BINS; i++)
+        sum += carve_maxf(shots->now.histogram[i] - shots->last.histogram[i], 0);
+    return sum;
+}
+
+/* What is left of each block at its best match, against all that it has: about 1 for strangers. */
+static float unexplained(const CarveShots *shots)
+{
+    const CarveFlow *flow = &shots->flow;
+    const int faint = 4 * CARVE_BLOCK * CARVE_BLOCK;
+    float left = 0, all = 1e-3f;
+
+    carve_flow_search(flow, REACH);
+    for (int y = 0; y < flow->height; y++)
+        for (int x = 0; x < flow->width; x++) {
+            const float detail = (float)carve_flow_detail(flow, x, y),
+                        weight = detail / (detail + faint);
+            left +=
+                weight *
+                carve_minf((float)flow->matches[y * flow->width + x].difference / (detail + 1), 1);
+            all += weight;
+        }
+    return left / all;
+}
+
+static CarveVerdict compare_looks(CarveShots *shots)
+{
+    const float mismatch = unexplained(shots), colours = new_colours(shots);
+    const bool is_cut = mismatch > T(CM, 0.6) && mismatch - shots->unrest + colours > T(CS, 0.5);
+
+    if (T(LOGCUT, 0))
+        fprintf(stderr, "%.3f %.3f %.3f %.2f %.2f %d\n", mismatch, colours, shots->unrest,
+                shots->now.glare, shots->now.texture.contrast, is_cut);
+    if (is_cut && shots->now.glare - shots->last.glare > flash_glare &&
+        shots->blind_for <= longest_flash)
+        return CARVE_BLIND;
+    shots->unrest = is_cut ? 0.5f : carve_maxf(mismatch, (shots->unrest + mismatch) / 2);
+    return is_cut ? CARVE_NEW_SHOT : CARVE_SAME_SHOT;
+}
+
+CarveVerdict carve_shots_judge(CarveShots *shots, CarvePlane cells, float step)
+{
+    CarveVerdict verdict = CARVE_BLIND;
+
+    count_colours(&shots->now, cells);
+    if (!shots->has_last)
+        shots->unrest = 0.5f;
+    if (shots->now.texture.contrast >= blank_contrast)
+        verdict = shots->has_last ? compare_looks(shots) : CARVE_NEW_SHOT;
+    shots->blind_for = verdict == CARVE_BLIND ? shots->blind_for + step : 0;
+    if (verdict != CARVE_BLIND) {
+        const CarveTexture texture = shots->last.texture;
+        shots->last = shots->now;
+        shots->last.texture = texture;
+        carve_texture_copy(&shots->last.texture, &shots->now.texture);
+        shots->has_last = true;
+    }
+    return verdict;
+}

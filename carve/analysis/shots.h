@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Finds cuts: a frame starts a shot if no motion explains it and its colours are new. */
+
+#ifndef CARVE_ANALYSIS_SHOTS_H
+#define CARVE_ANALYSIS_SHOTS_H
+
+#include "carve/analysis/flow.h"
+#include "carve/analysis/histogram.h"
+
+typedef enum CarveVerdict {
+    CARVE_SAME_SHOT,
+    CARVE_NEW_SHOT, /* since the last frame that was not blind */
+    CARVE_BLIND,    /* blank, or lost in a flash: it tells nothing */
+} CarveVerdict;
+
+typedef struct CarveLook {
+    CarveTexture texture;
+    float histogram[CARVE_HISTOGRAM_BINS]; /* shares of the picture */
+    float glare;                           /* the share that is nearly white */
+} CarveLook;
+
+typedef struct CarveShots {
+    CarveLook now, last; /* the last that was not blind */
+    CarveFlow flow;
+    bool has_last;
+    float blind_for; /* seconds */
+    float unrest;    /* how much has lately been unexplained between frames */
+} CarveShots;
+
+/* For the top of the pyramid. */
+void carve_shots_layout(CarveShots *shots, CarveArena *arena, const CarveKernels *kernels,
+                        CarveSize size);
+
+/* now.texture must be set. `step` is in seconds since the frame before. */
+CarveVerdict carve_shots_judge(CarveShots *shots, CarvePlane cells, float step);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Luma with its brightness and contrast taken out, so that blocks still match through a fade or a
+ * flash. */
+
+#ifndef CARVE_ANALYSIS_TEXTURE_H
+#define CARVE_ANALYSIS_TEXTURE_H
+
+#include "carve/arena.h"
+
+enum {
+    CARVE_TEXTURE_ZERO = 128,
+    CARVE_TEXTURE_MARGIN = 16, /* pixels of that value, all round */
+    CARVE_N_LEVELS = 4,        /* of a pyramid; each is half the size of the one before */
+};
+
+typedef struct CarveTexture {
+    CarvePlane plane;
+    float contrast; /* the mean size of the luma's details, before it was evened out */
+} CarveTexture;
+
+void carve_texture_layout(CarveTexture *texture, CarveArena *arena, CarveSize size);
+
+/* `scratch` has a number for each pixel. */
+void carve_texture_make(CarveTexture *texture, CarvePlane luma, int16_t *scratch);
+
+void carve_texture_copy(CarveTexture *dst, const CarveTexture *src);
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Exact mode's way from one length to another. It narrows in one round. It widens by doubling the
+ * seams that narrowing would remove, at most half of the columns in a round, so that what is dear
+ * is never stretched. A new pixel is the mean of the seam's and the one to its right. */
+
+#ifndef CARVE_ROUNDS_H
+#define CARVE_ROUNDS_H
+
+#include "carve/common.h"
+
+CARVE_INLINE int carve_round_length(int length, int target)
+{
+    return carve_min(target, length + carve_max(length / 2, 1));
+}
+
+/* The columns that the round's seams leave alone. A single one needs no seam to be doubled. */
+CARVE_INLINE int carve_round_survivors(int length, int target)
+{
+    return target <= length ? target
+                            : carve_max(2 * length - carve_round_length(length, target), 1);
+}
+
+/* The largest frame on the way, before the height is changed and after. */
+CARVE_INLINE CarveSize carve_largest_across(const CarveConfig *config)
+{
+    const CarveSize size = {carve_max(config->in.width, config->out.width), config->in.height};
+    return size;
+}
+
+/* This one is transposed. */
+CARVE_INLINE CarveSize carve_largest_down(const CarveConfig *config)
+{
+    const CarveSize size = {carve_max(config->in.height, config->out.height),
+                            config->out.height == config->in.height ? 0 : config->out.width};
+    return size;
+}
+
+CARVE_INLINE size_t carve_largest_area(const CarveConfig *config)
+{
+    const CarveSize across = carve_largest_across(config), down = carve_largest_down(config);
+    return carve_max(across.width * across.height, down.width * down.height);
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Takes a frame through a map: every plane and field, in one pass for each side that changes. */
+
+#ifndef CARVE_STEADY_RENDER_H
+#define CARVE_STEADY_RENDER_H
+
+#include "carve/wide.h"
+
+typedef struct CarveRender {
+    CarveConfig config;
+    bool carves_height;
+    /* In the shared block: the map of the side that is carved, and an even one for the other. */
+    CarveKnots *map, *even_map;
+    int16_t *filters;
+    bool has_constants; /* the last two have been set and pushed */
+} CarveRender;
+
+void carve_render_layout(CarveRender *render, CarveArena *shared, const CarveConfig *config,
+                         bool carves_height);
+
+/* Of the image between the two passes, or empty. */
+CarveSize carve_render_between(const CarveRender *render);
+
+/* In pixels of the source. */
+static inline int carve_render_length(const CarveRender *render)
+{
+    return render->carves_height ? render->config.in.height : render->config.in.width;
+}
+
+/* The caller has set the map. `even` says that all its rows are the same. */
+void carve_render(CarveRender *render, CarveWide *wide, const CarveImage *output,
+                  const CarveImage *held, bool interlaced, bool even);
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* From importance to slack: how much of the change in length each cell takes, 1 being its fair
+ * share. It comes from the order in which seams would remove the cells, and from what they cost. */
+
+#ifndef CARVE_STEADY_SLACK_H
+#define CARVE_STEADY_SLACK_H
+
+#include "carve/analysis/field.h"
+#include "carve/steady/shape.h"
+#include "carve/wide.h"
+
+/* Rows run along the side that is carved. */
+typedef struct CarveSlack {
+    float cells[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS];
+} CarveSlack;
+
+/* No part is squeezed to less than this, of what even scaling would leave it. */
+#define CARVE_LEAST_DENSITY 0.32f
+
+/* Sets the plane's energies, for the back end to find its seams. */
+void carve_slack_energies(CarveSeamPlane *plane, CarveField importance, bool vertical);
+
+/* Which seam takes each cell. The last cell of a row counts as one more. */
+void carve_slack_order(uint8_t order[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS],
+                       const CarveSeamPlane *plane);
+
+/* How many of the seams a change by `ratio` would remove or insert. */
+int carve_slack_seams(float ratio);
+
+void carve_slack_from_seams(CarveSlack *slack, const CarveSeamPlane *plane, float ratio);
+
+#endif

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The wide work of steady mode, which a back end does: shrinking, stencils, seams and resampling.
+ *
+ * Small planes lie in one shared block. A back end may work on a copy of it, so the host pushes
+ * what it has written there, and pulls what it wants to read. Calls go between begin() and end(),
+ * and after a failure they do nothing.
+ */
+
+#ifndef CARVE_WIDE_H
+#define CARVE_WIDE_H
+
+#include "carve/stencils.h"
+
+enum {
+    CARVE_MAP_COLUMNS = 160, /* cells in each of the CARVE_MAP_ROWS in which seams are found */
+};
+
+typedef struct CarveSeamPlane {
+    uint16_t energy[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS]; /* at most CARVE_MAX_ENERGY */
+    /* Each seam in turn, until one column is left: where it crosses what remains of each row. */
+    int16_t seams[CARVE_MAP_COLUMNS - 1][CARVE_MAP_ROWS];
+} CarveSeamPlane;
+
+typedef struct CarveWidePlan {
+    int n_slots; /* frames that are held */
+    size_t shared_bytes;
+    CarveSize between; /* of the image between two passes of resampling; may be empty */
+} CarveWidePlan;
+
+typedef struct CarveWide CarveWide;
+
+typedef struct CarveWideOps {
+
+    /* For the context's configuration. Sets `shared` and `between`. The block keeps its contents if
+     * its size stays, and is otherwise new, which `is_fresh` says. */
+    CarveStatus (*prepare)(CarveWide *wide, const CarveWidePlan *plan);
+
+    CarveStatus (*begin)(CarveWide *wide);
+    CarveStatus (*end)(CarveWide *wide);
+
+    /* Gives the frame as the back end will read it, until the slot is used again. */
+    CarveImage (*hold)(CarveWide *wide, int slot, const CarveImage *frame);
+    /* Gives the image to resample into, which deliver() then makes `frame`. */
+    CarveImage (*target)(CarveWide *wide, const CarveImage *frame);
+    void (*deliver)(CarveWide *wide, const CarveImage *frame);
+
+    void (*push)(CarveWide *wide, const void *shared, size_t bytes);
+    bool (*pull)(CarveWide *wide, void *shared, size_t bytes);
+
+    void (*shrink)(CarveWide *wide, const CarveShrink *shrink);
+    void (*stencil)(CarveWide *wide, CarveStencil stencil, const CarveStencilArgs *args);
+    void (*resample)(CarveWide *wide, const CarveWarp *warp);
+    /* `plane` is shared, and needs no push or pull. */
+    bool (*find_seams)(CarveWide *wide, CarveSeamPlane *plane);
+} CarveWideOps;
+
+struct CarveWide {
+    const CarveWideOps *ops;
+    uint8_t *shared;
+    bool is_fresh;
+    CarveImage between;
+};
+
+static inline bool carve_pull_plane(CarveWide *wide, CarvePlane plane)
+{
+    return wide->ops->pull(wide, plane.data, plane.stride * plane.height);
+}
+
+#endif

@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* These wait on loads and shuffles, not on arithmetic, so AVX-512 has nothing to add. Gathers are
+ * avoided, as microcode has made them slow on many CPUs. */
+
+#include <immintrin.h>
+
+#include "carve/loops.h"
+
+#define ROUNDING _mm256_set1_epi32(1 << (CARVE_WEIGHT_BITS - 1))
+
+CARVE_INLINE __m256i load_halves(const int16_t *low, const int16_t *high)
+{
+    return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+}
+
+CARVE_INLINE __m256i round_sums(__m256i sums)
+{
+    return _mm256_srai_epi32(_mm256_add_epi32(sums, ROUNDING), CARVE_WEIGHT_BITS);
+}
+
+/* Whether all eight samples from `i` have `n_taps`. */
+CARVE_INLINE bool all_have(const CarveTaps *taps, int i, int n_taps)
+{
+    const __m256i others =
+        _mm256_loadu_si256((const __m256i *)(taps->n_taps + i)) ^ _mm256_set1_epi32(n_taps);
+    return _mm256_testz_si256(others, others);
+}
+
+/* Four partial sums of sample `i`, and four of sample i + 4. */
+CARVE_INLINE __m256i weigh_pair(const int16_t *line, const CarveTaps *t, int i, int n_taps)
+{
+    const int16_t *a = line + t->first_tap[i], *b = line + t->first_tap[i + 4];
+    const int16_t *u = t->filters + t->first_weight[i], *v = t->filters + t->first_weight[i + 4];
+    __m256i sums = _mm256_madd_epi16(load_halves(a, b), load_halves(u, v));
+
+    for (int tap = 8; tap < n_taps; tap += 8)
+        sums = _mm256_add_epi32(
+            sums, _mm256_madd_epi16(load_halves(a + tap, b + tap), load_halves(u + tap, v + tap)));
+    return sums;
+}
+
+CARVE_INLINE __m128i weigh_one(const int16_t *line, const CarveTaps *t, int i)
+{
+    const __m128i *samples = (const __m128i *)(line + t->first_tap[i]),
+                  *weights = (const __m128i *)(t->filters + t->first_weight[i]);
+    __m128i sums = _mm_setzero_si128();
+
+    for (int run = 0; run < t->n_taps[i] / 8; run++)
+        sums = _mm_add_epi32(
+            sums, _mm_madd_epi16(_mm_loadu_si128(samples + run), _mm_loadu_si128(weights + run)));
+    return sums;
+}
+
+static void filter_line_avx2(int16_t *out, const int16_t *line, const CarveTaps *taps, int n)
+{
+    const CarveTaps t = *taps;
+
+    for (int i = 0; i < n; i += CARVE_TAP_GROUP) {
+        __m256i pairs[4];
+        if (all_have(&t, i, 8))
+            for (int k = 0; k < 4; k++)
+                pairs[k] = weigh_pair(line, &t, i + k, 8);
+        else if (all_have(&t, i, 16))
+            for (int k = 0; k < 4; k++)
+                pairs[k] = weigh_pair(line, &t, i + k, 16);
+        else
+            for (int k = 0; k < 4; k++)
+                pairs[k] =
+                    _mm256_set_m128i(weigh_one(line, &t, i + k + 4), weigh_one(line, &t, i + k));
+
+        const __m256i samples = round_sums(_mm256_hadd_epi32(
+            _mm256_hadd_epi32(pairs[0], pairs[1]), _mm256_hadd_epi32(pairs[2], pairs[3])));
+        _mm_storeu_si128(
+            (__m128i *)(out + i),
+            _mm_packs_epi32(_mm256_castsi256_si128(samples), _mm256_extracti128_si256(samples, 1)));
+    }
+}
+
+/* Two partial sums of each channel of pixel `i`. Loads do the broadcasting. */
+CARVE_INLINE __m256i weigh_pixel(const uint8_t *line, const CarveTaps *t, int i, int n_taps)
+{
+    const __m256i by_channel = _mm256_setr_epi16(-256, -252, -248, -244, -255, -251, -247, -243,
+                                                 -254, -250, -246, -242, -253, -249, -245, -241);
+    const uint8_t *pixels = line + 4 * (ptrdiff_t)t->first_tap[i];
+    const int16_t *weights = t->filters + t->first_weight[i];
+    __m256i sums = _mm256_setzero_si256();
+
+    for (ptrdiff_t tap = 0; tap < n_taps; tap += 4) {
+        const __m256i four =
+            _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(pixels + 4 * tap)));
+        const __m256i factors =
+            _mm256_broadcastq_epi64(_mm_loadl_epi64((const __m128i *)(weights + tap)));
+        sums = _mm256_add_epi32(sums,
+                                _mm256_madd_epi16(_mm256_shuffle_epi8(four, by_channel), factors));
+    }
+    return sums;
+}
+
+/* With `n_taps` 0, each pixel has its own number. */
+CARVE_INLINE __m256i filter_group(const uint8_t *line, const CarveTaps *t, int i, int n_taps)
+{
+    __m256i pairs[4];
+
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++, i += 2)
+        pairs[k] = round_sums(
+            _mm256_hadd_epi32(weigh_pixel(line, t, i, n_taps ? n_taps : t->n_taps[i]),
+                              weigh_pixel(line, t, i + 1, n_taps ? n_taps : t->n_taps[i + 1])));
+
+    /* The low half has the first two channels of all eight pixels, the high half the others. */
+    const __m256i halves = _mm256_packus_epi16(_mm256_packs_epi32(pairs[0], pairs[1]),
+                                               _mm256_packs_epi32(pairs[2], pairs[3]));
+    const __m256i in_order =
+        _mm256_setr_epi16(0x0100, 0x0908, 0x0302, 0x0b0a, 0x0504, 0x0d0c, 0x0706, 0x0f0e, 0x0100,
+                          0x0908, 0x0302, 0x0b0a, 0x0504, 0x0d0c, 0x0706, 0x0f0e);
+    return _mm256_shuffle_epi8(_mm256_permute4x64_epi64(halves, 0xd8), in_order);
+}
+
+static void filter_pixels_avx2(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n)
+{
+    const CarveTaps t = *taps;
+
+    for (int i = 0; i < n; i += CARVE_TAP_GROUP) {
+        const __m256i pixels = all_have(&t, i, 8)    ? filter_group(line, &t, i, 8)
+                               : all_have(&t, i, 16) ? filter_group(line, &t, i, 16)
+                                                     : filter_group(line, &t, i, 0);
+        if (n - i >= CARVE_TAP_GROUP)
+            _mm256_storeu_si256((__m256i *)(out + 4 * i), pixels);
+        else
+            _mm256_maskstore_epi32((int *)(out + 4 * i),
+                                   _mm256_cmpgt_epi32(_mm256_set1_epi32(n - i),
+                                                      _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)),
+                                   pixels);
+    }
+}
+
+CARVE_INLINE __m256i load_four_rows(const uint8_t *row, ptrdiff_t stride)
+{
+    __m256i rows[4];
+    for (int y = 0; y < 4; y++)
+        rows[y] = _mm256_broadcastq_epi64(_mm_loadl_epi64((const __m128i *)(row + y * stride)));
+    return _mm256_blend_epi32(_mm256_blend_epi32(rows[0], rows[1], 0x0c),
+                              _mm256_blend_epi32(rows[2], rows[3], 0xc0), 0xf0);
+}
+
+static void compare_avx2(int *differences, const uint8_t *block, const uint8_t *const *others,
+                         int n, ptrdiff_t stride)
+{
+    const __m256i upper = load_four_rows(block, stride),
+                  lower = load_four_rows(block + 4 * stride, stride);
+
+    for (int i = 0; i < n; i++) {
+        const __m256i four = _mm256_add_epi32(
+            _mm256_sad_epu8(upper, load_four_rows(others[i], stride)),
+            _mm256_sad_epu8(lower, load_four_rows(others[i] + 4 * stride, stride)));
+        const __m128i two =
+            _mm_add_epi32(_mm256_castsi256_si128(four), _mm256_extracti128_si256(four, 1));
+        differences[i] = _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_unpackhi_epi64(two, two)));
+    }
+}
+
+void carve_wide_kernels_init_avx2(CarveKernels *kernels)
+{
+    init_loops(kernels);
+    kernels->filter_line = filter_line_avx2;
+    kernels->filter_pixels = filter_pixels_avx2;
+    kernels->compare = compare_avx2;
+}

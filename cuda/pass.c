@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cuda/pass.h"
+
+enum {
+    SLOWEST_WIDTH = 2048, /* a narrower row takes as long as this */
+    ROWS_PER_BLOCK = 128, /* for closing rows, where the DP alone would ask for fewer blocks */
+};
+
+int carve_cuda_cells_per_launch = 1 << 30;
+
+CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size)
+{
+    const int n_bands = carve_div_up(size.height, CARVE_CUDA_BAND),
+              n_rows = n_bands * CARVE_CUDA_BAND;
+    CarveCudaPass pass = {.n_bands = n_bands,
+                          .lead = n_rows - size.height,
+                          .stride = carve_round_up(size.width, CARVE_CUDA_CHUNK)};
+
+    pass.energy = carve_arena_take(arena, n_rows, pass.stride * sizeof *pass.energy);
+    pass.column = carve_arena_take(arena, n_rows, pass.stride * sizeof *pass.column);
+    pass.keys = carve_arena_take(arena, n_bands + 1, pass.stride * sizeof *pass.keys);
+    pass.seam = carve_arena_take(arena, n_rows, sizeof *pass.seam);
+    pass.beside = carve_arena_take(arena, n_rows, 4 * sizeof *pass.beside);
+    return pass;
+}
+
+int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size)
+{
+    const int useful =
+        carve_max(carve_div_up(size.width, CARVE_BLOCK_SPAN), size.height / ROWS_PER_BLOCK);
+    return carve_clamp(device->n_resident, 1, useful);
+}
+
+void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width)
+{
+    CarveCudaDevice *device = stream->device;
+    const CarveSize size = carve_plane_size(pass->src);
+    const int seams_per_launch = carve_max(
+        carve_cuda_cells_per_launch / carve_max(size.width, SLOWEST_WIDTH) / size.height, 1);
+
+    carve_cuda_launch(stream, device->carve_energy, pass,
+                      (CarveSize){pass->stride, pass->lead + size.height});
+    for (pass->width = size.width; pass->width > width; pass->width -= pass->n_seams) {
+        pass->n_seams = carve_min(pass->width - width, seams_per_launch);
+        CARVE_CU(&device->driver, cuLaunchCooperativeKernel, device->carve_seams,
+                 carve_cuda_pass_blocks(device, size), 1, 1, CARVE_SEAM_THREADS, 1, 1, 0,
+                 stream->stream, (void *[]){pass});
+    }
+}

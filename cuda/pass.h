@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Seams in one direction: the planes that the kernels need, and their launches. */
+
+#ifndef CARVE_CUDA_PASS_H
+#define CARVE_CUDA_PASS_H
+
+#include "carve/arena.h"
+#include "cuda/stream.h"
+
+/* The cells of DP after which a launch ends: a small part of the seconds that a display's watchdog
+ * allows. Tests lower it. */
+extern int carve_cuda_cells_per_launch;
+
+/* `src` is still to be set. */
+CarveCudaPass carve_cuda_pass_layout(CarveArena *device_memory, CarveSize size);
+
+/* How many multiprocessors' worth of blocks a pass keeps busy. */
+int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size);
+
+/* Queues the removal of seams, until `width` columns are left. */
+void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width);
+
+#endif

@@ -1,0 +1,237 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cuda/wide.h"
+
+#include "carve/copy.h"
+
+static const CarveConfig *config_of(const CarveCudaWide *cuda)
+{
+    return &cuda->stream.device->driver.context->config;
+}
+
+static void free_frames(CarveCudaWide *cuda)
+{
+    carve_cuda_stream_close(&cuda->stream);
+    carve_cuda_free(cuda->stream.device, CARVE_MEMORY_HOST, cuda->pinned);
+    carve_cuda_free(cuda->stream.device, CARVE_MEMORY_CUDA, cuda->block);
+    cuda->pinned = cuda->block = NULL;
+}
+
+static void free_shared(CarveCudaWide *cuda)
+{
+    carve_cuda_free(cuda->stream.device, CARVE_MEMORY_HOST, cuda->base.shared);
+    carve_cuda_free(cuda->stream.device, CARVE_MEMORY_CUDA, cuda->twin);
+    cuda->base.shared = cuda->twin = NULL;
+    cuda->shared_bytes = 0;
+}
+
+void carve_cuda_wide_clear(CarveCudaWide *cuda)
+{
+    free_frames(cuda);
+    free_shared(cuda);
+}
+
+static size_t layout(CarveCudaWide *cuda, const CarveWidePlan *plan)
+{
+    const CarveConfig *config = config_of(cuda);
+    CarveArena arena = {.block = cuda->block};
+
+    cuda->seams = carve_cuda_pass_layout(&arena, (CarveSize){CARVE_MAP_COLUMNS, CARVE_MAP_ROWS});
+    cuda->base.between = carve_take_image(&arena, config->format, plan->between, CARVE_MEMORY_CUDA);
+    cuda->result = carve_take_image(&arena, config->format, config->out, CARVE_MEMORY_CUDA);
+    cuda->frames =
+        carve_arena_take(&arena, plan->n_slots, carve_image_memory(config->format, config->in));
+    return arena.used;
+}
+
+static CarveStatus cuda_prepare(CarveWide *wide, const CarveWidePlan *plan)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    CarveCudaDevice *device = cuda->stream.device;
+    const CarveConfig *config = config_of(cuda);
+    const size_t in_bytes = carve_image_memory(config->format, config->in),
+                 out_bytes = carve_image_memory(config->format, config->out);
+
+    wide->is_fresh = device->driver.status != CARVE_OK || plan->shared_bytes != cuda->shared_bytes;
+    device->driver.status = CARVE_OK;
+    if (!carve_cuda_enter(device))
+        return device->driver.status;
+
+    free_frames(cuda);
+    if (wide->is_fresh) {
+        free_shared(cuda);
+        wide->shared = carve_cuda_alloc(device, CARVE_MEMORY_HOST, plan->shared_bytes);
+        cuda->twin = carve_cuda_alloc(device, CARVE_MEMORY_CUDA, plan->shared_bytes);
+        cuda->shared_bytes = plan->shared_bytes;
+    }
+    const size_t bytes = layout(cuda, plan);
+    carve_cuda_stream_open(&cuda->stream, device);
+    cuda->pinned =
+        carve_cuda_alloc(device, CARVE_MEMORY_HOST, in_bytes > out_bytes ? in_bytes : out_bytes);
+    cuda->block = carve_cuda_alloc(device, CARVE_MEMORY_CUDA, bytes);
+    layout(cuda, plan);
+
+    if (device->driver.status == CARVE_ERROR_MEMORY)
+        carve_cuda_fail_for_memory(&device->driver, bytes + plan->shared_bytes);
+    if (device->driver.status != CARVE_OK)
+        carve_cuda_wide_clear(cuda);
+    return carve_cuda_leave(device);
+}
+
+static CarveStatus cuda_begin(CarveWide *wide)
+{
+    CarveCudaDevice *device = ((CarveCudaWide *)wide)->stream.device;
+
+    if (device->driver.status == CARVE_OK)
+        carve_cuda_enter(device);
+    return device->driver.status;
+}
+
+static CarveStatus cuda_end(CarveWide *wide)
+{
+    return carve_cuda_leave(((CarveCudaWide *)wide)->stream.device);
+}
+
+static CarveImage image_in(const CarveCudaWide *cuda, uint8_t *block, CarveSize size,
+                           CarveMemory memory)
+{
+    return carve_take_image(&(CarveArena){.block = block}, config_of(cuda)->format, size, memory);
+}
+
+/* The pinned frame is free: the last calls ended in a pull or a delivery, which wait. */
+static CarveImage cuda_hold(CarveWide *wide, int slot, const CarveImage *frame)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    const CarveConfig *config = config_of(cuda);
+    const CarveImage pinned = image_in(cuda, cuda->pinned, config->in, CARVE_MEMORY_HOST);
+    const CarveImage held =
+        image_in(cuda, cuda->frames + slot * carve_image_memory(config->format, config->in),
+                 config->in, CARVE_MEMORY_CUDA);
+
+    if (frame->planes[0].memory == CARVE_MEMORY_CUDA)
+        return *frame;
+    for (int i = 0; i < frame->n_planes; i++) {
+        carve_copy(pinned.planes[i], frame->planes[i], (CarveSpan){0, frame->planes[i].height});
+        carve_cuda_copy(&cuda->stream, held.planes[i], pinned.planes[i]);
+    }
+    return held;
+}
+
+static CarveImage cuda_target(CarveWide *wide, const CarveImage *frame)
+{
+    return frame->planes[0].memory == CARVE_MEMORY_CUDA ? *frame : ((CarveCudaWide *)wide)->result;
+}
+
+static void cuda_deliver(CarveWide *wide, const CarveImage *frame)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    const CarveImage pinned = image_in(cuda, cuda->pinned, config_of(cuda)->out, CARVE_MEMORY_HOST);
+    const int n_copies = frame->planes[0].memory == CARVE_MEMORY_HOST ? frame->n_planes : 0;
+
+    for (int i = 0; i < n_copies; i++)
+        carve_cuda_copy(&cuda->stream, pinned.planes[i], cuda->result.planes[i]);
+    if (!carve_cuda_wait(&cuda->stream))
+        return;
+    for (int i = 0; i < n_copies; i++)
+        carve_copy(frame->planes[i], pinned.planes[i], (CarveSpan){0, frame->planes[i].height});
+}
+
+static void *twin_of(const CarveCudaWide *cuda, const void *shared)
+{
+    return cuda->twin + ((const uint8_t *)shared - cuda->base.shared);
+}
+
+static CarvePlane on_device(const CarveCudaWide *cuda, CarvePlane plane)
+{
+    if (plane.data && plane.memory == CARVE_MEMORY_HOST) {
+        plane.data = twin_of(cuda, plane.data);
+        plane.memory = CARVE_MEMORY_CUDA;
+    }
+    return plane;
+}
+
+static CarvePlane as_bytes(const void *shared, size_t bytes)
+{
+    return (CarvePlane){(uint8_t *)shared, (ptrdiff_t)bytes, (int)bytes, 1, 1, CARVE_MEMORY_HOST};
+}
+
+static void cuda_push(CarveWide *wide, const void *shared, size_t bytes)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    carve_cuda_copy(&cuda->stream, on_device(cuda, as_bytes(shared, bytes)),
+                    as_bytes(shared, bytes));
+}
+
+static bool cuda_pull(CarveWide *wide, void *shared, size_t bytes)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    carve_cuda_copy(&cuda->stream, as_bytes(shared, bytes),
+                    on_device(cuda, as_bytes(shared, bytes)));
+    return carve_cuda_wait(&cuda->stream);
+}
+
+static void cuda_shrink(CarveWide *wide, const CarveShrink *shrink)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    CarveShrink there = *shrink;
+
+    there.dst = on_device(cuda, there.dst);
+    carve_cuda_launch(&cuda->stream, cuda->stream.device->carve_shrink, &there,
+                      carve_plane_size(there.dst));
+}
+
+static void cuda_stencil(CarveWide *wide, CarveStencil stencil, const CarveStencilArgs *args)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    CarveCudaStencil there = {stencil, *args};
+
+    there.args.dst = on_device(cuda, args->dst);
+    for (size_t i = 0; i < sizeof args->src / sizeof *args->src; i++)
+        there.args.src[i] = on_device(cuda, args->src[i]);
+    carve_cuda_launch(&cuda->stream, cuda->stream.device->carve_stencil, &there,
+                      carve_plane_size(args->dst));
+}
+
+static void cuda_resample(CarveWide *wide, const CarveWarp *warp)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    CarveWarp there = *warp;
+
+    there.knots = twin_of(cuda, warp->knots);
+    there.filters = twin_of(cuda, warp->filters);
+    carve_cuda_launch(&cuda->stream, cuda->stream.device->carve_warp, &there,
+                      carve_plane_size(there.dst));
+}
+
+static bool cuda_find_seams(CarveWide *wide, CarveSeamPlane *plane)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+
+    cuda->seams.src = (CarvePlane){
+        twin_of(cuda, plane->energy), sizeof *plane->energy, CARVE_MAP_COLUMNS, CARVE_MAP_ROWS,
+        sizeof **plane->energy,       CARVE_MEMORY_CUDA};
+    cuda->seams.log = twin_of(cuda, plane->seams);
+    cuda_push(wide, plane->energy, sizeof plane->energy);
+    carve_cuda_find_seams(&cuda->stream, &cuda->seams, 1);
+    return cuda_pull(wide, plane->seams, sizeof plane->seams);
+}
+
+void carve_cuda_wide_init(CarveCudaWide *cuda, CarveCudaDevice *device)
+{
+    static const CarveWideOps ops = {
+        .prepare = cuda_prepare,
+        .begin = cuda_begin,
+        .end = cuda_end,
+        .hold = cuda_hold,
+        .target = cuda_target,
+        .deliver = cuda_deliver,
+        .push = cuda_push,
+        .pull = cuda_pull,
+        .shrink = cuda_shrink,
+        .stencil = cuda_stencil,
+        .resample = cuda_resample,
+        .find_seams = cuda_find_seams,
+    };
+
+    *cuda = (CarveCudaWide){.base.ops = &ops, .stream.device = device};
+}
