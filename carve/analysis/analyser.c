@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#include "/tmp/tune.h"
-
 enum {
     TOP = CARVE_N_LEVELS - 1,
     REACH = 6,               /* pixels at the top of the pyramid, between keys */
@@ -17,9 +15,13 @@ static const struct {
     float weight;
 } cues[CARVE_N_CUES] = {
     [CARVE_CUE_EDGES] = {&carve_edge_cue, 0.4f},
-    [CARVE_CUE_SALIENCY] = {&carve_saliency_cue, 3},
+    [CARVE_CUE_SALIENCY] = {&carve_saliency_cue, 2},
     [CARVE_CUE_MOTION] = {&carve_motion_cue, 8},
 };
+
+static const float least_importance = 0.15f;
+/* People frame what matters: the share of its importance that is lost at the very border. */
+static const float side_loss = 0.4f, top_loss = 0.6f;
 
 bool carve_analyser_init(CarveAnalyser *a)
 {
@@ -110,14 +112,15 @@ static void combine(const CarveAnalyser *a)
 {
     const CarveField sum = a->importance;
 
-    carve_field_fill(sum, 0.15f);
+    carve_field_fill(sum, least_importance);
     for (int cue = 0; cue < CARVE_N_CUES; cue++)
         for (int i = 0; i < carve_field_count(sum); i++)
             sum.data[i] += cues[cue].weight * carve_square(a->evidence[cue].data[i]);
     for (int y = 0; y < sum.height; y++)
         for (int x = 0; x < sum.width; x++)
             carve_field_row(sum, y)[x] *=
-                1 - T(CENTRE, 0.4) * carve_square(carve_centred(x, sum.width));
+                (1 - side_loss * carve_square(carve_centred(x, sum.width))) *
+                (1 - top_loss * carve_square(carve_centred(y, sum.height)));
 }
 
 static void study(CarveAnalyser *a, CarveWide *wide)

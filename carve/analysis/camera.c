@@ -2,8 +2,6 @@
 
 #include "carve/analysis/camera.h"
 
-#include "/tmp/tune.h"
-
 enum {
     SIDE = 20, /* blocks that are asked, each way */
     N_VOTES = SIDE * SIDE,
@@ -19,7 +17,7 @@ typedef struct Votes {
  * seldom is. */
 static void gather(Votes *votes, const CarveFlow *flow)
 {
-    const float sharp = T(SHARP, 100);
+    const float sharp = 100; /* gives half the weight */
 
     for (int i = 0; i < N_VOTES; i++) {
         const int x = (2 * (i % SIDE) + 1) * flow->width / (2 * SIDE),
@@ -32,15 +30,14 @@ static void gather(Votes *votes, const CarveFlow *flow)
         votes->v[i] = v;
         votes->x[i] = match->x;
         votes->y[i] = match->y;
-        votes->weight[i] =
-            sharpness / (sharpness + sharp) * (T(RIM, 0.5) + carve_maxf(u * u, v * v));
+        votes->weight[i] = sharpness / (sharpness + sharp) * (0.5f + carve_maxf(u * u, v * v));
     }
 }
 
 /* Sets how far each vote supports a camera, and returns the sum. */
 static float support(float *restrict weights, const Votes *votes, CarveCamera camera)
 {
-    const float tolerance = T(TOL, 0.7); /* pixels */
+    const float tolerance = 0.8f; /* pixels */
     float sums[SIDE] = {0}, sum = 0;
 
     for (int i = 0; i < N_VOTES; i++) {

@@ -2,50 +2,57 @@
 
 /* What moves against the camera's own motion. */
 
-#include <stdio.h>
-
-#include "/tmp/tune.h"
 #include "carve/analysis/cue.h"
 
-FILE *lab_dump;
+/* Speeds are in pixels of the thumbnail a second. */
+static const float slow = 6, fast = 100;
+/* How much better a block must match at its own offset than at the camera's, to be half believed.
+ */
+static const float fair_gain = 200;
+static const float blur = 1.2f; /* cells */
+
+static bool was_in_sight(const CarveFlow *flow, int x, int y, CarveOffset camera)
+{
+    const int left = x * CARVE_FLOW_STEP + camera.x, top = y * CARVE_FLOW_STEP + camera.y;
+    return left >= 0 && top >= 0 && left <= flow->now.width - CARVE_FLOW_STEP &&
+           top <= flow->now.height - CARVE_FLOW_STEP;
+}
+
+static float own_speed(const CarveScene *scene, int x, int y)
+{
+    const CarveFlow *flow = scene->flow;
+    const CarveMatch *match = &flow->matches[y * flow->width + x];
+    const float u = carve_centred(x, flow->width), v = carve_centred(y, flow->height);
+    const float camera_x = carve_camera_at(scene->camera.x, u, v),
+                camera_y = carve_camera_at(scene->camera.y, u, v);
+    const CarveOffset camera = {(int)lrintf(camera_x), (int)lrintf(camera_y)};
+
+    if ((camera.x == match->whole.x && camera.y == match->whole.y) ||
+        !was_in_sight(flow, x, y, camera))
+        return 0;
+
+    const float own = carve_square(match->x - camera_x) + carve_square(match->y - camera_y);
+    const float on_screen = carve_square(match->x) + carve_square(match->y);
+    const float gain =
+        (float)carve_max(carve_flow_difference(flow, x, y, camera) - match->difference, 0);
+    const float trust = gain / (gain + fair_gain);
+    /* What the camera follows stays put on the screen. The near ground rushes by. */
+    const float followed = own / (own + 0.7f * on_screen + 1e-3f);
+    return carve_minf(sqrtf(own) / scene->step, fast) * trust * followed;
+}
 
 static void motion_measure(void *self, const CarveScene *scene, CarveField evidence)
 {
-    const CarveFlow *flow = scene->flow;
-
     (void)self;
-    if (!flow) {
+    if (!scene->flow) {
         carve_field_fill(evidence, 0);
-        if (lab_dump)
-            for (int i = 0; i < carve_field_count(evidence); i++)
-                fwrite((float[12]){0, 0, 0, 0, 0, 0, 0, 0, 0,
-                                   carve_pixels(scene->colours, 0)[i] & 255,
-                                   carve_pixels(scene->colours, 0)[i] >> 8 & 255,
-                                   carve_pixels(scene->colours, 0)[i] >> 16 & 255},
-                       4, 12, lab_dump);
         return;
     }
-    for (int y = 0; y < flow->height; y++)
-        for (int x = 0; x < flow->width; x++) {
-            const int i = y * flow->width + x;
-            const CarveMatch *match = &flow->matches[i];
-            const float u = carve_centred(x, flow->width), v = carve_centred(y, flow->height);
-            const float cx = carve_camera_at(scene->camera.x, u, v),
-                        cy = carve_camera_at(scene->camera.y, u, v);
-            const float at_camera = (float)carve_flow_difference(
-                flow, x, y, (CarveOffset){(int)lrintf(cx), (int)lrintf(cy)});
-            const float speed = sqrtf(carve_square(match->x - cx) + carve_square(match->y - cy));
-            const float gain = carve_maxf(at_camera - (float)match->difference, 0);
-            evidence.data[i] = carve_minf(speed, 8) * gain / (gain + 200);
-            if (lab_dump)
-                fwrite((float[12]){match->x, match->y, cx, cy, match->difference, at_camera,
-                                   match->sharpness, carve_flow_detail(flow, x, y), scene->step,
-                                   carve_pixels(scene->colours, 0)[i] & 255,
-                                   carve_pixels(scene->colours, 0)[i] >> 8 & 255,
-                                   carve_pixels(scene->colours, 0)[i] >> 16 & 255},
-                       4, 12, lab_dump);
-        }
-    carve_field_normalise(evidence, carve_field_height(evidence) + 0.5f);
+    for (int y = 0; y < evidence.height; y++)
+        for (int x = 0; x < evidence.width; x++)
+            carve_field_row(evidence, y)[x] = own_speed(scene, x, y);
+    carve_field_blur(evidence, scene->scratch, blur, blur);
+    carve_field_normalise(evidence, carve_field_height(evidence) + slow);
 }
 
 const CarveCue carve_motion_cue = {1, NULL, motion_measure};

@@ -3,10 +3,15 @@
 /* What stands apart from the background: the minimum barrier distance. A path's barrier is the
  * range of the values along it, and the background is what the border reaches over a low one. */
 
-#include <string.h>
-
-#include "/tmp/tune.h"
 #include "carve/analysis/cue.h"
+
+enum {
+    N_SWEEPS = 3,
+};
+
+static const float chroma_weight = 2.5f; /* a step of Cb or Cr, in steps of luma */
+static const float faint_barrier = 30;   /* steps of luma */
+static const float rim_loss = 0.4f; /* at the left and right, where stray things stand out too */
 
 /* Y, Cb, Cr and a spare, each on its own best path. */
 typedef int16_t Channels __attribute__((vector_size(8)));
@@ -65,18 +70,20 @@ static void saliency_measure(void *self, const CarveScene *scene, CarveField evi
             const Channels value = {(int16_t)carve_channel(cell, 0),
                                     (int16_t)carve_channel(cell, 1),
                                     (int16_t)carve_channel(cell, 2)};
-            const bool is_seed =
-                x == 0 || y == 0 || x == width - 1 || (y == height - 1 && T(BOTTOM, 1));
+            const bool is_seed = x == 0 || y == 0 || x == width - 1 || y == height - 1;
             paths[y * width + x] = (Path){value, value, is_seed ? value : unreached};
         }
-    for (int i = 0; i < T(SWEEPS, 3); i++)
+    for (int i = 0; i < N_SWEEPS; i++)
         sweep(paths, width, height, i % 2 ? -1 : 1);
 
-    for (int i = 0; i < width * height; i++) {
-        const Channels barrier = paths[i].high - paths[i].low;
-        evidence.data[i] = (float)barrier[0] + T(CHROMA, 2.5) * (float)(barrier[1] + barrier[2]);
-    }
-    carve_field_normalise(evidence, T(SH, 1.3) * carve_field_height(evidence) + T(SF, 20));
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            const Channels barrier = paths[y * width + x].high - paths[y * width + x].low;
+            const float centrality = 1 - rim_loss * carve_square(carve_centred(x, width));
+            carve_field_row(evidence, y)[x] =
+                centrality * ((float)barrier[0] + chroma_weight * (float)(barrier[1] + barrier[2]));
+        }
+    carve_field_normalise(evidence, 1.3f * carve_field_height(evidence) + faint_barrier);
 }
 
 const CarveCue carve_saliency_cue = {sizeof(Saliency), saliency_layout, saliency_measure};

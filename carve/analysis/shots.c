@@ -75,15 +75,14 @@ static float unexplained(const CarveShots *shots)
 static CarveVerdict compare_looks(CarveShots *shots)
 {
     const float mismatch = unexplained(shots), colours = new_colours(shots);
-    const bool is_cut = mismatch > T(CM, 0.6) && mismatch - shots->unrest + colours > T(CS, 0.5);
+    /* Across a cut the mismatch is about 0.9. In a fast pan it reaches 0.8, but not at once. */
+    const float surprise = mismatch - shots->unrest;
+    const bool is_cut = mismatch > 0.55f && mismatch + surprise + colours > 1.35f;
 
-    if (T(LOGCUT, 0))
-        fprintf(stderr, "%.3f %.3f %.3f %.2f %.2f %d\n", mismatch, colours, shots->unrest,
-                shots->now.glare, shots->now.texture.contrast, is_cut);
     if (is_cut && shots->now.glare - shots->last.glare > flash_glare &&
         shots->blind_for <= longest_flash)
         return CARVE_BLIND;
-    shots->unrest = is_cut ? 0.5f : carve_maxf(mismatch, (shots->unrest + mismatch) / 2);
+    shots->unrest = carve_maxf(mismatch, (shots->unrest + mismatch) / 2);
     return is_cut ? CARVE_NEW_SHOT : CARVE_SAME_SHOT;
 }
 
@@ -93,7 +92,7 @@ CarveVerdict carve_shots_judge(CarveShots *shots, CarvePlane cells, float step)
 
     count_colours(&shots->now, cells);
     if (!shots->has_last)
-        shots->unrest = 0.5f;
+        shots->unrest = 0.8f;
     if (shots->now.texture.contrast >= blank_contrast)
         verdict = shots->has_last ? compare_looks(shots) : CARVE_NEW_SHOT;
     shots->blind_for = verdict == CARVE_BLIND ? shots->blind_for + step : 0;

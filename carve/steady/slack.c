@@ -4,13 +4,15 @@
 
 #include <string.h>
 
-#include "/tmp/tune.h"
 #include "carve/kernels.h"
 
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_MAP_COLUMNS,
 };
+
+/* Shares of the frame's sides. The second keeps what runs along the seams from bending. */
+static const float blur_along = 0.014f, blur_across = 0.2f;
 
 /* The mean of the lines near a row of the map, by how near they are. */
 static void gather_row(float *restrict line, CarveField field, bool vertical, int row)
@@ -83,12 +85,11 @@ int carve_slack_seams(float ratio)
 static void share_out(float worth[COLUMNS], float ratio)
 {
     const float least = CARVE_LEAST_DENSITY * ratio;
-    float low = 0, high = 1;
+    float low = least, high = 1;
 
     for (int i = 0; i < COLUMNS; i++)
         high = carve_maxf(high, 1 / worth[i]);
-    low = least;
-    for (int round = 0; round < 16; round++) {
+    for (int round = 0; round < 20; round++) {
         const float gain = sqrtf(low * high);
         float sum = 0;
         for (int i = 0; i < COLUMNS; i++)
@@ -110,13 +111,14 @@ void carve_slack_from_seams(CarveSlack *slack, const CarveSeamPlane *plane, floa
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
             seams[order[row][x]] += (float)plane->energy[row][x] / (ROWS * CARVE_MAX_ENERGY);
+    /* Cubed, so that a subject is kept whole before its background gets more than the least. */
     for (int i = 0; i < COLUMNS; i++)
-        seams[i] = powf(seams[i], T(GAMMA, 2));
+        seams[i] = seams[i] * seams[i] * seams[i];
     share_out(seams, planned);
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
             slack->cells[row][x] = (1 - seams[order[row][x]]) / (1 - planned);
     carve_field_blur((CarveField){(float *)slack->cells, COLUMNS, ROWS}, (float *)scratch.cells,
-                     T(BX, 0.015) * COLUMNS, T(BY, 0.25) * ROWS);
+                     blur_along * COLUMNS, blur_across * ROWS);
 }

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "/tmp/tune.h"
 #include "carve/analysis/analyser.h"
 #include "carve/mode.h"
 #include "carve/steady/exact_view.h"
@@ -269,7 +268,8 @@ static bool look_ahead(Steady *s)
             continue;
 
         const float part = ahead ? (float)ahead / (float)s->lookahead : 0;
-        const float weight = (T(LW0, 0.3) + part) * (1 - part * part * T(LW1, 0.9));
+        /* Later keys count for more, which makes up for the smoother's lag. */
+        const float weight = (0.3f + part) * (1 - 0.3f * part * part);
         if (!first) {
             first = slot->importance.data;
             carve_field_fill(s->outlook, 0);
@@ -286,10 +286,11 @@ static bool look_ahead(Steady *s)
 /* Seconds. The further it sees, the quicker a map can be without shaking. */
 static float settling_time(const Steady *s, const CarveControls *controls)
 {
+    const float blind_settling = 1.45f, sighted_settling = 1;
     const float sight = carve_minf((float)s->lookahead / CARVE_LOOKAHEAD, 1);
     if (controls->smoothing >= 0)
         return (float)controls->smoothing / CARVE_SECOND;
-    return T(LIVE, 1.2) + (T(SETTLE, 1.0) - T(LIVE, 1.2)) * sight;
+    return blind_settling + (sighted_settling - blind_settling) * sight;
 }
 
 static void update_slack(Steady *s, const Slot *slot)
