@@ -24,6 +24,7 @@ typedef struct Move {
     MoveKind kind;
     CarvePlane dst, src;
     const CarveNarrow *narrow;
+    const CarveKernels *kernels;
 } Move;
 
 static void move_rows(void *context, int task)
@@ -37,13 +38,14 @@ static void move_rows(void *context, int task)
     else if (move->kind == MOVE_INSERT)
         carve_narrow_insert(move->narrow, move->dst, rows);
     else if (move->kind == MOVE_TRANSPOSE)
-        carve_transpose(move->dst, move->src, rows);
+        move->kernels->transpose(move->dst, move->src, rows);
     else
         carve_copy(move->dst, move->src, rows);
 }
 
 static CarvePlane move_pixels(const CarveCrew *crew, Move move)
 {
+    move.kernels = crew->kernels;
     carve_loop_run(crew->loop, crew->n_threads, move_rows, &move,
                    carve_div_up(move.dst.height, ROWS_PER_TASK));
     carve_profile_lap(crew->profile, CARVE_STAGE_PIXELS);
@@ -156,7 +158,7 @@ static void step(CarveExact *exact, MoveKind kind, CarveSize size)
     CarveArena room = {.block = exact->frames[exact->result.data == exact->frames[0]]};
     exact->result =
         move_pixels(&exact->crew, (Move){kind, carve_take_plane(&room, size, sizeof(CarvePixel)),
-                                         exact->result, &exact->narrow});
+                                         exact->result, .narrow = &exact->narrow});
 }
 
 static void run_rounds(CarveExact *exact, int target)

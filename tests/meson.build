@@ -1,9 +1,13 @@
 support_dep = declare_dependency(
   link_with: static_library('support',
     'support/carving.c',
+    'support/film.c',
     'support/picture.c',
     'support/reference.c',
+    'support/scene.c',
     'support/test.c',
+    'support/trial.c',
+    'support/video.c',
     dependencies: carve_dep,
   ),
   dependencies: carve_dep,

@@ -49,8 +49,8 @@ void carve_analyser_layout(CarveAnalyser *a, CarveArena *shared, const CarveCont
     for (int level = 0; level < CARVE_N_LEVELS; level++) {
         const CarveSize size = {fine.width >> level, fine.height >> level};
         a->luma[level] = level ? carve_take_plane(shared, size, 1) : a->thumbnail.luma;
-        carve_texture_layout(&a->textures[0][level], shared, size);
-        carve_texture_layout(&a->textures[1][level], shared, size);
+        a->textures[0][level] = carve_take_texture(shared, size);
+        a->textures[1][level] = carve_take_texture(shared, size);
         carve_flow_layout(&a->flows[level], shared, size);
         a->flows[level].kernels = context->kernels;
     }
@@ -97,9 +97,9 @@ static const CarveFlow *follow(CarveAnalyser *a)
     for (int level = TOP; level >= 0; level--) {
         CarveFlow *flow = &a->flows[level];
 
-        carve_texture_make(&a->textures[a->turn][level], a->luma[level], a->scratch);
-        flow->now = a->textures[a->turn][level].plane;
-        flow->before = a->textures[!a->turn][level].plane;
+        carve_texture_make(a->textures[a->turn][level], a->luma[level], a->scratch);
+        flow->now = a->textures[a->turn][level];
+        flow->before = a->textures[!a->turn][level];
         if (a->n_keys && level == TOP)
             carve_flow_search(flow, REACH);
         else if (a->n_keys)
@@ -152,8 +152,9 @@ CarveSighting carve_analyser_see(CarveAnalyser *a, CarveWide *wide, const CarveI
         return sighting;
     for (int level = 1; level <= TOP; level++)
         halve_luma(a->luma[level], a->luma[level - 1]);
-    carve_texture_make(&a->shots.now.texture, a->luma[TOP], a->scratch);
-    sighting.verdict = carve_shots_judge(&a->shots, a->thumbnail.cells, (float)step / CARVE_SECOND);
+
+    sighting.verdict =
+        carve_shots_judge(&a->shots, a->luma[TOP], a->thumbnail.cells, (float)step / CARVE_SECOND);
     if (sighting.verdict == CARVE_NEW_SHOT)
         a->n_keys = 0;
 

@@ -29,7 +29,7 @@ typedef struct CarveAnalyser {
     /* Private. */
     CarveShots shots;
     CarvePlane luma[CARVE_N_LEVELS], colours;
-    CarveTexture textures[2][CARVE_N_LEVELS]; /* of the last two keys, in turn */
+    CarvePlane textures[2][CARVE_N_LEVELS]; /* of the last two keys, in turn */
     CarveFlow flows[CARVE_N_LEVELS];
     void *scratch;
     void *cues[CARVE_N_CUES];

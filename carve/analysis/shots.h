@@ -15,13 +15,15 @@ typedef enum CarveVerdict {
 } CarveVerdict;
 
 typedef struct CarveLook {
-    CarveTexture texture;
+    CarvePlane texture;
     float histogram[CARVE_HISTOGRAM_BINS]; /* shares of the picture */
     float glare;                           /* the share that is nearly white */
 } CarveLook;
 
 typedef struct CarveShots {
     CarveLook now, last; /* the last that was not blind */
+    CarvePlane luma;     /* without its black bars, and stretched to the full range */
+    int16_t *scratch;
     CarveFlow flow;
     bool has_last;
     float blind_for; /* seconds */
@@ -32,7 +34,7 @@ typedef struct CarveShots {
 void carve_shots_layout(CarveShots *shots, CarveArena *arena, const CarveKernels *kernels,
                         CarveSize size);
 
-/* now.texture must be set. `step` is in seconds since the frame before. */
-CarveVerdict carve_shots_judge(CarveShots *shots, CarvePlane cells, float step);
+/* `luma` is the top of the pyramid, and `step` is in seconds since the frame before. */
+CarveVerdict carve_shots_judge(CarveShots *shots, CarvePlane luma, CarvePlane cells, float step);
 
 #endif

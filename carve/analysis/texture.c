@@ -13,7 +13,7 @@ enum {
     GAIN_BITS = 16,
 };
 
-static const float usual_contrast = 14; /* that textures are brought to */
+static const float usual_contrast = 14; /* the mean size of a texture's details */
 static const float noise = 1.5f;        /* luma steps; less contrast is not amplified in full */
 
 static size_t margin_bytes(CarvePlane plane)
@@ -26,18 +26,18 @@ static size_t all_bytes(CarvePlane plane)
     return plane.stride * (plane.height + 2 * CARVE_TEXTURE_MARGIN);
 }
 
-void carve_texture_layout(CarveTexture *texture, CarveArena *arena, CarveSize size)
+CarvePlane carve_take_texture(CarveArena *arena, CarveSize size)
 {
-    CarvePlane *plane = &texture->plane;
-
-    *plane = carve_take_plane(
+    CarvePlane plane = carve_take_plane(
         arena,
         (CarveSize){size.width + 2 * CARVE_TEXTURE_MARGIN, size.height + 2 * CARVE_TEXTURE_MARGIN},
         1);
-    plane->width = size.width;
-    plane->height = size.height;
-    if (plane->data)
-        plane->data += margin_bytes(*plane);
+
+    plane.width = size.width;
+    plane.height = size.height;
+    if (plane.data)
+        plane.data += margin_bytes(plane);
+    return plane;
 }
 
 /* Sets a row of details, times SIDE squared, and returns the sum of their sizes. */
@@ -72,25 +72,23 @@ static void scale_details(uint8_t *restrict row, const int16_t *details, int n, 
     }
 }
 
-void carve_texture_make(CarveTexture *texture, CarvePlane luma, int16_t *scratch)
+void carve_texture_make(CarvePlane plane, CarvePlane luma, int16_t *scratch)
 {
-    const CarvePlane plane = texture->plane;
+
     int64_t total = 0;
 
     for (int y = 0; y < plane.height; y++)
         total += find_details(scratch + y * plane.width, luma, y);
-    texture->contrast = (float)total / (float)(SIDE * SIDE * plane.width * plane.height);
+    const float contrast = (float)total / (float)(SIDE * SIDE * plane.width * plane.height);
 
-    const float gain = usual_contrast / (texture->contrast + noise) / (SIDE * SIDE);
+    const float gain = usual_contrast / (contrast + noise) / (SIDE * SIDE);
     memset(plane.data - margin_bytes(plane), CARVE_TEXTURE_ZERO, all_bytes(plane));
     for (int y = 0; y < plane.height; y++)
         scale_details(carve_row(plane, y), scratch + y * plane.width, plane.width,
                       (int16_t)(gain * (1 << GAIN_BITS)));
 }
 
-void carve_texture_copy(CarveTexture *dst, const CarveTexture *src)
+void carve_texture_copy(CarvePlane dst, CarvePlane src)
 {
-    const size_t margin = margin_bytes(src->plane);
-    memcpy(dst->plane.data - margin, src->plane.data - margin, all_bytes(src->plane));
-    dst->contrast = src->contrast;
+    memcpy(dst.data - margin_bytes(dst), src.data - margin_bytes(src), all_bytes(src));
 }

@@ -14,16 +14,11 @@ enum {
     CARVE_N_LEVELS = 4,        /* of a pyramid; each is half the size of the one before */
 };
 
-typedef struct CarveTexture {
-    CarvePlane plane;
-    float contrast; /* the mean size of the luma's details, before it was evened out */
-} CarveTexture;
-
-void carve_texture_layout(CarveTexture *texture, CarveArena *arena, CarveSize size);
+CarvePlane carve_take_texture(CarveArena *arena, CarveSize size);
 
 /* `scratch` has a number for each pixel. */
-void carve_texture_make(CarveTexture *texture, CarvePlane luma, int16_t *scratch);
+void carve_texture_make(CarvePlane texture, CarvePlane luma, int16_t *scratch);
 
-void carve_texture_copy(CarveTexture *dst, const CarveTexture *src);
+void carve_texture_copy(CarvePlane dst, CarvePlane src);
 
 #endif

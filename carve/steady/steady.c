@@ -286,7 +286,7 @@ static bool look_ahead(Steady *s)
 /* Seconds. The further it sees, the quicker a map can be without shaking. */
 static float settling_time(const Steady *s, const CarveControls *controls)
 {
-    const float blind_settling = 1.45f, sighted_settling = 1;
+    const float blind_settling = 1.45f, sighted_settling = 1.2f;
     const float sight = carve_minf((float)s->lookahead / CARVE_LOOKAHEAD, 1);
     if (controls->smoothing >= 0)
         return (float)controls->smoothing / CARVE_SECOND;

@@ -13,6 +13,8 @@
 
 #include "tests/bench/bench.h"
 #include "tests/support/reference.h"
+#include "tests/support/test.h"
+#include "tests/support/video.h"
 
 typedef struct Case {
     const char *name;
@@ -59,6 +61,43 @@ static void compare(Case c)
     picture_free(gpu);
 }
 
+/* The default mode, on NV12 at 60 frames a second. */
+static void time_steady(CarveBackend backend, CarveSize in, int n_frames)
+{
+    const CarveConfig config = {CARVE_FORMAT_NV12,
+                                in,
+                                {in.width * 3 / 4, in.height},
+                                .frame_duration = 16666667,
+                                .lookahead = -1};
+    const Scene scene = {
+        .pan = 60, .discs = {{in.width / 3.0, in.height / 2.0, in.height / 4.0, .speed = 200}}};
+    const Picture picture = picture_new(CARVE_FORMAT_RGBA, in, 0);
+    CarveEngine *engine = video_engine((CarveParams){.backend = backend});
+    CarveFrame inputs[8], output = video_new(config.format, config.out);
+
+    for (int i = 0; i < COUNT(inputs); i++) {
+        scene_paint(picture, i / 60.0, &scene);
+        inputs[i] = video_from(picture, config.format);
+    }
+    CarveStatus status = carve_configure(engine, &config);
+    const double start = bench_ms();
+    for (int i = 0; i <= n_frames && status >= 0; i++)
+        for (status = carve_send(engine, i < n_frames ? &inputs[i % COUNT(inputs)] : NULL);
+             status == CARVE_OK;)
+            status = carve_receive(engine, &output);
+    if (status < 0)
+        bench_fail("libcarve", carve_error(engine));
+
+    const double ms = (bench_ms() - start) / n_frames;
+    printf("| steady, NV12 %dx%d to %d | %s | %.2f | | %.1f |\n", in.width, in.height,
+           config.out.width, carve_describe(engine), ms, 1e3 / ms);
+    carve_close(engine);
+    for (int i = 0; i < COUNT(inputs); i++)
+        video_free(inputs[i], config.format, in);
+    video_free(output, config.format, config.out);
+    picture_free(picture);
+}
+
 int main(int argc, char **argv)
 {
     static const Case cases[] = {
@@ -78,5 +117,7 @@ int main(int argc, char **argv)
         c.n_frames = carve_div_up(c.n_frames, divisor);
         compare(c);
     }
+    for (CarveBackend backend = CARVE_BACKEND_CPU; backend <= CARVE_BACKEND_CUDA; backend++)
+        time_steady(backend, (CarveSize){3840 / divisor, 2160 / divisor}, 600 / divisor);
     return 0;
 }

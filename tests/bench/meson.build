@@ -13,3 +13,7 @@ lqr_dep = dependency('lqr-1', required: false, include_type: 'system')
 if lqr_dep.found()
   executable('bench-peer', 'peer.c', dependencies: [bench_dep, lqr_dep])
 endif
+
+if gst_video_dep.found() and gst_check_dep.found()
+  executable('bench-scale', 'scale.c', dependencies: [bench_dep, gst_video_dep, gst_check_dep])
+endif

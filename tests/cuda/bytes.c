@@ -5,8 +5,10 @@
 
 #include <stdlib.h>
 
+#include "cuda/pass.h"
 #include "tests/support/carving.h"
 #include "tests/support/test.h"
+#include "tests/support/video.h"
 
 static CarveEngine *open_cuda(void)
 {
@@ -69,8 +71,109 @@ static void streams_match_the_cpu(void)
             check_engines_agree(engines, config, round % N_PATTERNS, cases[i].n_frames);
         }
     }
+    if (getenv("TEST_GPU")) {
+        const int side = CARVE_MAX_SIDE;
+        check_engines_agree(engines, (CarveConfig){.in = {side, side}, .out = {side - 9, side - 5}},
+                            PATTERN_NOISE, 1);
+    }
     carve_close(engines[0]);
     carve_close(engines[1]);
+}
+
+static void steady_mode_matches_the_cpu(void)
+{
+    const bool on_gpu = getenv("TEST_GPU");
+    CarveEngine *engines[] = {video_engine((CarveParams){.backend = CARVE_BACKEND_CPU}),
+                              video_engine((CarveParams){.backend = CARVE_BACKEND_CUDA})};
+
+    for (int i = 0; i < (on_gpu ? 8 : 1) * CARVE_N_FORMATS; i++) {
+        CarveConfig config =
+            random_video_config(on_gpu ? (CarveSize){2200, 1300} : (CarveSize){90, 70});
+        config.format = i % CARVE_N_FORMATS;
+        check_videos_agree(engines, 2, config, on_gpu ? 12 : i % 8 ? 1 : 3);
+    }
+    carve_close(engines[0]);
+    carve_close(engines[1]);
+}
+
+/* Sends the frame to each engine before it receives from any. */
+static void carve_at_once(CarveEngine *const engines[2], CarveConfig config, CarvePlane in,
+                          const CarvePlane out[2])
+{
+    for (int i = 0; i < 2; i++) {
+        CHECK_EQUAL(carve_configure(engines[i], &config), CARVE_OK);
+        CHECK_EQUAL(
+            carve_send(engines[i], &(CarveFrame){{in.data}, {in.stride}, .memory = in.memory}),
+            CARVE_OK);
+    }
+    for (int i = 0; i < 2; i++) {
+        CHECK_EQUAL(
+            carve_receive(engines[i],
+                          &(CarveFrame){{out[i].data}, {out[i].stride}, .memory = out[i].memory}),
+            CARVE_OK);
+        carve_close(engines[i]);
+    }
+}
+
+static CarvePlane new_plane(CarveCudaDevice *device, CarveMemory memory, CarveSize size)
+{
+    const ptrdiff_t stride = 3 * size.width + 1;
+    uint8_t *data = carve_cuda_alloc(device, memory, stride * size.height);
+
+    CHECK(data);
+    return (CarvePlane){data, stride, size.width, size.height, 3, memory};
+}
+
+static void two_engines_carve_device_frames_in_the_callers_context(void)
+{
+    const CarveConfig config = {.format = CARVE_FORMAT_RGB, .in = {71, 40}, .out = {63, 37}};
+    CarveContext context = {0};
+    CarveCudaDevice device;
+    CarveCudaStream stream;
+
+    CHECK_EQUAL(carve_cuda_device_open(&device, &context), CARVE_OK);
+    CHECK(carve_cuda_enter(&device));
+    carve_cuda_stream_open(&stream, &device);
+    /* The input, and a result of each mode; then one more, to bring results back in. */
+    CarvePlane host[4], there[3];
+    for (int i = 0; i < COUNT(host); i++)
+        host[i] = new_plane(&device, CARVE_MEMORY_HOST, i ? config.out : config.in);
+    for (int i = 0; i < COUNT(there); i++)
+        there[i] = new_plane(&device, CARVE_MEMORY_CUDA, i ? config.out : config.in);
+    picture_paint((Picture){config.format, host[0]}, PATTERN_SCENE, &test_random);
+    carve_cuda_copy(&stream, there[0], host[0]);
+    CHECK(carve_cuda_wait(&stream));
+
+    for (CarveBackend backend = CARVE_BACKEND_CPU; backend <= CARVE_BACKEND_CUDA; backend++) {
+        const CarveParams params = {.backend = backend, .cuda_context = device.context};
+        const CarvePlane *planes = backend == CARVE_BACKEND_CPU ? host : there;
+        carve_at_once((CarveEngine *[]){open_engine(params), video_engine(params)}, config,
+                      planes[0], planes + 1);
+    }
+    for (int i = 1; i < COUNT(there); i++) {
+        carve_cuda_copy(&stream, host[3], there[i]);
+        CHECK(carve_cuda_wait(&stream));
+        CHECK_EQUAL(picture_differences((Picture){config.format, host[3]},
+                                        (Picture){config.format, host[i]}),
+                    0);
+    }
+
+    for (int i = 0; i < COUNT(host); i++)
+        carve_cuda_free(&device, CARVE_MEMORY_HOST, host[i].data);
+    for (int i = 0; i < COUNT(there); i++)
+        carve_cuda_free(&device, CARVE_MEMORY_CUDA, there[i].data);
+    carve_cuda_stream_close(&stream);
+    CHECK_EQUAL(carve_cuda_leave(&device), CARVE_OK);
+    carve_cuda_device_close(&device);
+}
+
+static void seams_can_be_split_over_launches(void)
+{
+    const int usual = carve_cuda_cells_per_launch;
+
+    carve_cuda_cells_per_launch = 100000;
+    check_sizes((CarveSize){40, 20}, (CarveSize){33, 25}, PATTERN_SCENE);
+    carve_cuda_cells_per_launch = usual;
 }
 
 int main(int argc, char **argv)
@@ -81,6 +184,9 @@ int main(int argc, char **argv)
         TEST(the_smallest_frames_work),
         TEST(thin_frames_at_the_limit_work),
         TEST(streams_match_the_cpu),
+        TEST(steady_mode_matches_the_cpu),
+        TEST(two_engines_carve_device_frames_in_the_callers_context),
+        TEST(seams_can_be_split_over_launches),
     };
     return test_main(tests, COUNT(tests), argc, argv);
 }

@@ -82,28 +82,39 @@ static CarveStatus live_a_whole_life(CarveParams params, Picture in, Picture exp
     return status;
 }
 
-static void an_error_in_any_call_leaks_nothing(void)
+static void check_every_error(CarveMode mode, Picture in)
 {
-    const Picture in = picture_new(small.format, small.in, 0);
-    picture_paint(in, PATTERN_SCENE, &test_random);
     const Picture expected = reference_carve(in, small.out);
+    CarveParams params[] = {cuda, automatic};
     int n_failures[2] = {0};
 
+    params[0].mode = params[1].mode = mode;
+
     standin_reset(standin_default_machine());
-    CHECK(live_a_whole_life(cuda, in, expected) >= 0);
+    CHECK(live_a_whole_life(params[0], in, expected) >= 0);
     const long n_calls = standin_counts().calls;
     for (long i = 0; i < 2 * n_calls; i++) {
         test_case("call %ld, variant %ld", i / 2, i % 2);
         standin_reset(standin_default_machine());
         standin_inject(i / 2,
                        test_between(0, 1) ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_ILLEGAL_ADDRESS);
-        n_failures[i & 1] += live_a_whole_life(i & 1 ? automatic : cuda, in, expected) < 0;
+        n_failures[i & 1] += live_a_whole_life(params[i & 1], in, expected) < 0;
         CHECK(standin_injected());
         check_left_clean();
     }
     CHECK(n_failures[0] > n_failures[1] && n_failures[1] > 0);
-    picture_free(in);
     picture_free(expected);
+}
+
+static void an_error_in_any_call_leaks_nothing(void)
+{
+    const Picture in = picture_new(small.format, small.in, 0);
+
+    /* Both modes make the same of a blank frame. */
+    check_every_error(CARVE_MODE_STEADY, in);
+    picture_paint(in, PATTERN_SCENE, &test_random);
+    check_every_error(CARVE_MODE_EXACT, in);
+    picture_free(in);
 }
 
 static void check_falls_back(StandinMachine machine, int device, CarveStatus expected,

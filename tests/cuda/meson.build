@@ -5,7 +5,7 @@ endif
 subdir('standin')
 
 # This one takes whichever driver it finds, and so is also the check for real GPUs.
-test('bytes', executable('bytes', 'bytes.c', dependencies: support_dep),
+test('bytes', executable('bytes', 'bytes.c', dependencies: [support_dep, cuda_dep]),
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 
 foreach name : ['host', 'standin']

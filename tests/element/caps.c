@@ -105,9 +105,7 @@ static void impossible_sizes_are_named(void)
     static const struct {
         const char *properties, *in, *out, *words;
     } cases[] = {
-        {"width=65", "width=64,height=48", NULL, "64x48 to 65x48"},
-        {"", "width=64,height=48", "video/x-raw,height=50", "64x48 to 64x50"},
-        {"width=60 aspect-ratio=1/1", "width=64,height=48", NULL, "64x48 to 60x60"},
+        {"", "width=64,height=48", "video/x-raw,height=20000", "64x20000 frame is too large"},
         {"width=5000000", "width=64,height=480", NULL, "64x480 to 5000000x480"},
         {"width=9", "width=16385,height=2", NULL, "limit is 16384"},
         {"width=40", "width=64,height=48", "video/x-raw,width=50", "40x48, which downstream"},

@@ -19,7 +19,7 @@ element_env = {
   'G_SLICE': 'always-malloc',
 }
 
-foreach name : ['caps', 'flow', 'playback']
+foreach name : ['caps', 'flow', 'playback', 'steadiness']
   test(name, executable(name, name + '.c', dependencies: rig_dep),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 endforeach

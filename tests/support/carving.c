@@ -109,7 +109,7 @@ CarveConfig random_config(CarveSize largest, int max_seams)
     CarveConfig config = {0};
     const int sides = test_between(1, 3);
 
-    config.format = test_between(CARVE_FORMAT_RGB, CARVE_FORMAT_ARGB);
+    config.format = test_between(CARVE_FORMAT_RGB, CARVE_FORMAT_ABGR);
     config.max_frame_delay = test_between(-1, 2);
     config.in.width = test_between(1, largest.width);
     config.in.height = test_between(1, largest.height);
@@ -118,5 +118,9 @@ CarveConfig random_config(CarveSize largest, int max_seams)
         config.out.width -= test_between(0, carve_min(max_seams, config.in.width - 1));
     if (sides & 2)
         config.out.height -= test_between(0, carve_min(max_seams, config.in.height - 1));
+    if (test_between(0, 2) == 0)
+        config.out.width = config.in.width + test_between(1, max_seams);
+    if (test_between(0, 4) == 0)
+        config.out.height = config.in.height + test_between(1, max_seams);
     return config;
 }

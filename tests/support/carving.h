@@ -20,7 +20,7 @@ void check_frames(CarveEngine *engine, CarveConfig config, Pattern pattern, int 
 void check_engines_agree(CarveEngine *const engines[2], CarveConfig config, Pattern pattern,
                          int n_frames);
 
-/* Any format, up to `largest`, less up to `max_seams` on one side or both. */
+/* Any RGB format, up to `largest`, less or more by up to `max_seams` on one side or both. */
 CarveConfig random_config(CarveSize largest, int max_seams);
 
 #endif

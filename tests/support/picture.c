@@ -28,7 +28,7 @@ void *must_allocate(size_t count, size_t size)
 
 Picture picture_new(CarveFormat format, CarveSize size, int padding)
 {
-    const int pixel_size = format == CARVE_FORMAT_RGB ? 3 : 4;
+    const int pixel_size = carve_format_info(format)->planes[0].n_channels;
     const int stride = size.width * pixel_size + padding;
     uint8_t *data = must_allocate((size_t)stride * size.height - padding, 1);
     return (Picture){format,

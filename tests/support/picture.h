@@ -5,7 +5,7 @@
 #ifndef TESTS_PICTURE_H
 #define TESTS_PICTURE_H
 
-#include "carve/common.h"
+#include "carve/format.h"
 #include "tests/support/random.h"
 
 typedef struct Picture {
@@ -48,7 +48,8 @@ static inline uint8_t *picture_pixel(Picture picture, int x, int y)
 /* The first of a pixel's three colours. */
 static inline uint8_t *picture_colour(Picture picture, int x, int y)
 {
-    return picture_pixel(picture, x, y) + (picture.format == CARVE_FORMAT_ARGB);
+    return picture_pixel(picture, x, y) +
+           (picture.format == CARVE_FORMAT_ARGB || picture.format == CARVE_FORMAT_ABGR);
 }
 
 static inline CarveFrame picture_frame(Picture picture)

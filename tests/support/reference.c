@@ -39,7 +39,8 @@ void reference_costs(int *cells, CarveSize size)
     }
 }
 
-static void remove_seam(Picture *picture, int *cells)
+/* Leaves its columns in `seam`. */
+static void remove_seam(Picture *picture, int *cells, int *seam)
 {
     const int width = picture->plane.width, height = picture->plane.height;
 
@@ -56,19 +57,74 @@ static void remove_seam(Picture *picture, int *cells)
         for (int other = first; other <= last; other++)
             if (cost[other] < cost[x])
                 x = other;
+        seam[y] = x;
         memmove(picture_pixel(*picture, x, y), picture_pixel(*picture, x + 1, y),
                 (size_t)(width - 1 - x) * picture->plane.pixel_size);
     }
     picture->plane.width--;
 }
 
-/* Frees `picture`. */
-static Picture narrow_and_transpose(Picture picture, int width)
+static Picture copy_of(Picture picture)
 {
-    int *cells = must_allocate((size_t)picture.plane.width * picture.plane.height, sizeof *cells);
-    while (picture.plane.width > width)
-        remove_seam(&picture, cells);
+    const Picture copy = picture_new(picture.format, picture_size(picture), 0);
+    for (int y = 0; y < picture.plane.height; y++)
+        memcpy(carve_row(copy.plane, y), carve_row(picture.plane, y), copy.plane.stride);
+    return copy;
+}
+
+/* Returns a flag for each of the picture's former pixels: whether a seam took it. */
+static bool *remove_seams(Picture *picture, int n_seams)
+{
+    const size_t width = picture->plane.width, height = picture->plane.height;
+    int *cells = must_allocate(width * height, sizeof *cells);
+    int *seam = must_allocate(height, sizeof *seam);
+    bool *taken = must_allocate(width * height, sizeof *taken);
+
+    for (int i = 0; i < n_seams; i++) {
+        remove_seam(picture, cells, seam);
+        for (size_t y = 0; y < height; y++) {
+            bool *flag = taken + y * width;
+            for (int to_pass = seam[y]; *flag || to_pass--;)
+                flag++;
+            *flag = true;
+        }
+    }
     free(cells);
+    free(seam);
+    return taken;
+}
+
+/* These free `picture`. */
+static Picture insert_seams(Picture picture, int n_seams)
+{
+    const int width = picture.plane.width, size = picture.plane.pixel_size;
+    const Picture result =
+        picture_new(picture.format, (CarveSize){width + n_seams, picture.plane.height}, 0);
+    Picture narrowed = copy_of(picture);
+    bool *taken = remove_seams(&narrowed, n_seams);
+
+    for (int y = 0; y < picture.plane.height; y++) {
+        uint8_t *to = carve_row(result.plane, y);
+        for (int x = 0; x < width; x++) {
+            const uint8_t *pixel = picture_pixel(picture, x, y),
+                          *right = picture_pixel(picture, carve_min(x + 1, width - 1), y);
+            for (int i = 0; i < (taken[y * width + x] ? 2 : 1) * size; i++)
+                *to++ = i < size ? pixel[i] : (pixel[i - size] + right[i - size] + 1) / 2;
+        }
+    }
+    free(taken);
+    picture_free(narrowed);
+    picture_free(picture);
+    return result;
+}
+
+static Picture resize_and_transpose(Picture picture, int width)
+{
+    if (picture.plane.width > width)
+        free(remove_seams(&picture, picture.plane.width - width));
+    while (picture.plane.width < width)
+        picture = insert_seams(
+            picture, carve_clamp(picture.plane.width / 2, 1, width - picture.plane.width));
 
     const Picture result = picture_new(picture.format, (CarveSize){picture.plane.height, width}, 0);
     for (int y = 0; y < picture.plane.height; y++)
@@ -81,8 +137,5 @@ static Picture narrow_and_transpose(Picture picture, int width)
 
 Picture reference_carve(Picture picture, CarveSize size)
 {
-    const Picture copy = picture_new(picture.format, picture_size(picture), 0);
-    for (int y = 0; y < picture.plane.height; y++)
-        memcpy(carve_row(copy.plane, y), carve_row(picture.plane, y), copy.plane.stride);
-    return narrow_and_transpose(narrow_and_transpose(copy, size.width), size.height);
+    return resize_and_transpose(resize_and_transpose(copy_of(picture), size.width), size.height);
 }

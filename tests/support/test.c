@@ -44,6 +44,16 @@ void test_equal(const char *file, int line, const char *what, long long got, lon
     test_fail(file, line, text);
 }
 
+void test_within(const char *file, int line, const char *what, double got, double low, double high)
+{
+    char text[256];
+
+    if (got >= low && got <= high)
+        return;
+    snprintf(text, sizeof text, "%s is %g, not from %g to %g", what, got, low, high);
+    test_fail(file, line, text);
+}
+
 int test_main(const Test *tests, int n_tests, int argc, char **argv)
 {
     const char *seed_text = getenv("TEST_SEED");

@@ -19,6 +19,7 @@
 
 /* A failure ends the program, with the seed and the last test_case(). */
 #define CHECK(condition) ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, #condition))
+#define CHECK_WITHIN(got, low, high) test_within(__FILE__, __LINE__, #got, got, low, high)
 #define CHECK_EQUAL(got, expected) test_equal(__FILE__, __LINE__, #got, got, expected)
 
 typedef struct Test {
@@ -42,6 +43,8 @@ void test_skip(const char *reason);
 
 _Noreturn void test_fail(const char *file, int line, const char *what);
 void test_equal(const char *file, int line, const char *what, long long got, long long expected);
+
+void test_within(const char *file, int line, const char *what, double got, double low, double high);
 
 /* Runs all tests, or the one named by the first argument. */
 int test_main(const Test *tests, int n_tests, int argc, char **argv);

@@ -225,8 +225,11 @@ static void bad_configs_are_named(void)
         CarveStatus status;
         const char *words;
     } cases[] = {
-        {{.in = {64, 48}, .out = {65, 48}}, CARVE_ERROR_SIZE, "64x48 to 65x48"},
-        {{.in = {64, 48}, .out = {32, 49}}, CARVE_ERROR_SIZE, "64x48 to 32x49"},
+        {{.in = {64, 48}, .out = {32, 16385}}, CARVE_ERROR_SIZE, "32x16385 frame is too large"},
+        {{.format = CARVE_FORMAT_I420, .in = {2, 2}, .out = {1, 1}}, CARVE_ERROR_USAGE, "only RGB"},
+        {{.in = {2, 2}, .out = {1, 1}, .view = 99}, CARVE_ERROR_USAGE, "view 99"},
+        {{.in = {2, 2}, .out = {1, 1}, .lookahead = -2}, CARVE_ERROR_USAGE, "look-ahead"},
+        {{.in = {2, 2}, .out = {1, 1}, .pixel_stretch = -1}, CARVE_ERROR_USAGE, "stretched"},
         {{.in = {64, 48}, .out = {0, 48}}, CARVE_ERROR_SIZE, "empty"},
         {{.in = {16385, 2}, .out = {1, 1}}, CARVE_ERROR_SIZE, "16385x2 frame is too large"},
         {{.in = {INT32_MAX, INT32_MAX}, .out = {1, 1}}, CARVE_ERROR_SIZE, "16384 pixels"},
@@ -277,6 +280,8 @@ static void working_memory_is_at_most_12_bytes_a_pixel(void)
         config.in = (CarveSize){config.in.width + 63, config.in.height + 63};
         config.out = (CarveSize){config.out.width + 63, config.out.height + 63};
         test_case("%dx%d", config.in.width, config.in.height);
+        config.out.width = carve_min(config.out.width, config.in.width);
+        config.out.height = carve_min(config.out.height, config.in.height);
         CHECK(carve_exact_memory(&config) <= (size_t)12 * config.in.width * config.in.height);
     }
 }

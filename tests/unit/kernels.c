@@ -1,47 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/*
- * Every SIMD kernel against its plain C twin, on the same random input. `kernels --bench` times
- * them. Buffers are as small as kernels.h allows, so that a sanitizer sees any step outside.
- */
+/* The seams' kernels, as trial.h says. */
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "carve/clock.h"
-#include "carve/kernels.h"
 #include "tests/support/picture.h"
-#include "tests/support/test.h"
+#include "tests/support/trial.h"
 
 enum {
-    ROUNDS = 400,
-    MAX_WIDTH = 700,
-    BENCH_WIDTH = 1280,
-    BENCH_CALLS = 20000,
     MARGIN = CARVE_OVERREAD,
 };
-
-/* Returns a digest of all that the kernel wrote and returned, or times the kernel. */
-typedef uint64_t Trial(const CarveKernels *kernels, int width);
-
-static bool benching;
-static double ns_per_call;
-
-#define CALL(call)                                                                                 \
-    do {                                                                                           \
-        const int64_t start = benching ? carve_now() : 0;                                          \
-        for (int repeat = benching ? BENCH_CALLS : 1; repeat > 0; repeat--)                        \
-            (call);                                                                                \
-        ns_per_call = benching ? (double)(carve_now() - start) / BENCH_CALLS : 0;                  \
-    } while (0)
-
-static uint64_t digest(uint64_t hash, const void *data, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const uint8_t *)data)[i]) * UINT64_C(0x100000001b3) + 1;
-    return hash;
-}
 
 static CarvePixel *random_pixels(int n)
 {
@@ -226,33 +195,6 @@ static uint64_t try_gather(const CarveKernels *kernels, int width)
     return hash;
 }
 
-static void check_kernel(const char *name, Trial *trial)
-{
-    CarveKernels plain, fast;
-
-    carve_kernels_init(&plain, CARVE_SIMD_C);
-    for (CarveSimd simd = CARVE_SIMD_C; carve_kernels_init(&fast, simd) == simd; simd++) {
-        if (benching) {
-            trial(&fast, BENCH_WIDTH);
-            printf("# %-8s %-6s %8.1f ns\n", name, fast.name, ns_per_call);
-        }
-        for (int round = 0; round < ROUNDS && !benching; round++) {
-            const int width = round < 70 ? round + 1 : test_between(1, MAX_WIDTH);
-            const Random start = test_random;
-            test_case("%s, round %d, width %d", fast.name, round, width);
-            const uint64_t expected = trial(&plain, width);
-            test_random = start;
-            CHECK(trial(&fast, width) == expected);
-        }
-    }
-}
-
-#define KERNEL_TEST(kernel)                                                                        \
-    static void kernel##_matches_plain_c(void)                                                     \
-    {                                                                                              \
-        check_kernel(#kernel, try_##kernel);                                                       \
-    }
-
 KERNEL_TEST(energy)
 KERNEL_TEST(descend)
 KERNEL_TEST(climb)
@@ -266,6 +208,5 @@ int main(int argc, char **argv)
         TEST(energy_matches_plain_c),   TEST(descend_matches_plain_c), TEST(climb_matches_plain_c),
         TEST(cheapest_matches_plain_c), TEST(strike_matches_plain_c),  TEST(gather_matches_plain_c),
     };
-    benching = argc > 1 && !strcmp(argv[1], "--bench");
-    return test_main(tests, COUNT(tests), argc - benching, argv + benching);
+    return trial_main(tests, COUNT(tests), argc, argv);
 }

@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tests/support/video.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "carve/stencils.h"
+#include "tests/support/test.h"
+
+CarveFrame video_new(CarveFormat format, CarveSize size)
+{
+    CarveFrame frame = {0};
+    const CarveImage image = carve_frame_image(&frame, format, size);
+
+    for (int i = 0; i < image.n_planes; i++) {
+        const CarvePlane plane = image.planes[i];
+        const int padding = test_between(0, 3) * carve_format_info(format)->depth.bytes;
+        const ptrdiff_t stride = plane.width * plane.pixel_size + padding;
+        uint8_t *data = must_allocate(stride * plane.height - padding, 1);
+        const bool bottom_up = test_between(0, 7) == 0;
+
+        frame.data[i] = bottom_up ? data + (plane.height - 1) * stride : data;
+        frame.stride[i] = bottom_up ? -stride : stride;
+    }
+    return frame;
+}
+
+void video_free(CarveFrame frame, CarveFormat format, CarveSize size)
+{
+    const CarveImage image = carve_frame_image(&frame, format, size);
+    for (const CarvePlane *p = image.planes; p < image.planes + image.n_planes; p++)
+        free(carve_row(*p, p->stride < 0 ? p->height - 1 : 0));
+}
+
+CarveFrame video_from(Picture picture, CarveFormat format)
+{
+    const CarveFormatInfo *info = carve_format_info(format);
+    const CarveFrame frame = video_new(format, picture_size(picture));
+    const CarveImage image = carve_frame_image(&frame, format, picture_size(picture));
+
+    for (int p = 0; p < image.n_planes; p++) {
+        const int n = info->planes[p].n_channels;
+        for (int y = 0; y < image.planes[p].height; y++)
+            for (int i = 0; i < image.planes[p].width * n; i++) {
+                const uint8_t *rgba = picture_pixel(picture, i / n << info->planes[p].log_x,
+                                                    y << info->planes[p].log_y);
+                int value = rgba[3];
+                for (int c = 0; c < (info->model == CARVE_MODEL_GREY ? 1 : 3); c++)
+                    if (info->colours[c].plane == p && info->colours[c].channel == i % n)
+                        value = info->model == CARVE_MODEL_RGB
+                                    ? rgba[c]
+                                    : carve_channel(carve_to_ycbcr(rgba[0], rgba[1], rgba[2]), c);
+                carve_store_sample(carve_row(image.planes[p], y), i, info->depth,
+                                   value * (info->depth.max + 1) / 256);
+            }
+    }
+    return frame;
+}
+
+CarveEngine *video_engine(CarveParams params)
+{
+    CarveEngine *engine;
+    CHECK_EQUAL(carve_open(&engine, &params), CARVE_OK);
+    return engine;
+}
+
+static int random_side(int largest)
+{
+    return test_between(1, test_between(0, 5) ? largest : 4);
+}
+
+CarveConfig random_video_config(CarveSize largest)
+{
+    CarveConfig config = {.frame_duration = 40000000};
+    const int sides = test_between(1, 3);
+
+    config.format = test_between(0, CARVE_N_FORMATS - 1);
+    config.in.width = random_side(largest.width);
+    config.in.height = random_side(largest.height);
+    config.out.width = sides & 1 ? random_side(largest.width) : config.in.width;
+    config.out.height = sides & 2 ? random_side(largest.height) : config.in.height;
+    config.view = test_between(0, 3) ? CARVE_VIEW_RESULT : test_between(0, CARVE_N_VIEWS - 1);
+    config.lookahead = test_between(0, 3) * config.frame_duration;
+    config.pixel_stretch = test_between(0, 3) ? 1 : test_between(5, 20) / 10.0;
+    config.cosited_x = test_between(0, 1);
+    config.cosited_y = test_between(0, 1);
+    return config;
+}
+
+static void check_same(const CarveFrame *a, const CarveFrame *b, CarveConfig config)
+{
+    const CarveImage one = carve_frame_image(a, config.format, config.out),
+                     other = carve_frame_image(b, config.format, config.out);
+
+    for (int i = 0; i < one.n_planes; i++)
+        for (int y = 0; y < one.planes[i].height; y++)
+            CHECK(!memcmp(carve_row(one.planes[i], y), carve_row(other.planes[i], y),
+                          (size_t)one.planes[i].width * one.planes[i].pixel_size));
+}
+
+static CarveFrame *carve_all(CarveEngine *engine, CarveConfig config, const CarveFrame *inputs,
+                             int n)
+{
+    CarveFrame *results = must_allocate(n, sizeof *results);
+    int n_received = 0;
+
+    test_case("%s: %dx%d to %dx%d, format %d, view %d", carve_describe(engine), config.in.width,
+              config.in.height, config.out.width, config.out.height, config.format, config.view);
+    CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
+    for (int i = 0; i <= n; i++) {
+        CHECK_EQUAL(carve_send(engine, i < n ? &inputs[i] : NULL), CARVE_OK);
+        for (; carve_peek(engine) == CARVE_OK; n_received++) {
+            results[n_received] = video_new(config.format, config.out);
+            CHECK_EQUAL(carve_receive(engine, &results[n_received]), CARVE_OK);
+            CHECK(results[n_received].opaque == &inputs[n_received]);
+        }
+    }
+    CHECK_EQUAL(n_received, n);
+    return results;
+}
+
+static void free_all(CarveFrame *frames, int n, CarveFormat format, CarveSize size)
+{
+    for (int i = 0; i < n; i++)
+        video_free(frames[i], format, size);
+    free(frames);
+}
+
+void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig config,
+                        int n_frames)
+{
+    const double width = config.in.width;
+    const Scene scene = {
+        .seed = random_bits(&test_random),
+        .discs = {{width / 3, config.in.height / 2.0, width / 6, .speed = width / 4}},
+        .grain = 3};
+    const Picture picture = picture_new(CARVE_FORMAT_RGBA, config.in, 0);
+    const bool interlaced = test_between(0, 3) == 0;
+    CarveFrame *inputs = must_allocate(n_frames, sizeof *inputs);
+
+    picture_paint(picture, PATTERN_NOISE, &test_random);
+    for (int i = 0; i < n_frames; i++) {
+        scene_paint(picture, i / 25.0, &scene);
+        inputs[i] = video_from(picture, config.format);
+        inputs[i].interlaced = interlaced;
+        inputs[i].opaque = &inputs[i];
+    }
+    CarveFrame *first = carve_all(engines[0], config, inputs, n_frames);
+    for (int e = 1; e < n_engines; e++) {
+        CarveFrame *other = carve_all(engines[e], config, inputs, n_frames);
+        for (int i = 0; i < n_frames; i++)
+            check_same(&first[i], &other[i], config);
+        free_all(other, n_frames, config.format, config.out);
+    }
+    free_all(first, n_frames, config.format, config.out);
+    free_all(inputs, n_frames, config.format, config.in);
+    picture_free(picture);
+}
