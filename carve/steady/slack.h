@@ -16,7 +16,7 @@ typedef struct CarveSlack {
 } CarveSlack;
 
 /* No part is squeezed to less than this, of what even scaling would leave it. */
-#define CARVE_LEAST_DENSITY 0.35f
+#define CARVE_LEAST_DENSITY 0.38f
 
 /* Sets the plane's energies, for the back end to find its seams. */
 void carve_slack_energies(CarveSeamPlane *plane, CarveField importance, bool vertical);
