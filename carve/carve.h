@@ -153,9 +153,9 @@ typedef struct CarveFrame {
     void *data[CARVE_MAX_PLANES];       /* the top row; needs no alignment */
     ptrdiff_t stride[CARVE_MAX_PLANES]; /* bytes from one row to the next; may be negative */
     void *opaque;                       /* the caller's; goes from an input to its result */
-    CarveMemory memory;
     /* Of an input, in nanoseconds. Only the steps count; without one, a frame_duration passes. */
     int64_t time;
+    CarveMemory memory;
     bool interlaced; /* its odd and even rows are not to be mixed; unknown to exact mode */
 } CarveFrame;
 

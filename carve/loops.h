@@ -10,6 +10,13 @@
 
 #include "carve/kernels.h"
 
+/* Before a loop whose rounds do not depend on each other. */
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 /* Runs `statement` with a `depth` whose size is a constant. */
 #define WITH_DEPTH(any_depth, statement)                                                           \
     do {                                                                                           \
@@ -104,7 +111,7 @@ static void aim_loop(const CarveTaps *taps, const CarveReaches *reaches, int ble
     const CarveReaches r = *reaches;
     int32_t *restrict first_tap = taps->first_tap, *restrict first_weight = taps->first_weight;
 
-#pragma GCC ivdep
+    INDEPENDENT
     for (int i = 0; i < n; i++) {
         const int32_t centre = r.first[i] + r.slope[i] * blend;
         first_tap[i] = carve_first_tap(centre, r.n_taps[i]);

@@ -12,8 +12,8 @@
  * allows. Tests lower it. */
 extern int carve_cuda_cells_per_launch;
 
-/* `src` is still to be set. */
-CarveCudaPass carve_cuda_pass_layout(CarveArena *device_memory, CarveSize size);
+/* In an arena of device memory. `src` is still to be set. */
+CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size);
 
 /* How many multiprocessors' worth of blocks a pass keeps busy. */
 int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size);

@@ -20,9 +20,9 @@ typedef struct CarveCudaWide {
     uint8_t *frames; /* one for each slot */
 } CarveCudaWide;
 
-void carve_cuda_wide_init(CarveCudaWide *wide, CarveCudaDevice *device);
+void carve_cuda_wide_init(CarveCudaWide *cuda, CarveCudaDevice *device);
 
 /* The context must be current. */
-void carve_cuda_wide_clear(CarveCudaWide *wide);
+void carve_cuda_wide_clear(CarveCudaWide *cuda);
 
 #endif

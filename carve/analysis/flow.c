@@ -128,7 +128,7 @@ CARVE_INLINE void settle(const Block *block, CarveMatch *match, CarveOffset expe
 void carve_flow_search(const CarveFlow *flow, int reach)
 {
     const CarveOffset still = {0, 0};
-    CarveOffset offsets[MAX_TRIED];
+    CarveOffset offsets[MAX_TRIED] = {{0}};
     int differences[MAX_TRIED];
 
     for (int i = 0; i < flow->width * flow->height; i++) {

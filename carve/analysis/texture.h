@@ -17,7 +17,7 @@ enum {
 CarvePlane carve_take_texture(CarveArena *arena, CarveSize size);
 
 /* `scratch` has a number for each pixel. */
-void carve_texture_make(CarvePlane texture, CarvePlane luma, int16_t *scratch);
+void carve_texture_make(CarvePlane plane, CarvePlane luma, int16_t *scratch);
 
 void carve_texture_copy(CarvePlane dst, CarvePlane src);
 

@@ -41,8 +41,8 @@ static double time_liblqr(Picture picture, Picture result)
 {
     guchar *rgb = packed_rgb(picture), *line;
     const double start = bench_ms();
-    LqrCarver *carver =
-        lqr_carver_new(g_steal_pointer(&rgb), picture.plane.width, picture.plane.height, 3);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the carver frees it */
+    LqrCarver *carver = lqr_carver_new(rgb, picture.plane.width, picture.plane.height, 3);
     int y;
 
     if (!carver || lqr_carver_init(carver, 1, 0) != LQR_OK ||

@@ -24,7 +24,7 @@ typedef struct Scene {
 
 double disc_x(const Disc *disc, double time);
 
-/* The colours of an RGBA picture. */
-void scene_paint(Picture picture, double time, const void *scene);
+/* The colours of an RGBA picture. `data` is a Scene. */
+void scene_paint(Picture picture, double time, const void *data);
 
 #endif

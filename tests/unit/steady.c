@@ -205,11 +205,10 @@ static void views_show_the_subject(void)
 static void the_look_ahead_is_cut_to_fit_its_memory(void)
 {
     static const struct {
-        int side;
+        int side, delay;
         int64_t duration, lookahead;
-        int delay;
-    } cases[] = {{64, 40000000, -1, 20},  {64, 40000000, 0, 0},    {64, 40000000, 1, 1},
-                 {64, 1, INT64_MAX, 256}, {8192, 40000000, -1, 3}, {16384, 40000000, -1, 0}};
+    } cases[] = {{64, 20, 40000000, -1},  {64, 0, 40000000, 0},    {64, 1, 40000000, 1},
+                 {64, 256, 1, INT64_MAX}, {8192, 3, 40000000, -1}, {16384, 0, 40000000, -1}};
     CarveEngine *engine = video_engine((CarveParams){.n_threads = 1, .backend = CARVE_BACKEND_CPU});
 
     for (int i = 0; i < COUNT(cases); i++) {
