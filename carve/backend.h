@@ -21,6 +21,7 @@ typedef struct CarveBackendOps {
     /* Exact mode. Readies at least one slot for context->config. */
     CarveStatus (*configure)(void *self, int *n_slots);
     CarveStatus (*start)(void *self, int slot, CarvePlane input);
+    /* Also reports the places. */
     CarveStatus (*finish)(void *self, int slot, CarvePlane output);
     /* Returns when no slot reads its input any more. context->interrupted is set. */
     void (*abandon)(void *self);

@@ -36,6 +36,9 @@ extern "C" {
 #define CARVE_MAX_SIDE 16384 /* pixels, of a frame's width or height */
 #define CARVE_MAX_THREADS 256
 #define CARVE_MAX_PLANES 4
+#define CARVE_MAX_REGIONS 64 /* in a frame */
+#define CARVE_MAX_WEIGHT 100
+#define CARVE_MAX_DENOISE 100
 #define CARVE_LOOKAHEAD INT64_C(800000000) /* nanoseconds */
 #define CARVE_LOOKAHEAD_MEMORY (1 << 30)   /* bytes of frames; a look-ahead is cut short to fit */
 #define CARVE_NO_TIME INT64_C(-1)
@@ -104,8 +107,25 @@ typedef enum CarveView {
     CARVE_VIEW_SEAMS, /* in red, over the picture */
     CARVE_VIEW_IMPORTANCE,
     CARVE_VIEW_MOTION,
+    CARVE_VIEW_LINES,
+    CARVE_VIEW_DENOISED, /* in grey */
     CARVE_N_VIEWS,
 } CarveView;
+
+/* docs/steering.md defines them. */
+typedef enum CarveEnergy {
+    CARVE_ENERGY_DUAL_GRADIENT,
+    CARVE_ENERGY_SIMPLE,
+    CARVE_ENERGY_SOBEL,
+    CARVE_ENERGY_FORWARD,
+    CARVE_N_ENERGIES,
+} CarveEnergy;
+
+typedef enum CarveMaskKind {
+    CARVE_MASK_PROTECT,
+    CARVE_MASK_REMOVE,
+    CARVE_N_MASKS,
+} CarveMaskKind;
 
 typedef enum CarveMemory {
     CARVE_MEMORY_HOST,
@@ -117,6 +137,23 @@ typedef enum CarveMemory {
 typedef struct CarveSize {
     int width, height;
 } CarveSize;
+
+typedef struct CarveBox {
+    int x, y, width, height;
+} CarveBox;
+
+/* A part of a frame that keeps its shape. It may stick out of the frame. */
+typedef struct CarveRegion {
+    CarveBox box;
+    bool is_detected; /* so it counts once it is seen again, and is held through gaps */
+} CarveRegion;
+
+/* Of any size: it is stretched over the frame. Bytes from 128 up are marked in full. */
+typedef struct CarveMask {
+    const uint8_t *data;
+    ptrdiff_t stride;
+    CarveSize size;
+} CarveMask;
 
 /* What lasts as long as the engine. Zero is the default for each. */
 typedef struct CarveParams {
@@ -146,6 +183,10 @@ typedef struct CarveConfig {
 typedef struct CarveControls {
     double strength;   /* 0 to 1: how much carving does; even scaling does the rest */
     int64_t smoothing; /* nanoseconds over which maps settle; -1: automatic */
+    /* 0: off; 1: the usual weight; -1: the mode's own, which in exact mode is off. */
+    double motion_weight, saliency_weight, line_weight;
+    int denoise; /* steps of diffusion before the energy; -1: the mode's own */
+    CarveEnergy energy;
 } CarveControls;
 
 /* Pixels of the configured format and size. Packed formats use plane 0 alone. */
@@ -155,9 +196,27 @@ typedef struct CarveFrame {
     void *opaque;                       /* the caller's; goes from an input to its result */
     /* Of an input, in nanoseconds. Only the steps count; without one, a frame_duration passes. */
     int64_t time;
+    const CarveRegion *regions; /* of an input; they are copied */
+    int n_regions;
     CarveMemory memory;
     bool interlaced; /* its odd and even rows are not to be mixed; unknown to exact mode */
 } CarveFrame;
+
+enum {
+    CARVE_MAP_ROWS = 15,
+    CARVE_KNOTS = 256,
+    CARVE_PLACE_UNIT = 16, /* to a pixel */
+};
+
+/* Where evenly spread points of evenly spread lines have gone, along those lines. */
+typedef int32_t CarvePlaces[CARVE_MAP_ROWS][CARVE_KNOTS + 1];
+
+/* What became of a frame. It may be copied, and read with the functions below from any thread. */
+typedef struct CarveMap {
+    CarveSize in, out;
+    CarvePlaces across, down; /* the input's rows, and then the output's columns */
+    bool overflowed;          /* what is protected did not fit, and was scaled evenly */
+} CarveMap;
 
 typedef struct CarveEngine CarveEngine;
 
@@ -168,7 +227,8 @@ CARVE_API CarveStatus carve_open(CarveEngine **engine, const CarveParams *params
 /* Drops the frames held, and frees everything. Takes NULL. */
 CARVE_API void carve_close(CarveEngine *engine);
 
-/* Sets the stream's shape and allocates all the memory that its frames will need. No frame may be
+/* Sets the stream's shape and allocates all the memory that its frames will need, but for guided
+ * carving (docs/steering.md), which does so at its first frame. No frame may be
  * held: drain or flush first. While the input stays as it was, so does what smoothing remembers.
  * After a failure the engine takes no frame until this succeeds. */
 CARVE_API CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config);
@@ -184,6 +244,10 @@ CARVE_API CarveControls carve_default_controls(void);
 /* For the frames sent from now on. */
 CARVE_API CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *controls);
 
+/* Copies a mask, or with NULL drops it. It also applies to frames of the look-ahead. */
+CARVE_API CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind,
+                                     const CarveMask *mask);
+
 /* Queues a frame. The struct is copied, but the pixels are only borrowed: they must stay as they
  * are until the frame is received or flushed. NULL drains: every frame held becomes due, and once
  * they are received the engine takes frames again. */
@@ -195,6 +259,15 @@ CARVE_API CarveStatus carve_peek(const CarveEngine *engine);
 /* Waits for the frame that is due, writes it to the caller's planes, which must not overlap an
  * input that is held, and sets result->opaque. */
 CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
+
+/* Of the frame last received. The engine owns it, until the next call. */
+CARVE_API const CarveMap *carve_last_map(const CarveEngine *engine);
+
+/* The box of the output that holds a box of the input. It is empty if none of that is left. */
+CARVE_API CarveBox carve_map_box(const CarveMap *map, CarveBox box);
+
+/* Turns a point of the output into the point of the input that it shows. */
+CARVE_API void carve_map_back(const CarveMap *map, double *x, double *y);
 
 /* Drops the frames held, and forgets those before. On return the engine no longer reads their
  * pixels. */

@@ -62,6 +62,11 @@ CarveStatus carve_check_config(CarveContext *context, const CarveConfig *config)
     return check_sizes(context, config->in, config->out);
 }
 
+static bool is_weight(double weight)
+{
+    return weight >= -1 && weight <= CARVE_MAX_WEIGHT;
+}
+
 CarveStatus carve_check_controls(CarveContext *context, const CarveControls *controls)
 {
     if (!controls)
@@ -70,7 +75,25 @@ CarveStatus carve_check_controls(CarveContext *context, const CarveControls *con
         return REFUSE("The strength can be 0 to 1, not %g.", controls->strength);
     if (controls->smoothing < -1)
         return REFUSE("The smoothing time cannot be negative.");
+    if (!is_weight(controls->motion_weight) || !is_weight(controls->saliency_weight) ||
+        !is_weight(controls->line_weight))
+        return REFUSE("A cue's weight can be -1 to %d.", CARVE_MAX_WEIGHT);
+    if (controls->denoise < -1 || controls->denoise > CARVE_MAX_DENOISE)
+        return REFUSE("Denoising can take -1 to %d steps, not %d.", CARVE_MAX_DENOISE,
+                      controls->denoise);
+    if ((unsigned)controls->energy >= CARVE_N_ENERGIES)
+        return REFUSE("There is no energy %d.", controls->energy);
     return CARVE_OK;
+}
+
+CarveStatus carve_check_mask(CarveContext *context, CarveMaskKind kind, const CarveMask *mask)
+{
+    if ((unsigned)kind >= CARVE_N_MASKS)
+        return REFUSE("There is no kind of mask %d.", kind);
+    if (mask &&
+        (!mask->data || (mask->stride < mask->size.width && -mask->stride < mask->size.width)))
+        return REFUSE("The mask has no pixels, or its stride cannot hold a row.");
+    return mask ? check_sizes(context, mask->size, mask->size) : CARVE_OK;
 }
 
 static CarveStatus check_plane(CarveContext *context, CarvePlane plane)
@@ -96,6 +119,10 @@ CarveStatus carve_check_frame(CarveContext *context, const CarveFrame *frame, Ca
 {
     if (!frame)
         return REFUSE("The frame has no pixels.");
+
+    if (frame->n_regions < 0 || frame->n_regions > CARVE_MAX_REGIONS ||
+        (frame->n_regions && !frame->regions))
+        return REFUSE("A frame can have 0 to %d regions, which must be there.", CARVE_MAX_REGIONS);
 
     const CarveImage image = carve_frame_image(frame, context->config.format, size);
     CarveStatus status = CARVE_OK;

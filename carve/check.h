@@ -10,6 +10,7 @@
 CarveStatus carve_check_params(CarveContext *context, const CarveParams *params);
 CarveStatus carve_check_config(CarveContext *context, const CarveConfig *config);
 CarveStatus carve_check_controls(CarveContext *context, const CarveControls *controls);
+CarveStatus carve_check_mask(CarveContext *context, CarveMaskKind kind, const CarveMask *mask);
 CarveStatus carve_check_frame(CarveContext *context, const CarveFrame *frame, CarveSize size);
 
 #endif

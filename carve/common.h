@@ -17,6 +17,13 @@
 #define CARVE_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* Before a short loop whose length is a constant. */
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define CARVE_UNROLL _Pragma("unroll")
+#else
+#define CARVE_UNROLL _Pragma("GCC unroll 32")
+#endif
+
 #define CARVE_SECOND 1e9f /* nanoseconds */
 
 /* Four bytes, one of them alpha or padding, at any address. */
@@ -90,6 +97,18 @@ CARVE_INLINE float carve_square(float value)
 CARVE_INLINE uint32_t carve_mean_pixel(uint32_t a, uint32_t b)
 {
     return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
+}
+
+/* The row of a frame that a row of a map stands for. */
+CARVE_INLINE int carve_map_line(int row, int height)
+{
+    return row * (height - 1) / (CARVE_MAP_ROWS - 1);
+}
+
+/* Of point `i` in a CarveMap's row, when nothing is carved. */
+CARVE_INLINE int carve_even_place(int i, int length)
+{
+    return i * length * CARVE_PLACE_UNIT / CARVE_KNOTS;
 }
 
 CARVE_INLINE bool carve_same_size(CarveSize a, CarveSize b)

@@ -4,6 +4,20 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "carve/places.h"
+
+void carve_report_places(CarveContext *context, CarvePlaces places[2])
+{
+    CarveMap *map = &context->map;
+
+    carve_even_map(map, context->config.in, context->config.out);
+    if (map->out.width != map->in.width)
+        memcpy(map->across, places[0], sizeof map->across);
+    if (map->out.height != map->in.height)
+        memcpy(map->down, places[1], sizeof map->down);
+}
 
 CarveStatus carve_fail(CarveContext *context, CarveStatus status, const char *format, ...)
 {

@@ -24,7 +24,13 @@ typedef struct CarveContext {
     const struct CarveBackendOps *ops;
     void *backend;
 
-    int n_slots;        /* 0 until configured */
+    CarvePlane masks[CARVE_N_MASKS]; /* without data if not set */
+    unsigned mask_version;           /* changes with them */
+    CarveMap map;                    /* of the frame last finished */
+
+    int64_t clock,
+        step;    /* of the newest frame, in nanoseconds: since some start, and since the last */
+    int n_slots; /* 0 until configured */
     int oldest, n_held; /* slots are used in turn */
 
     atomic_bool interrupted;
@@ -42,6 +48,9 @@ static inline int64_t carve_frame_duration(const CarveConfig *config)
 {
     return config->frame_duration ? config->frame_duration : (int64_t)CARVE_SECOND / 25;
 }
+
+/* Sets the map, from the places of those sides that change. */
+void carve_report_places(CarveContext *context, CarvePlaces places[2]);
 
 /* Records the cause of an error, and returns `status`. */
 CarveStatus carve_fail(CarveContext *context, CarveStatus status, const char *format, ...)

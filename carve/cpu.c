@@ -117,6 +117,7 @@ static CarveStatus cpu_finish(void *self, int index, CarvePlane output)
     if (cpu->context->interrupted)
         return CARVE_INTERRUPTED;
     carve_exact_render(&slot->exact, output);
+    carve_report_places(cpu->context, slot->exact.places);
     return CARVE_OK;
 }
 

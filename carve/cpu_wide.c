@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#include "carve/copy.h"
+#include "carve/cpu_search.h"
+
 enum {
     SAMPLES_PER_PART = 100000, /* with fewer, waking a thread costs more than it saves */
 };
@@ -41,6 +44,7 @@ static CarveStatus cpu_prepare(CarveWide *wide, const CarveWidePlan *plan)
     }
     wide->shared = cpu->shared.block;
 
+    carve_arena_free(&cpu->room);
     carve_arena_free(&cpu->own);
     layout(cpu, plan);
     if (!wide->shared || !carve_arena_allocate(&cpu->own))
@@ -49,10 +53,35 @@ static CarveStatus cpu_prepare(CarveWide *wide, const CarveWidePlan *plan)
     return CARVE_OK;
 }
 
-static CarveStatus cpu_nothing(CarveWide *wide)
+static CarveStatus cpu_begin(CarveWide *wide)
+{
+    return ((CarveCpuWide *)wide)->status = CARVE_OK;
+}
+
+static CarveStatus cpu_end(CarveWide *wide)
+{
+    return ((CarveCpuWide *)wide)->status;
+}
+
+static bool cpu_reserve(CarveWide *wide, size_t bytes, size_t host_bytes)
+{
+    CarveCpuWide *cpu = (CarveCpuWide *)wide;
+
+    cpu->room = (CarveArena){.used = bytes + host_bytes};
+    if (!carve_arena_allocate(&cpu->room)) {
+        cpu->status = carve_fail_for_memory(cpu->context, bytes + host_bytes);
+        return false;
+    }
+    wide->room = cpu->room.block;
+    wide->host_room = wide->room + bytes;
+    return true;
+}
+
+static bool cpu_transfer(CarveWide *wide, CarvePlane dst, CarvePlane src)
 {
     (void)wide;
-    return CARVE_OK;
+    carve_copy(dst, src, (CarveSpan){0, dst.height});
+    return true;
 }
 
 static CarveImage cpu_target(CarveWide *wide, const CarveImage *frame)
@@ -112,9 +141,30 @@ static void cpu_shrink(CarveWide *wide, const CarveShrink *shrink)
                shrink->dst.height * shrink->src.width * shrink->n_channels / 2);
 }
 
+typedef struct Stencil {
+    CarveStencil id;
+    const CarveStencilArgs *args;
+} Stencil;
+
+static void stencil_part(void *context, int index)
+{
+    const Work *work = context;
+    const Stencil *stencil = work->args;
+    work->cpu->kernels->stencils[stencil->id](
+        stencil->args, carve_part(stencil->args->dst.height, index, work->n_parts));
+}
+
 static void cpu_stencil(CarveWide *wide, CarveStencil stencil, const CarveStencilArgs *args)
 {
-    ((CarveCpuWide *)wide)->kernels->stencils[stencil](args, (CarveSpan){0, args->dst.height});
+    share_work(wide, stencil_part, &(Stencil){stencil, args}, args->dst.width * args->dst.height);
+}
+
+static bool cpu_search(CarveWide *wide, const CarveSearch *search)
+{
+    const CarveContext *context = ((CarveCpuWide *)wide)->context;
+
+    carve_cpu_search(search, context);
+    return !context->interrupted;
 }
 
 static void resample_part(void *context, int index)
@@ -152,8 +202,11 @@ void carve_cpu_wide_init(CarveCpuWide *cpu, CarveContext *context, CarveTeam *te
 {
     static const CarveWideOps ops = {
         .prepare = cpu_prepare,
-        .begin = cpu_nothing,
-        .end = cpu_nothing,
+        .begin = cpu_begin,
+        .end = cpu_end,
+        .reserve = cpu_reserve,
+        .transfer = cpu_transfer,
+        .search = cpu_search,
         .hold = cpu_hold,
         .target = cpu_target,
         .deliver = cpu_deliver,
@@ -180,4 +233,5 @@ void carve_cpu_wide_clear(CarveCpuWide *cpu)
 {
     carve_arena_free(&cpu->shared);
     carve_arena_free(&cpu->own);
+    carve_arena_free(&cpu->room);
 }

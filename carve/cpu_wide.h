@@ -21,7 +21,8 @@ typedef struct CarveCpuWide {
     int n_threads;
 
     size_t shared_bytes;
-    CarveArena shared, own;
+    CarveArena shared, own, room;
+    CarveStatus status;
     int n_parts;
     struct {
         CarveResampler resampler;

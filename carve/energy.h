@@ -23,17 +23,21 @@ CARVE_INLINE int carve_squared_distance(uint32_t a, uint32_t b)
     return sum;
 }
 
-/* Dual-gradient energy, from a pixel's four neighbours; `colour` masks out alpha.
- * Single precision is exact here: the root of an integer up to 6 * 255^2 is at least 2e-4 away
+/* Single precision is exact here: the root of an integer up to 6 * 255^2 is at least 2e-4 away
  * from any half, which is three times the spacing of floats of that size. */
-CARVE_INLINE int carve_dual_gradient(uint32_t left, uint32_t right, uint32_t above, uint32_t below,
-                                     uint32_t colour)
+CARVE_INLINE int carve_rounded_root(int squares)
 {
-    const int squares = carve_squared_distance(left & colour, right & colour) +
-                        carve_squared_distance(above & colour, below & colour);
     /* It is never negative, and lroundf does not vectorise. */
     /* NOLINTNEXTLINE(bugprone-incorrect-roundings) */
     return (int)(sqrtf((float)squares) + 0.5f);
+}
+
+/* Dual-gradient energy, from a pixel's four neighbours; `colour` masks out alpha. */
+CARVE_INLINE int carve_dual_gradient(uint32_t left, uint32_t right, uint32_t above, uint32_t below,
+                                     uint32_t colour)
+{
+    return carve_rounded_root(carve_squared_distance(left & colour, right & colour) +
+                              carve_squared_distance(above & colour, below & colour));
 }
 
 #endif

@@ -9,8 +9,11 @@
 #include <string.h>
 
 #include "carve/check.h"
+#include "carve/copy.h"
 #include "carve/kernels.h"
 #include "carve/mode.h"
+
+#define LONGEST_STEP INT64_C(10000000000) /* nanoseconds; all has settled by then */
 
 /* In order of preference. */
 static const struct {
@@ -37,6 +40,7 @@ struct CarveEngine {
     void *mode;
 
     bool draining;
+    int64_t last_time; /* of the last input */
     void *opaque[CARVE_MAX_SLOTS];
 };
 
@@ -131,6 +135,7 @@ CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
     CarveStatus status = carve_check_params(&self->context, params);
     if (status != CARVE_OK)
         return status;
+    self->last_time = CARVE_NO_TIME;
     self->context.params = *params;
     self->context.controls = carve_default_controls();
     status = choose_kernels(self);
@@ -144,6 +149,8 @@ void carve_close(CarveEngine *engine)
     carve_flush(engine);
     free_mode(engine);
     close_backends_from(engine, 0);
+    for (int i = 0; i < CARVE_N_MASKS; i++)
+        free(engine->context.masks[i].data);
     free(engine);
 }
 
@@ -181,7 +188,12 @@ int64_t carve_latency(const CarveEngine *engine)
 
 CarveControls carve_default_controls(void)
 {
-    return (CarveControls){.strength = 1, .smoothing = -1};
+    return (CarveControls){.strength = 1,
+                           .smoothing = -1,
+                           .motion_weight = -1,
+                           .saliency_weight = -1,
+                           .line_weight = -1,
+                           .denoise = -1};
 }
 
 CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *controls)
@@ -190,6 +202,43 @@ CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *control
     if (status == CARVE_OK)
         engine->context.controls = *controls;
     return status;
+}
+
+CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind, const CarveMask *mask)
+{
+    CarveContext *context = &engine->context;
+    const CarveStatus status = carve_check_mask(context, kind, mask);
+    CarvePlane copy = {0};
+
+    if (status != CARVE_OK)
+        return status;
+    if (mask) {
+        const CarvePlane given = {(uint8_t *)mask->data, mask->stride, mask->size.width,
+                                  mask->size.height, 1};
+        copy = (CarvePlane){calloc(given.height, given.width), given.width, given.width,
+                            given.height, 1};
+        if (!copy.data)
+            return carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory for a %dx%d mask.",
+                              given.width, given.height);
+        carve_copy(copy, given, (CarveSpan){0, copy.height});
+    }
+    free(context->masks[kind].data);
+    context->masks[kind] = copy;
+    context->mask_version++;
+    return CARVE_OK;
+}
+
+/* Time only goes forward here, even when a stream is played in reverse. */
+static void tick(CarveEngine *engine, int64_t time)
+{
+    CarveContext *context = &engine->context;
+    const bool is_known = time >= 0 && engine->last_time >= 0 && time != engine->last_time;
+    const int64_t step =
+        is_known ? llabs(time - engine->last_time) : carve_frame_duration(&context->config);
+
+    context->step = step < LONGEST_STEP ? step : LONGEST_STEP;
+    context->clock += context->step;
+    engine->last_time = time;
 }
 
 CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
@@ -209,8 +258,10 @@ CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
 
     const int slot = carve_slot(context, context->n_held);
     status = carve_check_frame(context, frame, context->config.in);
-    if (status == CARVE_OK)
-        status = engine->ops->start(engine->mode, slot, frame);
+    if (status != CARVE_OK)
+        return status;
+    tick(engine, frame->time);
+    status = engine->ops->start(engine->mode, slot, frame);
     if (status != CARVE_OK)
         return status;
 
@@ -252,8 +303,14 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
     return CARVE_OK;
 }
 
+const CarveMap *carve_last_map(const CarveEngine *engine)
+{
+    return &engine->context.map;
+}
+
 void carve_flush(CarveEngine *engine)
 {
+    engine->last_time = CARVE_NO_TIME;
     if (engine->mode) {
         carve_interrupt(engine);
         engine->ops->flush(engine->mode);

@@ -4,6 +4,7 @@
 
 #include "carve/copy.h"
 #include "carve/format.h"
+#include "carve/places.h"
 #include "carve/rounds.h"
 
 enum {
@@ -145,11 +146,16 @@ void carve_exact_clear(CarveExact *exact)
     carve_arena_free(&exact->arena);
 }
 
-static void narrow_to(CarveExact *exact, CarveArena room, CarvePlane plane, int width)
+/* The next round towards `target`, in the direction of places[side]. */
+static void find_round(CarveExact *exact, CarveArena room, CarvePlane plane, int target, int side)
 {
-    carve_narrow_layout(&exact->narrow, &room, (CarveSize){plane.width, plane.height});
+    carve_narrow_layout(&exact->narrow, &room, carve_plane_size(plane));
     carve_narrow(&exact->narrow, &exact->crew, plane, carve_colour_mask(exact->config.format),
-                 width);
+                 carve_round_survivors(plane.width, target));
+    if (plane.width == (side ? exact->config.in.height : exact->config.in.width))
+        carve_even_places(exact->places[side], plane.width);
+    if (!*exact->crew.interrupted)
+        carve_narrow_follow(&exact->narrow, exact->places[side], target > plane.width);
 }
 
 /* Puts the result through one move, to a plane of `size`. */
@@ -161,10 +167,10 @@ static void step(CarveExact *exact, MoveKind kind, CarveSize size)
                                          exact->result, .narrow = &exact->narrow});
 }
 
-static void run_rounds(CarveExact *exact, int target)
+static void run_rounds(CarveExact *exact, int target, int side)
 {
     for (CarvePlane plane = exact->result; plane.width != target; plane = exact->result) {
-        narrow_to(exact, exact->across, plane, carve_round_survivors(plane.width, target));
+        find_round(exact, exact->across, plane, target, side);
         if (*exact->crew.interrupted)
             return;
         step(exact, target < plane.width ? MOVE_GATHER : MOVE_INSERT,
@@ -178,11 +184,11 @@ static void enlarge(CarveExact *exact)
 
     exact->result = exact->input;
     step(exact, MOVE_COPY, in);
-    run_rounds(exact, out.width);
+    run_rounds(exact, out.width, 0);
     if (out.height == in.height || *exact->crew.interrupted)
         return;
     step(exact, MOVE_TRANSPOSE, (CarveSize){in.height, out.width});
-    run_rounds(exact, out.height);
+    run_rounds(exact, out.height, 1);
     if (!*exact->crew.interrupted)
         step(exact, MOVE_TRANSPOSE, out);
 }
@@ -195,13 +201,13 @@ static void shrink(CarveExact *exact)
     if (narrows(config) && !*exact->crew.interrupted) {
         if (plane.pixel_size != sizeof(CarvePixel))
             plane = move_pixels(&exact->crew, (Move){MOVE_COPY, exact->upright, .src = plane});
-        narrow_to(exact, exact->across, plane, config->out.width);
+        find_round(exact, exact->across, plane, config->out.width, 0);
     }
     if (lowers(config) && !*exact->crew.interrupted) {
         if (narrows(config))
             plane = gather(exact, exact->upright);
         plane = move_pixels(&exact->crew, (Move){MOVE_TRANSPOSE, exact->transposed, .src = plane});
-        narrow_to(exact, exact->down, plane, config->out.height);
+        find_round(exact, exact->down, plane, config->out.height, 1);
     }
 }
 

@@ -14,6 +14,8 @@ typedef struct CarveExact {
     CarveCrew crew;   /* the caller sets this once, */
     CarvePlane input; /* and this for each frame; it must stay as it is until rendered */
 
+    CarvePlaces places[2]; /* across and down, of the sides that change */
+
     CarveConfig config;
     CarveArena arena;
     CarvePlane upright, transposed; /* four-byte pixels; only those that the config needs */

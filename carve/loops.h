@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "carve/kernels.h"
+#include "carve/search.h"
 
 /* Before a loop whose rounds do not depend on each other. */
 #ifdef __clang__
@@ -29,15 +30,28 @@
         }                                                                                          \
     } while (0)
 
-#define STENCIL_LOOP(name)                                                                         \
+#define STENCIL_LOOP(name, reach)                                                                  \
     static void name##_loop(const CarveStencilArgs *args, CarveSpan rows)                          \
     {                                                                                              \
         const CarveStencilArgs a = *args;                                                          \
-        for (int y = rows.begin; y < rows.end; y++)                                                \
-            for (int x = 0; x < a.dst.width; x++)                                                  \
-                carve_stencil_##name(&a, x, y);                                                    \
+        const int begin = carve_min(reach, a.dst.width),                                           \
+                  end = carve_max(a.dst.width - (reach), begin);                                   \
+        for (int y = rows.begin; y < rows.end; y++) {                                              \
+            INDEPENDENT                                                                            \
+            for (int x = begin; x < end; x++)                                                      \
+                carve_stencil_##name(&a, x, y, false);                                             \
+            for (int i = 0; (reach) && i < begin + a.dst.width - end; i++)                         \
+                carve_stencil_##name(&a, i < begin ? i : i - begin + end, y, true);                \
+        }                                                                                          \
     }
 CARVE_STENCILS(STENCIL_LOOP)
+
+static void search_row_loop(int32_t *restrict costs, uint8_t *restrict turns, const int32_t *above,
+                            const uint32_t *tolls, int n, int reward)
+{
+    for (int x = 0; x < n; x++)
+        costs[x] = carve_search_cell(turns + x, above + x, tolls[x], reward);
+}
 
 CARVE_INLINE void add_rows(uint16_t *restrict sums, const CarveShrink *s, int y, CarveDepth depth)
 {
@@ -189,8 +203,9 @@ static void blend_rows_loop(uint8_t *out, const uint8_t *const *rows, const int1
 
 static void init_loops(CarveKernels *kernels)
 {
-#define STENCIL_ENTRY(name) kernels->stencils[CARVE_STENCIL_##name] = name##_loop;
+#define STENCIL_ENTRY(name, reach) kernels->stencils[CARVE_STENCIL_##name] = name##_loop;
     CARVE_STENCILS(STENCIL_ENTRY)
+    kernels->search_row = search_row_loop;
     kernels->shrink = shrink_loop;
     kernels->aim = aim_loop;
     kernels->unpack = unpack_loop;

@@ -6,6 +6,7 @@
 
 #include "carve/clock.h"
 #include "carve/energy.h"
+#include "carve/rounds.h"
 
 enum {
     /* Up to this size, much of the energy plane stays in the cache of the core that runs the DP,
@@ -193,6 +194,26 @@ void carve_narrow_gather(const CarveNarrow *narrow, CarvePlane dst, CarveSpan ro
         narrow->seams.kernels->gather((CarvePixel *)carve_row(dst, y), pixel_row(narrow->source, y),
                                       carve_columns_alive(&narrow->columns, y),
                                       narrow->seams.width);
+}
+
+void carve_narrow_follow(const CarveNarrow *narrow, CarvePlaces places, bool widens)
+{
+    const CarveColumns *columns = &narrow->columns;
+
+    for (int row = 0; row < CARVE_MAP_ROWS; row++) {
+        const int y = carve_map_line(row, narrow->source.height);
+        for (int i = 0; i <= CARVE_KNOTS; i++) {
+            const int x = places[row][i] / CARVE_PLACE_UNIT;
+            const bool is_inside = x < narrow->source.width;
+            const int rank =
+                is_inside ? carve_columns_rank(columns, y)[x / 64] +
+                                __builtin_popcountll(carve_columns_alive(columns, y)[x / 64] &
+                                                     ((UINT64_C(1) << x % 64) - 1))
+                          : narrow->seams.width;
+            places[row][i] = carve_place_after_round(
+                places[row][i], rank, is_inside && carve_is_alive(columns, x, y), widens);
+        }
+    }
 }
 
 void carve_narrow_insert(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows)

@@ -62,6 +62,9 @@ void carve_narrow(CarveNarrow *narrow, const CarveCrew *crew, CarvePlane source,
 /* Copies them to `rows` of `dst`, which may be the source. */
 void carve_narrow_gather(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows);
 
+/* Takes places through the round. */
+void carve_narrow_follow(const CarveNarrow *narrow, CarvePlaces places, bool widens);
+
 /* Copies the source with the others doubled, as rounds.h says. */
 void carve_narrow_insert(const CarveNarrow *narrow, CarvePlane dst, CarveSpan rows);
 

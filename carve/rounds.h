@@ -21,6 +21,36 @@ CARVE_INLINE int carve_round_survivors(int length, int target)
                             : carve_max(2 * length - carve_round_length(length, target), 1);
 }
 
+/* The last of `n` survivors whose column, plus `spread` for each seam on its left, is at most `x`;
+ * or -1. */
+CARVE_INLINE int carve_last_survivor(const uint16_t *survivors, int n, int x, int spread)
+{
+    int last = -1;
+
+    for (int after = n; after - last > 1;) {
+        const int middle = (last + after) / 2;
+        if (survivors[middle] + spread * (survivors[middle] - middle) <= x)
+            last = middle;
+        else
+            after = middle;
+    }
+    return last;
+}
+
+/* Where column `x` of a widened row comes from, in half pixels. */
+CARVE_INLINE int carve_inserted_source(const uint16_t *survivors, int n, int x)
+{
+    const int last = carve_last_survivor(survivors, n, x, 1);
+    return last >= 0 && x == 2 * survivors[last] - last ? 2 * survivors[last] : x + last + 1;
+}
+
+/* For a place in a column that has `rank` survivors on its left. */
+CARVE_INLINE int carve_place_after_round(int place, int rank, bool survives, bool widens)
+{
+    const int narrowed = rank * CARVE_PLACE_UNIT + (survives ? place % CARVE_PLACE_UNIT : 0);
+    return widens ? 2 * place - narrowed : narrowed;
+}
+
 /* The largest frame on the way, before the height is changed and after. */
 CARVE_INLINE CarveSize carve_largest_across(const CarveConfig *config)
 {

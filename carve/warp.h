@@ -14,8 +14,7 @@
 #include "carve/format.h"
 
 enum {
-    CARVE_MAP_ROWS = 15,
-    CARVE_KNOTS = 256,
+
     CARVE_ONE = 1 << 16,
     CARVE_BLEND_BITS = 10, /* of a line's place within its band */
 

@@ -7,6 +7,7 @@
 #include "cuda/dp.cuh"
 #include "cuda/pixels.cuh"
 #include "cuda/remove.cuh"
+#include "cuda/search.cuh"
 #include "cuda/trace.cuh"
 #include "cuda/wide.cuh"
 

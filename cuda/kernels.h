@@ -48,6 +48,8 @@ typedef struct CarveCudaPass {
     int width, n_seams; /* for carve_seams: the cells in a row, and how many to remove */
     /* If set, `src` holds energies, which stay as they are, and each seam is written here. */
     int16_t *log;
+    int32_t *places; /* one of a CarveMap's halves */
+    bool is_first_round;
 } CarveCudaPass;
 
 typedef struct CarveCudaStencil {
@@ -59,6 +61,8 @@ typedef struct CarveCudaStencil {
 #define CARVE_CUDA_KERNELS(X)                                                                      \
     X(carve_energy, CARVE_PIXEL_THREADS)                                                           \
     X(carve_seams, CARVE_SEAM_THREADS)                                                             \
+    X(carve_search, CARVE_SEAM_THREADS)                                                            \
+    X(carve_follow, CARVE_PIXEL_THREADS)                                                           \
     X(carve_gather, CARVE_PIXEL_THREADS)                                                           \
     X(carve_insert, CARVE_PIXEL_THREADS)                                                           \
     X(carve_copy_bytes, CARVE_PIXEL_THREADS)                                                       \

@@ -32,12 +32,17 @@ int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size)
     return carve_clamp(device->n_resident, 1, useful);
 }
 
+int carve_cuda_seams_per_launch(CarveSize size)
+{
+    return carve_max(
+        carve_cuda_cells_per_launch / carve_max(size.width, SLOWEST_WIDTH) / size.height, 1);
+}
+
 void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width)
 {
     CarveCudaDevice *device = stream->device;
     const CarveSize size = carve_plane_size(pass->src);
-    const int seams_per_launch = carve_max(
-        carve_cuda_cells_per_launch / carve_max(size.width, SLOWEST_WIDTH) / size.height, 1);
+    const int seams_per_launch = carve_cuda_seams_per_launch(size);
 
     carve_cuda_launch(stream, device->carve_energy, pass,
                       (CarveSize){pass->stride, pass->lead + size.height});

@@ -18,6 +18,8 @@ CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size);
 /* How many multiprocessors' worth of blocks a pass keeps busy. */
 int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size);
 
+int carve_cuda_seams_per_launch(CarveSize size);
+
 /* Queues the removal of seams, until `width` columns are left. */
 void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width);
 

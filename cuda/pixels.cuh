@@ -75,7 +75,7 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
         store_pixel(p.dst, x, y, load_pixel(p.src, p.column[(y + p.lead) * p.stride + x], y));
 }
 
-/* Doubles all columns but the `width` survivors. Survivor i, of column c, lands at 2c - i. */
+/* Doubles all columns but the `width` survivors. */
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     carve_insert(const CarveCudaPass p)
 {
@@ -83,17 +83,26 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     if (!is_inside(p.dst))
         return;
 
-    const uint16_t *survivors = p.column + (y + p.lead) * p.stride;
-    int last = -1;
-    for (int after = p.width; after - last > 1;) {
-        const int middle = (last + after) / 2;
-        (2 * survivors[middle] - middle <= x ? last : after) = middle;
-    }
-    const int column = last < 0 ? -1 : survivors[last], beyond = x - (2 * column - last);
-    const int source = column + (beyond + 1) / 2, is_new = beyond && beyond % 2 == 0;
-    store_pixel(
-        p.dst, x, y,
-        carve_mean_pixel(load_pixel(p.src, source, y), load_pixel(p.src, source + is_new, y)));
+    const int at = carve_inserted_source(p.column + (y + p.lead) * p.stride, p.width, x);
+    store_pixel(p.dst, x, y,
+                carve_mean_pixel(load_pixel(p.src, at / 2, y), load_pixel(p.src, (at + 1) / 2, y)));
+}
+
+/* Takes each of the map's places through the round. */
+extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
+    carve_follow(const CarveCudaPass p)
+{
+    if (pixel_x() > CARVE_KNOTS || pixel_y() >= CARVE_MAP_ROWS)
+        return;
+
+    const uint16_t *survivors =
+        p.column + (carve_map_line(pixel_y(), p.src.height) + p.lead) * p.stride;
+    int32_t &place = p.places[pixel_y() * (CARVE_KNOTS + 1) + pixel_x()];
+    const int from = p.is_first_round ? carve_even_place(pixel_x(), p.src.width) : place;
+    const int rank = carve_last_survivor(survivors, p.width, from / CARVE_PLACE_UNIT - 1, 0) + 1;
+    place = carve_place_after_round(from, rank,
+                                    rank < p.width && survivors[rank] == from / CARVE_PLACE_UNIT,
+                                    p.dst.width > p.src.width);
 }
 
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)

@@ -27,7 +27,7 @@ static size_t pass_bytes(const CarveConfig *config)
 
 size_t carve_cuda_slot_memory(const CarveConfig *config)
 {
-    return 2 * frame_bytes(config) + pass_bytes(config);
+    return 2 * frame_bytes(config) + pass_bytes(config) + 2 * sizeof(CarvePlaces);
 }
 
 void carve_cuda_slot_init(CarveCudaSlot *slot, CarveCudaDevice *device)
@@ -39,6 +39,8 @@ void carve_cuda_slot_init(CarveCudaSlot *slot, CarveCudaDevice *device)
     for (int i = 0; i < 2; i++)
         slot->frames[i] = carve_cuda_alloc(device, CARVE_MEMORY_CUDA, frame_bytes(config));
     slot->planes = carve_cuda_alloc(device, CARVE_MEMORY_CUDA, pass_bytes(config));
+    slot->places = carve_cuda_alloc(device, CARVE_MEMORY_CUDA, 2 * sizeof *slot->places);
+    slot->pinned_places = carve_cuda_alloc(device, CARVE_MEMORY_HOST, 2 * sizeof *slot->places);
     slot->pinned = carve_cuda_alloc(device, CARVE_MEMORY_HOST, frame_bytes(config));
 }
 
@@ -50,6 +52,8 @@ void carve_cuda_slot_clear(CarveCudaSlot *slot)
     for (int i = 0; i < 2; i++)
         carve_cuda_free(device, CARVE_MEMORY_CUDA, slot->frames[i]);
     carve_cuda_free(device, CARVE_MEMORY_CUDA, slot->planes);
+    carve_cuda_free(device, CARVE_MEMORY_CUDA, slot->places);
+    carve_cuda_free(device, CARVE_MEMORY_HOST, slot->pinned_places);
     carve_cuda_free(device, CARVE_MEMORY_HOST, slot->pinned);
 }
 
@@ -80,8 +84,9 @@ static CarvePlane queue_transpose(CarveCudaSlot *slot, CarvePlane src)
     return pass.dst;
 }
 
-static CarvePlane queue_rounds(CarveCudaSlot *slot, CarvePlane plane, int target)
+static CarvePlane queue_rounds(CarveCudaSlot *slot, CarvePlane plane, int target, int side)
 {
+    const int first_width = plane.width;
     const CarveCudaDevice *device = slot->stream.device;
 
     while (plane.width != target) {
@@ -95,8 +100,17 @@ static CarvePlane queue_rounds(CarveCudaSlot *slot, CarvePlane plane, int target
         carve_cuda_launch(&slot->stream,
                           target < plane.width ? device->carve_gather : device->carve_insert, &pass,
                           carve_plane_size(pass.dst));
+        pass.places = (int32_t *)slot->places[side];
+        pass.is_first_round = plane.width == first_width;
+        carve_cuda_launch(&slot->stream, device->carve_follow, &pass,
+                          (CarveSize){CARVE_KNOTS + 1, CARVE_MAP_ROWS});
         plane = pass.dst;
     }
+    if (first_width != target)
+        carve_cuda_copy(
+            &slot->stream,
+            packed(slot->pinned_places[side], CARVE_MEMORY_HOST, sizeof(CarvePlaces), 1, 1),
+            packed(slot->places[side], CARVE_MEMORY_CUDA, sizeof(CarvePlaces), 1, 1));
     return plane;
 }
 
@@ -113,9 +127,10 @@ void carve_cuda_slot_start(CarveCudaSlot *slot, CarvePlane input)
     }
     plane =
         carve_cuda_copy(&slot->stream, other_frame(slot, plane, plane.width, plane.height), plane);
-    plane = queue_rounds(slot, plane, out.width);
+    plane = queue_rounds(slot, plane, out.width, 0);
     if (out.height != input.height)
-        plane = queue_transpose(slot, queue_rounds(slot, queue_transpose(slot, plane), out.height));
+        plane =
+            queue_transpose(slot, queue_rounds(slot, queue_transpose(slot, plane), out.height, 1));
     if (slot->downloaded)
         carve_cuda_copy(&slot->stream, pinned_like(slot, plane), plane);
     slot->result = plane;
@@ -127,6 +142,9 @@ void carve_cuda_slot_finish(CarveCudaSlot *slot, CarvePlane output)
 
     if (!to_host || !slot->downloaded)
         carve_cuda_copy(&slot->stream, to_host ? pinned_like(slot, output) : output, slot->result);
-    if (carve_cuda_wait(&slot->stream) && to_host)
+    if (!carve_cuda_wait(&slot->stream))
+        return;
+    if (to_host)
         carve_copy(output, pinned_like(slot, output), (CarveSpan){0, output.height});
+    carve_report_places(slot->stream.device->driver.context, slot->pinned_places);
 }

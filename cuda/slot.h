@@ -10,11 +10,12 @@
 
 typedef struct CarveCudaSlot {
     CarveCudaStream stream;
-    void *pinned;      /* the input on its way up, and then the result on its way down */
-    void *frames[2];   /* each step reads one and writes the other */
-    void *planes;      /* of a pass */
-    CarvePlane result; /* on the device */
-    bool downloaded;   /* its copy to `pinned` has been queued */
+    void *pinned;    /* the input on its way up, and then the result on its way down */
+    void *frames[2]; /* each step reads one and writes the other */
+    void *planes;    /* of a pass */
+    CarvePlaces *places, *pinned_places; /* across, and down */
+    CarvePlane result;                   /* on the device */
+    bool downloaded;                     /* its copy to `pinned` has been queued */
 } CarveCudaSlot;
 
 /* Bytes of device memory for a slot. */

@@ -19,26 +19,35 @@ static __device__ __forceinline__ unsigned long long warp_min(unsigned long long
     return value;
 }
 
+/* The leftmost of the least `bits` of the costs plus `bias`. The whole block calls it, but only its
+ * first thread is told. */
+static __device__ __forceinline__ int cheapest_column(const uint32_t *costs, int width,
+                                                      uint32_t bias, uint32_t bits)
+{
+    __shared__ unsigned long long least_of_warp[SEAM_WARPS];
+    unsigned long long least = ~0ull; /* the cost above the column */
+
+    for (int x = threadIdx.x; x < width; x += CARVE_SEAM_THREADS)
+        least = min(least, static_cast<unsigned long long>((costs[x] + bias) & bits) << 32 | x);
+    least = warp_min(least);
+    if (threadIdx.x % CARVE_WARP == 0)
+        least_of_warp[threadIdx.x / CARVE_WARP] = least;
+    __syncthreads();
+    if (threadIdx.x == 0)
+        for (const unsigned long long other : least_of_warp)
+            least = min(least, other);
+    return static_cast<int>(least & 0xffff);
+}
+
 /* Sets ends[band] to the seam's column in the band's last row. Each block does so for itself, which
  * is quicker than waiting for one to tell the rest. */
 static __device__ __forceinline__ void find_band_ends(const CarveCudaPass &p, int width,
                                                       uint16_t *ends)
 {
-    __shared__ unsigned long long least_of_warp[SEAM_WARPS];
     const uint32_t *bottom = p.keys + p.n_bands * p.stride;
-    unsigned long long least = ~0ull; /* the cost above the column: the leftmost wins a tie */
-
-    for (int x = threadIdx.x; x < width; x += CARVE_SEAM_THREADS)
-        least = min(least, static_cast<unsigned long long>(bottom[x] & COST_BITS) << 32 | x);
-    least = warp_min(least);
-    if (threadIdx.x % CARVE_WARP == 0)
-        least_of_warp[threadIdx.x / CARVE_WARP] = least;
-    __syncthreads();
+    int x = cheapest_column(bottom, width, 0, COST_BITS);
 
     if (threadIdx.x == 0) {
-        for (const unsigned long long other : least_of_warp)
-            least = min(least, other);
-        int x = static_cast<int>(least & 0xffff);
         for (int band = p.n_bands - 1; band >= 0; band--) {
             ends[band] = x;
             x = origin_of(p.keys[(band + 1) * p.stride + x], x);

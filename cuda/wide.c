@@ -14,7 +14,9 @@ static void free_frames(CarveCudaWide *cuda)
     carve_cuda_stream_close(&cuda->stream);
     carve_cuda_free(cuda->stream.device, CARVE_MEMORY_HOST, cuda->pinned);
     carve_cuda_free(cuda->stream.device, CARVE_MEMORY_CUDA, cuda->block);
-    cuda->pinned = cuda->block = NULL;
+    carve_cuda_free(cuda->stream.device, CARVE_MEMORY_CUDA, cuda->base.room);
+    carve_cuda_free(cuda->stream.device, CARVE_MEMORY_HOST, cuda->base.host_room);
+    cuda->pinned = cuda->block = cuda->base.room = cuda->base.host_room = NULL;
 }
 
 static void free_shared(CarveCudaWide *cuda)
@@ -136,6 +138,25 @@ static void cuda_deliver(CarveWide *wide, const CarveImage *frame)
         carve_copy(frame->planes[i], pinned.planes[i], (CarveSpan){0, frame->planes[i].height});
 }
 
+static bool cuda_reserve(CarveWide *wide, size_t bytes, size_t host_bytes)
+{
+    CarveCudaDevice *device = ((CarveCudaWide *)wide)->stream.device;
+
+    wide->room = carve_cuda_alloc(device, CARVE_MEMORY_CUDA, bytes);
+    wide->host_room = carve_cuda_alloc(device, CARVE_MEMORY_HOST, host_bytes);
+    if (device->driver.status == CARVE_ERROR_MEMORY)
+        carve_cuda_fail_for_memory(&device->driver, bytes);
+    return wide->host_room;
+}
+
+static bool cuda_transfer(CarveWide *wide, CarvePlane dst, CarvePlane src)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+
+    carve_cuda_copy(&cuda->stream, dst, src);
+    return carve_cuda_wait(&cuda->stream);
+}
+
 static void *twin_of(const CarveCudaWide *cuda, const void *shared)
 {
     return cuda->twin + ((const uint8_t *)shared - cuda->base.shared);
@@ -216,6 +237,25 @@ static bool cuda_find_seams(CarveWide *wide, CarveSeamPlane *plane)
     return cuda_pull(wide, plane->seams, sizeof plane->seams);
 }
 
+static bool cuda_search(CarveWide *wide, const CarveSearch *search)
+{
+    CarveCudaWide *cuda = (CarveCudaWide *)wide;
+    CarveCudaDevice *device = cuda->stream.device;
+    /* One block is about this much slower than the whole card. */
+    const int per_launch = carve_cuda_seams_per_launch(carve_plane_size(search->guide)) / 16 + 1;
+    CarveSearch there = *search;
+
+    *search->progress = (CarveProgress){search->guide.width, false};
+    cuda_push(wide, search->progress, sizeof *search->progress);
+    there.progress = twin_of(cuda, search->progress);
+    for (there.least_width = search->guide.width; there.least_width > search->least_width;) {
+        there.least_width = carve_max(there.least_width - per_launch, search->least_width);
+        CARVE_CU(&device->driver, cuLaunchKernel, device->carve_search, 1, 1, 1, CARVE_SEAM_THREADS,
+                 1, 1, 0, cuda->stream.stream, (void *[]){&there}, NULL);
+    }
+    return cuda_pull(wide, search->progress, sizeof *search->progress);
+}
+
 void carve_cuda_wide_init(CarveCudaWide *cuda, CarveCudaDevice *device)
 {
     static const CarveWideOps ops = {
@@ -225,6 +265,9 @@ void carve_cuda_wide_init(CarveCudaWide *cuda, CarveCudaDevice *device)
         .hold = cuda_hold,
         .target = cuda_target,
         .deliver = cuda_deliver,
+        .reserve = cuda_reserve,
+        .transfer = cuda_transfer,
+        .search = cuda_search,
         .push = cuda_push,
         .pull = cuda_pull,
         .shrink = cuda_shrink,
@@ -233,5 +276,6 @@ void carve_cuda_wide_init(CarveCudaWide *cuda, CarveCudaDevice *device)
         .find_seams = cuda_find_seams,
     };
 
-    *cuda = (CarveCudaWide){.base.ops = &ops, .stream.device = device};
+    *cuda = (CarveCudaWide){.base = {.ops = &ops, .room_memory = CARVE_MEMORY_CUDA},
+                            .stream.device = device};
 }

@@ -14,14 +14,14 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
         carve_shrink_pixel(&shrink, pixel_x(), pixel_y());
 }
 
-extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
+extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS, 1)
     carve_stencil(const CarveCudaStencil s)
 {
     if (!is_inside(s.args.dst))
         return;
-#define RUN(name)                                                                                  \
+#define RUN(name, reach)                                                                           \
     if (s.stencil == CARVE_STENCIL_##name)                                                         \
-        carve_stencil_##name(&s.args, pixel_x(), pixel_y());
+        carve_stencil_##name(&s.args, pixel_x(), pixel_y(), true);
     CARVE_STENCILS(RUN)
 #undef RUN
 }

@@ -106,13 +106,17 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
         carve_close(engine);
         return FALSE;
     }
+    if (!gst_seam_carve_steering_start(&self->steering, engine)) {
+        carve_close(engine);
+        return FALSE;
+    }
 
     GST_OBJECT_LOCK(self);
     self->queue.engine = engine;
     self->latency = self->pace = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
     self->drain_flow = GST_FLOW_OK;
-    self->dropped = self->warned_of_shape = self->starved = FALSE;
+    self->dropped = self->warned_of_shape = self->warned_of_fields = self->starved = FALSE;
     report_backend(self);
     return TRUE;
 }
@@ -225,7 +229,7 @@ static CarveConfig plan(GstSeamCarve *self, const GstVideoInfo *in, const GstVid
 static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
 {
     return config->in.width != config->out.width || config->in.height != config->out.height ||
-           config->view != CARVE_VIEW_RESULT ||
+           config->view != CARVE_VIEW_RESULT || self->removes ||
            (current_props(self).params.mode != CARVE_MODE_EXACT &&
             fabs(config->pixel_stretch - 1) > UNSEEN_DISTORTION);
 }
@@ -244,6 +248,18 @@ static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstV
          out->par_n, out->par_d, in->par_n, in->par_d, 100 * fabs(stretch - 1),
          stretch < 1 ? "narrow" : "wide"),
         (NULL));
+}
+
+static void warn_of_fields(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+    if (self->warned_of_fields || current_props(self).params.mode != CARVE_MODE_EXACT ||
+        !GST_VIDEO_INFO_IS_INTERLACED(in) || in->height == out->height)
+        return;
+    self->warned_of_fields = TRUE;
+    GST_ELEMENT_WARNING(self, STREAM, FORMAT,
+                        ("Exact mode mixes the fields of interlaced video when it changes the "
+                         "height. Deinterlace first, or use steady mode."),
+                        (NULL));
 }
 
 /* Tells upstream and the pipeline what has changed for them. */
@@ -274,6 +290,7 @@ static void announce(GstSeamCarve *self, gboolean passthrough)
 static gboolean configure(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
 {
     const CarveConfig config = plan(self, in, out);
+    self->removes = gst_seam_carve_steering_removes(&self->steering);
     const gboolean passthrough = !needs_engine(self, &config);
 
     if (!passthrough) {
@@ -287,6 +304,7 @@ static gboolean configure(GstSeamCarve *self, const GstVideoInfo *in, const GstV
     self->view = config.view;
     announce(self, passthrough);
     warn_of_shape(self, in, out, config.pixel_stretch);
+    warn_of_fields(self, in, out);
     GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,
                     out->height, self->frame_delay);
     return TRUE;
@@ -308,12 +326,14 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
     return configure(self, in, out);
 }
 
-/* Caps stay as they are when the view changes, so the base class would not call set_info(). */
-static GstFlowReturn follow_view(GstSeamCarve *self)
+/* Caps stay as they are when the view or a mask changes, so the base class would not call
+ * set_info(). */
+static GstFlowReturn follow_props(GstSeamCarve *self)
 {
     GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
-    if (!filter->negotiated || current_props(self).view == self->view)
+    if (!filter->negotiated || (current_props(self).view == self->view &&
+                                gst_seam_carve_steering_removes(&self->steering) == self->removes))
         return GST_FLOW_OK;
     renegotiate_and_drain(self);
     if (!configure(self, &filter->in_info, &filter->out_info))
@@ -379,7 +399,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     if (GST_BUFFER_IS_DISCONT(input))
         renegotiate_and_drain(self);
 
-    if (follow_view(self) != GST_FLOW_OK) {
+    if (follow_props(self) != GST_FLOW_OK) {
         gst_buffer_unref(input);
         return GST_FLOW_ERROR;
     }
@@ -403,7 +423,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     }
     self->dropped = FALSE;
     self->discont_pending = is_discont;
-    self->queue.controls = current_props(self).controls;
+
     gst_seam_carve_queue_add_buffer(&self->queue, g_steal_pointer(&buffer));
     return GST_FLOW_OK;
 }
@@ -496,6 +516,9 @@ static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *even
     GstClockTimeDiff lateness = 0;
     gdouble proportion = 1;
 
+    if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && !gst_base_transform_is_passthrough(trans))
+        event = gst_seam_carve_steering_navigate(&self->steering, event);
+
     if (GST_EVENT_TYPE(event) == GST_EVENT_QOS)
         gst_event_parse_qos(event, NULL, &proportion, &lateness, &timestamp);
     const gboolean handled = GST_BASE_TRANSFORM_CLASS(parent_class)->src_event(trans, event);
@@ -546,6 +569,20 @@ static void add_pad_templates(GstElementClass *element_class)
         element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 }
 
+/* Regions are copied once it is known where they have gone. */
+static gboolean gst_seam_carve_transform_meta(GstBaseTransform *trans, GstBuffer *output,
+                                              GstMeta *meta, GstBuffer *input)
+{
+    return meta->info->api != GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+           GST_BASE_TRANSFORM_CLASS(parent_class)->transform_meta(trans, output, meta, input);
+}
+
+static void gst_seam_carve_finalize(GObject *object)
+{
+    gst_seam_carve_props_clear(&GST_SEAM_CARVE(object)->props);
+    G_OBJECT_CLASS(parent_class)->finalize(object);
+}
+
 static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
 {
     GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
@@ -558,6 +595,7 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
         element_class, "Seam carver", "Filter/Effect/Video",
         "Changes the shape of video, and keeps that of what matters", "The seamcarve authors");
 
+    G_OBJECT_CLASS(klass)->finalize = gst_seam_carve_finalize;
     element_class->change_state = GST_DEBUG_FUNCPTR(gst_seam_carve_change_state);
     trans_class->start = GST_DEBUG_FUNCPTR(gst_seam_carve_start);
     trans_class->stop = GST_DEBUG_FUNCPTR(gst_seam_carve_stop);
@@ -567,6 +605,7 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
     trans_class->before_transform = GST_DEBUG_FUNCPTR(gst_seam_carve_before_transform);
     trans_class->submit_input_buffer = GST_DEBUG_FUNCPTR(gst_seam_carve_submit_input_buffer);
     trans_class->generate_output = GST_DEBUG_FUNCPTR(gst_seam_carve_generate_output);
+    trans_class->transform_meta = GST_DEBUG_FUNCPTR(gst_seam_carve_transform_meta);
     trans_class->sink_event = GST_DEBUG_FUNCPTR(gst_seam_carve_sink_event);
     trans_class->src_event = GST_DEBUG_FUNCPTR(gst_seam_carve_src_event);
     trans_class->query = GST_DEBUG_FUNCPTR(gst_seam_carve_query);
@@ -577,6 +616,9 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
 
 static void gst_seam_carve_init(GstSeamCarve *self)
 {
+    self->steering.element = GST_ELEMENT(self);
+    self->steering.props = &self->props;
+    self->queue.steering = &self->steering;
     self->queue.filter = GST_VIDEO_FILTER(self);
     self->watchdog =
         (GstSeamCarveWatchdog){.trans = GST_BASE_TRANSFORM(self), .bark = stop_holding};

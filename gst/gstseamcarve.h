@@ -21,13 +21,16 @@ struct _GstSeamCarve {
     GstClockTime latency;
     GstClockTimeDiff pace; /* how long the streaming thread waits for the engine, a frame */
 
+    GstSeamCarveSteering steering;
+
     /* The streaming thread's. */
     GstSeamCarveQueue queue;
     GstFlowReturn drain_flow; /* from a drain that had no buffer to return it for */
     gboolean dropped;         /* QoS dropped the last input */
     gboolean discont_pending; /* the base class will flag the next buffer that it is given */
-    CarveView view;           /* as configured */
-    gboolean warned_of_shape;
+    CarveView view;           /* this and the next as configured */
+    gboolean removes;
+    gboolean warned_of_shape, warned_of_fields;
     GstSeamCarveWatchdog watchdog; /* for input that stops before the first result */
     gboolean starved;              /* it did, so no frames are held unless properties ask */
 };

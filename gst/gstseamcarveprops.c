@@ -16,9 +16,19 @@ typedef enum Prop {
     PROP_SMOOTHING,
     PROP_STRENGTH,
     PROP_VIEW,
+    PROP_ENERGY,
+    PROP_MOTION_WEIGHT,
+    PROP_SALIENCY_WEIGHT,
+    PROP_LINE_WEIGHT,
+    PROP_DENOISE,
+    PROP_PROTECT_MASK_LOCATION,
+    PROP_REMOVE_MASK_LOCATION,
+    PROP_REGIONS,
+    PROP_ROI_TYPES,
     N_PROPS,
 } Prop;
 
+#define WEIGHT_VALUES " (0 = off, 1 = usual, -1 = usual but off in exact mode)"
 #define FIELD(name) offsetof(GstSeamCarveProps, name)
 
 /* Where each is kept. The field has the property's type; a fraction has two. */
@@ -36,6 +46,15 @@ static const gsize fields[N_PROPS] = {
     [PROP_SMOOTHING] = FIELD(controls.smoothing),
     [PROP_STRENGTH] = FIELD(controls.strength),
     [PROP_VIEW] = FIELD(view),
+    [PROP_ENERGY] = FIELD(controls.energy),
+    [PROP_MOTION_WEIGHT] = FIELD(controls.motion_weight),
+    [PROP_SALIENCY_WEIGHT] = FIELD(controls.saliency_weight),
+    [PROP_LINE_WEIGHT] = FIELD(controls.line_weight),
+    [PROP_DENOISE] = FIELD(controls.denoise),
+    [PROP_PROTECT_MASK_LOCATION] = FIELD(mask_locations[CARVE_MASK_PROTECT]),
+    [PROP_REMOVE_MASK_LOCATION] = FIELD(mask_locations[CARVE_MASK_REMOVE]),
+    [PROP_REGIONS] = FIELD(regions),
+    [PROP_ROI_TYPES] = FIELD(roi_types),
 };
 
 static void store(gpointer field, const GValue *value)
@@ -53,6 +72,12 @@ static void store(gpointer field, const GValue *value)
         *(gint64 *)field = g_value_get_int64(value);
     } else if (G_VALUE_HOLDS_DOUBLE(value)) {
         *(gdouble *)field = g_value_get_double(value);
+    } else if (G_VALUE_HOLDS_STRING(value)) {
+        g_free(*(gchar **)field);
+        *(gchar **)field = g_value_dup_string(value);
+    } else if (GST_VALUE_HOLDS_ARRAY(value)) {
+        g_value_unset(field);
+        gst_value_init_and_copy(field, value);
     } else {
         *ints = g_value_get_int(value);
     }
@@ -72,6 +97,10 @@ static void load(GValue *value, gconstpointer field)
         g_value_set_int64(value, *(const gint64 *)field);
     else if (G_VALUE_HOLDS_DOUBLE(value))
         g_value_set_double(value, *(const gdouble *)field);
+    else if (G_VALUE_HOLDS_STRING(value))
+        g_value_set_string(value, *(gchar *const *)field);
+    else if (GST_VALUE_HOLDS_ARRAY(value))
+        g_value_copy(field, value);
     else
         g_value_set_int(value, *ints);
 }
@@ -79,8 +108,13 @@ static void load(GValue *value, gconstpointer field)
 static void gst_seam_carve_set_property(GObject *object, guint id, const GValue *value,
                                         GParamSpec *spec)
 {
+    GstSeamCarveProps *props = &GST_SEAM_CARVE(object)->props;
+
     GST_OBJECT_LOCK(object);
-    store(G_STRUCT_MEMBER_P(&GST_SEAM_CARVE(object)->props, fields[id]), value);
+    store(G_STRUCT_MEMBER_P(props, fields[id]), value);
+    if (id == PROP_PROTECT_MASK_LOCATION || id == PROP_REMOVE_MASK_LOCATION)
+        props->changed_masks |=
+            1 << (id == PROP_PROTECT_MASK_LOCATION ? CARVE_MASK_PROTECT : CARVE_MASK_REMOVE);
     GST_OBJECT_UNLOCK(object);
 
     if (id == PROP_WIDTH || id == PROP_HEIGHT || id == PROP_ASPECT_RATIO)
@@ -104,6 +138,20 @@ void gst_seam_carve_set_active_backend(GObject *object, CarveBackend backend)
     GST_OBJECT_UNLOCK(object);
     if (changed)
         g_object_notify(object, "active-backend");
+}
+
+void gst_seam_carve_props_clear(GstSeamCarveProps *props)
+{
+    for (gint i = 0; i < CARVE_N_MASKS; i++)
+        g_free(props->mask_locations[i]);
+    g_free(props->roi_types);
+    g_value_unset(&props->regions);
+}
+
+static GParamSpec *weight_spec(const gchar *name, const gchar *nick, const gchar *blurb,
+                               GParamFlags flags)
+{
+    return g_param_spec_double(name, nick, blurb, -1, CARVE_MAX_WEIGHT, -1, flags);
 }
 
 static GType register_enum(const gchar *name, const GEnumValue *values)
@@ -134,6 +182,15 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
         {CARVE_VIEW_SEAMS, "The seams that are taken, in red", "seams"},
         {CARVE_VIEW_IMPORTANCE, "All cues together", "importance"},
         {CARVE_VIEW_MOTION, "What moves against the camera", "motion"},
+        {CARVE_VIEW_LINES, "Straight lines", "lines"},
+        {CARVE_VIEW_DENOISED, "The picture from which the energy is taken", "denoised"},
+        {0},
+    };
+    static const GEnumValue energies[] = {
+        {CARVE_ENERGY_DUAL_GRADIENT, "The length of the colour gradient", "dual-gradient"},
+        {CARVE_ENERGY_SIMPLE, "Differences to the right and below", "simple"},
+        {CARVE_ENERGY_SOBEL, "The length of the Sobel gradient", "sobel"},
+        {CARVE_ENERGY_FORWARD, "The edges that a removal would make", "forward"},
         {0},
     };
     const GType backend_type = register_enum("GstSeamCarveBackend", backends);
@@ -188,6 +245,34 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
         [PROP_VIEW] =
             g_param_spec_enum("view", "View", "What comes out: the result, or what the carver sees",
                               register_enum("GstSeamCarveView", views), CARVE_VIEW_RESULT, playing),
+        [PROP_ENERGY] = g_param_spec_enum("energy", "Energy", "How detail is measured",
+                                          register_enum("GstSeamCarveEnergy", energies),
+                                          CARVE_ENERGY_DUAL_GRADIENT, playing),
+        [PROP_MOTION_WEIGHT] =
+            weight_spec("motion-weight", "Motion weight",
+                        "Weight of what moves or has moved in" WEIGHT_VALUES, controllable),
+        [PROP_SALIENCY_WEIGHT] =
+            weight_spec("saliency-weight", "Saliency weight",
+                        "Weight of what stands out" WEIGHT_VALUES, controllable),
+        [PROP_LINE_WEIGHT] = weight_spec("line-weight", "Line weight",
+                                         "Weight of straight lines" WEIGHT_VALUES, controllable),
+        [PROP_DENOISE] = g_param_spec_int("denoise", "Denoise",
+                                          "Steps of diffusion before the energy; the output is not "
+                                          "filtered (-1 = the mode's own)",
+                                          -1, CARVE_MAX_DENOISE, -1, controllable),
+        [PROP_PROTECT_MASK_LOCATION] =
+            g_param_spec_string("protect-mask-location", "Protect mask",
+                                "PNG or JPEG file that marks what keeps its shape", NULL, playing),
+        [PROP_REMOVE_MASK_LOCATION] =
+            g_param_spec_string("remove-mask-location", "Remove mask",
+                                "PNG or JPEG file that marks what is taken out", NULL, playing),
+        [PROP_REGIONS] = gst_param_spec_array(
+            "regions", "Regions", "Boxes to protect, in input pixels: <<x, y, width, height>, ...>",
+            NULL, playing),
+        [PROP_ROI_TYPES] = g_param_spec_string(
+            "roi-types", "Region types",
+            "Types of upstream regions to protect, with commas between (* = all, empty = none)",
+            "*", playing),
     };
 
     object_class->set_property = gst_seam_carve_set_property;

@@ -137,11 +137,11 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
     GstFlowReturn flow = GST_FLOW_ERROR;
 
     if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
-        const CarveFrame planes = describe_frame(&frame);
+        CarveFrame planes = describe_frame(&frame);
         const GstClockTime start = gst_util_get_timestamp();
-        flow = flow_for(queue, carve_set_controls(queue->engine, &queue->controls));
-        if (flow == GST_FLOW_OK)
-            flow = flow_for(queue, carve_send(queue->engine, &planes));
+        flow = gst_seam_carve_steering_prepare(queue->steering, queue->engine, link->data, &planes)
+                   ? flow_for(queue, carve_send(queue->engine, &planes))
+                   : GST_FLOW_ERROR;
         queue->busy += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
         if (flow == GST_FLOW_OK) {
             g_queue_push_tail(&queue->mapped, g_memdup2(&frame, sizeof frame));
@@ -176,6 +176,8 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     if (flow != GST_FLOW_OK)
         return flow;
 
+    gst_seam_carve_steering_follow(queue->steering, carve_last_map(queue->engine),
+                                   g_queue_peek_head(&queue->items), output);
     release_frame(g_queue_pop_head(&queue->mapped));
     gst_buffer_unref(g_queue_pop_head(&queue->items));
     *result = g_steal_pointer(&output);

@@ -8,15 +8,15 @@
 
 #include <gst/video/gstvideofilter.h>
 
-#include "carve/carve.h"
+#include "gstseamcarvesteering.h"
 
 GST_DEBUG_CATEGORY_EXTERN(gst_seam_carve_debug);
 
 typedef struct GstSeamCarveQueue {
     GstVideoFilter *filter;
     CarveEngine *engine;
-    CarveControls controls; /* for the buffers sent from now on */
-    GQueue items;           /* buffers and events, oldest first */
+    GstSeamCarveSteering *steering;
+    GQueue items;  /* buffers and events, oldest first */
     GQueue mapped; /* a GstVideoFrame for each of the first buffers: those that the engine has */
     GstClockTimeDiff busy; /* time spent in the engine for the next result; the caller resets it */
     gboolean flowing;      /* a result has left since the last flush */

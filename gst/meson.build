@@ -7,9 +7,11 @@ endif
 plugin = shared_module('gstseamcarve',
   'gstseamcarve.c',
   'gstseamcarveformat.c',
+  'gstseamcarvemask.c',
   'gstseamcarveprops.c',
   'gstseamcarvequeue.c',
   'gstseamcarvesize.c',
+  'gstseamcarvesteering.c',
   'gstseamcarvewatchdog.c',
   'plugin.c',
   c_args: [

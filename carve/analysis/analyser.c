@@ -2,6 +2,8 @@
 
 #include "carve/analysis/analyser.h"
 
+#include "/tmp/tune.h"
+#include "carve/shape.h"
 #include <stdlib.h>
 
 enum {
@@ -10,18 +12,54 @@ enum {
     KEY_INTERVAL = 60000000, /* nanoseconds, at least */
 };
 
+#define CONTROL(name) offsetof(CarveControls, name)
+#define NO_CONTROL SIZE_MAX
+
 static const struct {
     const CarveCue *cue;
-    float weight;
+    float importance; /* of full evidence, at the usual weight */
+    size_t control;   /* its weight */
+    CarveView view;   /* that needs it, whatever its weight */
 } cues[CARVE_N_CUES] = {
-    [CARVE_CUE_EDGES] = {&carve_edge_cue, 0.4f},
-    [CARVE_CUE_SALIENCY] = {&carve_saliency_cue, 2},
-    [CARVE_CUE_MOTION] = {&carve_motion_cue, 8},
+    [CARVE_CUE_EDGES] = {&carve_edge_cue, 0.4f, NO_CONTROL, CARVE_VIEW_ENERGY},
+    [CARVE_CUE_SALIENCY] = {&carve_saliency_cue, 2, CONTROL(saliency_weight), CARVE_N_VIEWS},
+    [CARVE_CUE_MOTION] = {&carve_motion_cue, 8, CONTROL(motion_weight), CARVE_VIEW_MOTION},
+    [CARVE_CUE_BACKGROUND] = {&carve_background_cue, 5, CONTROL(motion_weight), CARVE_VIEW_MOTION},
+    [CARVE_CUE_LINES] = {&carve_line_cue, 0.3f, CONTROL(line_weight), CARVE_VIEW_LINES},
 };
 
 static const float least_importance = 0.15f;
 /* People frame what matters: the share of its importance that is lost at the very border. */
 static const float side_loss = 0.4f, top_loss = 0.6f;
+/* When the height is carved, that would cost people their heads. */
+static const float carved_top_loss = 0.15f;
+
+static float weight_of(int cue, const CarveControls *controls, CarveMode mode)
+{
+    const double weight = cues[cue].control == NO_CONTROL
+                              ? 1
+                              : *(const double *)((const char *)controls + cues[cue].control);
+    return weight >= 0 ? (float)weight : (float)(mode != CARVE_MODE_EXACT);
+}
+
+bool carve_uses_cues(const CarveControls *controls, CarveMode mode)
+{
+    for (int i = 0; i < CARVE_N_CUES; i++)
+        if (cues[i].control != NO_CONTROL && weight_of(i, controls, mode) > 0)
+            return true;
+    return false;
+}
+
+CarveView carve_cue_view(CarveCueId cue)
+{
+    return cues[cue].view;
+}
+
+static bool is_needed(const CarveAnalyser *a, int cue, const CarveControls *controls)
+{
+    return weight_of(cue, controls, a->context->params.mode) > 0 ||
+           cues[cue].view == a->context->config.view;
+}
 
 bool carve_analyser_init(CarveAnalyser *a)
 {
@@ -57,7 +95,14 @@ void carve_analyser_layout(CarveAnalyser *a, CarveArena *shared, const CarveCont
     carve_shots_layout(&a->shots, shared, context->kernels, carve_plane_size(a->luma[TOP]));
     a->colours = carve_take_plane(shared, grid, sizeof(CarvePixel));
     a->scratch = carve_arena_take(shared, (size_t)fine.width * fine.height, sizeof(int16_t));
-    a->importance = carve_take_field(shared, grid);
+    a->context = context;
+    a->findings = carve_take_findings(shared, grid);
+    a->cued = carve_take_field(shared, grid);
+    for (int i = 0; i < 2; i++) {
+        a->diffused[i] =
+            carve_take_plane(shared, carve_plane_size(a->thumbnail.cells), sizeof(CarvePixel));
+        a->diffused_luma[i] = carve_take_plane(shared, fine, 1);
+    }
     for (int i = 0; i < CARVE_N_CUES; i++) {
         a->evidence[i] = carve_take_field(shared, grid);
         if (cues[i].cue->layout)
@@ -68,6 +113,7 @@ void carve_analyser_layout(CarveAnalyser *a, CarveArena *shared, const CarveCont
 void carve_analyser_reset(CarveAnalyser *a)
 {
     a->shots.has_last = false;
+    a->has_textures = false;
     a->n_keys = 0;
     a->since_key = 0;
 }
@@ -90,7 +136,14 @@ static void halve_cells(CarvePlane dst, CarvePlane src)
     }
 }
 
-/* Returns the flow since the last key, if the shot has had one. */
+static void build_pyramid(CarveAnalyser *a, CarvePlane luma)
+{
+    a->luma[0] = luma;
+    for (int level = 1; level <= TOP; level++)
+        halve_luma(a->luma[level], a->luma[level - 1]);
+}
+
+/* Returns the flow since the last key, if that can be known. */
 static const CarveFlow *follow(CarveAnalyser *a)
 {
     a->turn = !a->turn;
@@ -100,69 +153,113 @@ static const CarveFlow *follow(CarveAnalyser *a)
         carve_texture_make(a->textures[a->turn][level], a->luma[level], a->scratch);
         flow->now = a->textures[a->turn][level];
         flow->before = a->textures[!a->turn][level];
-        if (a->n_keys && level == TOP)
+        if (a->has_textures && level == TOP)
             carve_flow_search(flow, REACH);
-        else if (a->n_keys)
+        else if (a->has_textures)
             carve_flow_refine(flow, flow + 1);
     }
-    return a->n_keys ? a->flows : NULL;
+    return a->has_textures ? a->flows : NULL;
 }
 
-static void combine(const CarveAnalyser *a)
+static void add_squares(CarveField sum, CarveField evidence, float weight)
 {
-    const CarveField sum = a->importance;
+    for (int i = 0; i < carve_field_count(sum); i++)
+        sum.data[i] += weight * carve_square(evidence.data[i]);
+}
+
+static void combine(const CarveAnalyser *a, const CarveControls *controls)
+{
+    const CarveField sum = carve_layer(a->findings, CARVE_LAYER_IMPORTANCE);
+    const CarveField lines = carve_layer(a->findings, CARVE_LAYER_LINES),
+                     slants = carve_layer(a->findings, CARVE_LAYER_SLANTS);
+    const CarveMode mode = a->context->params.mode;
+    const float loss = carve_shape(&a->context->config).vertical ? carved_top_loss : top_loss;
+    const float line_weight = weight_of(CARVE_CUE_LINES, controls, mode);
 
     carve_field_fill(sum, least_importance);
-    for (int cue = 0; cue < CARVE_N_CUES; cue++)
-        for (int i = 0; i < carve_field_count(sum); i++)
-            sum.data[i] += cues[cue].weight * carve_square(a->evidence[cue].data[i]);
-    for (int y = 0; y < sum.height; y++)
-        for (int x = 0; x < sum.width; x++)
-            carve_field_row(sum, y)[x] *=
-                (1 - side_loss * carve_square(carve_centred(x, sum.width))) *
-                (1 - top_loss * carve_square(carve_centred(y, sum.height)));
+    carve_field_fill(a->cued, 0);
+    for (int i = 0; i < CARVE_N_CUES; i++)
+        add_squares(cues[i].control == NO_CONTROL ? sum : a->cued, a->evidence[i],
+                    (i == CARVE_CUE_BACKGROUND ? T(WB, 5)
+                     : i == CARVE_CUE_LINES    ? T(WL, 0.3)
+                                               : cues[i].importance) *
+                        weight_of(i, controls, mode));
+    for (int y = 0, i = 0; y < sum.height; y++) {
+        const float row_share = 1 - loss * carve_square(carve_centred(y, sum.height));
+        for (int x = 0; x < sum.width; x++, i++) {
+            sum.data[i] = (sum.data[i] + a->cued.data[i]) * row_share *
+                          (1 - side_loss * carve_square(carve_centred(x, sum.width)));
+            lines.data[i] = line_weight * a->evidence[CARVE_CUE_LINES].data[i];
+            slants.data[i] = line_weight > 0 ? line_weight * slants.data[i] : 0;
+        }
+    }
 }
 
-static void study(CarveAnalyser *a, CarveWide *wide)
+static bool denoise(CarveAnalyser *a, CarveWide *wide, const CarveControls *controls)
 {
+    const int n_steps = controls->denoise >= 0                        ? controls->denoise
+                        : a->context->params.mode == CARVE_MODE_EXACT ? 0
+                                                                      : (int)T(DN, 0);
+
+    a->cells = carve_diffuse(wide, a->thumbnail.cells, a->diffused, n_steps);
+    if (!n_steps)
+        return true;
+
+    const CarvePlane luma =
+        carve_diffuse(wide, a->thumbnail.luma, a->diffused_luma, T(DL, 1) * n_steps);
+    if (!carve_pull_plane(wide, a->cells) || !carve_pull_plane(wide, luma))
+        return false;
+    build_pyramid(a, luma);
+    return true;
+}
+
+static void study(CarveAnalyser *a, CarveWide *wide, const CarveControls *controls)
+{
+    const bool follows = is_needed(a, CARVE_CUE_MOTION, controls);
     CarveScene scene = {
         .wide = wide,
-        .thumbnail = &a->thumbnail,
+        .energy = controls->energy,
+        .cells = a->cells,
         .colours = a->colours,
-        .flow = follow(a),
+        .flow = follows ? follow(a) : NULL,
         .step = (float)a->since_key / CARVE_SECOND,
+        .slants = carve_layer(a->findings, CARVE_LAYER_SLANTS),
         .scratch = a->scratch,
     };
 
-    halve_cells(a->colours, a->thumbnail.cells);
+    a->has_textures = follows;
+    halve_cells(a->colours, a->cells);
     if (scene.flow)
         scene.camera = carve_camera_fit(scene.flow);
-    for (int i = 0; i < CARVE_N_CUES; i++)
-        cues[i].cue->measure(a->cues[i], &scene, a->evidence[i]);
-    combine(a);
+    for (int i = 0; i < CARVE_N_CUES; i++) {
+        carve_field_fill(a->evidence[i], 0);
+        if (is_needed(a, i, controls))
+            cues[i].cue->measure(a->cues[i], &scene, a->evidence[i]);
+    }
+    combine(a, controls);
 }
 
 CarveSighting carve_analyser_see(CarveAnalyser *a, CarveWide *wide, const CarveImage *frame,
-                                 int64_t step)
+                                 const CarveControls *controls, int64_t step)
 {
     CarveSighting sighting = {CARVE_BLIND, false};
 
     a->since_key += step;
     if (!carve_thumbnail_make(&a->thumbnail, wide, frame))
         return sighting;
-    for (int level = 1; level <= TOP; level++)
-        halve_luma(a->luma[level], a->luma[level - 1]);
-
+    build_pyramid(a, a->thumbnail.luma);
     sighting.verdict =
         carve_shots_judge(&a->shots, a->luma[TOP], a->thumbnail.cells, (float)step / CARVE_SECOND);
-    if (sighting.verdict == CARVE_NEW_SHOT)
+    if (sighting.verdict == CARVE_NEW_SHOT) {
+        a->has_textures = false;
         a->n_keys = 0;
+    }
 
     /* A shot's second frame is a key too, so that motion counts as soon as it can. */
-    sighting.is_key =
-        sighting.verdict != CARVE_BLIND && (a->n_keys < 2 || a->since_key >= KEY_INTERVAL);
+    sighting.is_key = sighting.verdict != CARVE_BLIND &&
+                      (a->n_keys < 2 || a->since_key >= KEY_INTERVAL) && denoise(a, wide, controls);
     if (sighting.is_key) {
-        study(a, wide);
+        study(a, wide, controls);
         a->n_keys = carve_min(a->n_keys + 1, 2);
         a->since_key = 0;
     }

@@ -13,27 +13,53 @@ typedef enum CarveCueId {
     CARVE_CUE_EDGES,
     CARVE_CUE_SALIENCY,
     CARVE_CUE_MOTION,
+    CARVE_CUE_BACKGROUND,
+    CARVE_CUE_LINES,
     CARVE_N_CUES,
 } CarveCueId;
 
+/* What a key comes to. Its findings are these fields, one below the other. */
+typedef enum CarveLayer {
+    CARVE_LAYER_IMPORTANCE, /* above 0 */
+    CARVE_LAYER_LINES,      /* these two are weighted */
+    CARVE_LAYER_SLANTS,
+    CARVE_N_LAYERS,
+} CarveLayer;
+
+static inline CarveField carve_take_findings(CarveArena *arena, CarveSize grid)
+{
+    return carve_take_field(arena, (CarveSize){grid.width, grid.height * CARVE_N_LAYERS});
+}
+
+static inline CarveField carve_layer(CarveField findings, CarveLayer layer)
+{
+    findings.height /= CARVE_N_LAYERS;
+    findings.data += (int)layer * carve_field_count(findings);
+    return findings;
+}
+
 typedef struct CarveSighting {
     CarveVerdict verdict;
-    bool is_key; /* the importance and the evidence are new */
+    bool is_key; /* the findings and all they come from are new */
 } CarveSighting;
 
 typedef struct CarveAnalyser {
-    CarveField importance; /* above 0 */
-    CarveField evidence[CARVE_N_CUES];
+    CarveField findings, evidence[CARVE_N_CUES];
+    CarveField cued;  /* the weighted sum of the cues that have a control */
+    CarvePlane cells; /* as the cues saw them */
     CarveThumbnail thumbnail;
 
     /* Private. */
+    const CarveContext *context;
     CarveShots shots;
+    CarvePlane diffused[2], diffused_luma[2];
     CarvePlane luma[CARVE_N_LEVELS], colours;
     CarvePlane textures[2][CARVE_N_LEVELS]; /* of the last two keys, in turn */
     CarveFlow flows[CARVE_N_LEVELS];
     void *scratch;
     void *cues[CARVE_N_CUES];
     int turn;
+    bool has_textures; /* of the last key, which is in this shot */
     int n_keys;        /* in this shot, counted up to 2 */
     int64_t since_key; /* nanoseconds */
 } CarveAnalyser;
@@ -55,8 +81,13 @@ static inline void carve_analyser_want_key(CarveAnalyser *analyser)
     analyser->n_keys = carve_min(analyser->n_keys, 1);
 }
 
+CarveView carve_cue_view(CarveCueId cue);
+
+/* Whether the controls turn on a cue that has a weight. */
+bool carve_uses_cues(const CarveControls *controls, CarveMode mode);
+
 /* `frame` is held by `wide`, and comes `step` nanoseconds after the last. */
 CarveSighting carve_analyser_see(CarveAnalyser *analyser, CarveWide *wide, const CarveImage *frame,
-                                 int64_t step);
+                                 const CarveControls *controls, int64_t step);
 
 #endif

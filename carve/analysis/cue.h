@@ -12,22 +12,25 @@
 /* What is known of a key frame. */
 typedef struct CarveScene {
     CarveWide *wide;
-    const CarveThumbnail *thumbnail;
-    CarvePlane colours;    /* cells, at the grid's size */
-    const CarveFlow *flow; /* since the last key, at the grid's size; NULL in a shot's first */
+    CarveEnergy energy;
+    CarvePlane cells;      /* the thumbnail's, denoised; shared */
+    CarvePlane colours;    /* the same, at the grid's size */
+    const CarveFlow *flow; /* since the last key, at the grid's size; NULL if that is of no use */
     CarveCamera camera;
-    float step;     /* seconds since the last key */
-    float *scratch; /* as large as the grid */
+    float step;        /* seconds since the last key */
+    CarveField slants; /* for the line cue to set: its evidence, as far as it runs aslant */
+    float *scratch;    /* as large as the grid */
 } CarveScene;
 
 typedef struct CarveCue {
     size_t size; /* of `self`, which starts as zeros */
     /* May be NULL. It also runs to measure the arena, and must not write to what it takes. */
     void (*layout)(void *self, CarveArena *shared, const CarveThumbnail *thumbnail);
-    /* Sets each cell of the grid, from 0 to 1. */
+    /* Sets cells of the grid, which start as 0, to at most 1. */
     void (*measure)(void *self, const CarveScene *scene, CarveField evidence);
 } CarveCue;
 
-extern const CarveCue carve_edge_cue, carve_saliency_cue, carve_motion_cue;
+extern const CarveCue carve_edge_cue, carve_saliency_cue, carve_motion_cue, carve_background_cue,
+    carve_line_cue;
 
 #endif

@@ -5,28 +5,31 @@
 #include "carve/analysis/cue.h"
 
 typedef struct Edges {
-    CarvePlane energy;
+    CarvePlane tolls;
 } Edges;
 
 static void edges_layout(void *self, CarveArena *shared, const CarveThumbnail *thumbnail)
 {
-    ((Edges *)self)->energy =
-        carve_take_plane(shared, carve_plane_size(thumbnail->cells), sizeof(uint16_t));
+    ((Edges *)self)->tolls =
+        carve_take_plane(shared, carve_plane_size(thumbnail->cells), sizeof(uint32_t));
 }
 
 static void edges_measure(void *self, const CarveScene *scene, CarveField evidence)
 {
-    const CarvePlane energy = ((Edges *)self)->energy;
+    const CarvePlane tolls = ((Edges *)self)->tolls;
     const float faint = 4; /* of the energy's steps */
 
-    scene->wide->ops->stencil(scene->wide, CARVE_STENCIL_energy,
-                              &(CarveStencilArgs){energy, {scene->thumbnail->cells}, {0}});
-    carve_pull_plane(scene->wide, energy);
+    carve_run_stencil(scene->wide, CARVE_STENCIL_dual_gradient + scene->energy, tolls,
+                      scene->cells);
+    if (!carve_pull_plane(scene->wide, tolls))
+        return;
     for (int y = 0; y < evidence.height; y++) {
-        const uint16_t *upper = (uint16_t *)carve_row(energy, 2 * y), *lower = upper + energy.width;
+        const uint32_t *upper = carve_pixels(tolls, 2 * y), *lower = upper + tolls.width;
         for (int x = 0; x < evidence.width; x++)
             carve_field_row(evidence, y)[x] =
-                (float)(upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
+                (float)(carve_toll_size(upper[2 * x]) + carve_toll_size(upper[2 * x + 1]) +
+                        carve_toll_size(lower[2 * x]) + carve_toll_size(lower[2 * x + 1])) /
+                4;
     }
     carve_field_normalise(evidence, 4 * (carve_field_mean(evidence) + faint));
 }

@@ -44,10 +44,8 @@ static float own_speed(const CarveScene *scene, int x, int y)
 static void motion_measure(void *self, const CarveScene *scene, CarveField evidence)
 {
     (void)self;
-    if (!scene->flow) {
-        carve_field_fill(evidence, 0);
+    if (!scene->flow)
         return;
-    }
     for (int y = 0; y < evidence.height; y++)
         for (int x = 0; x < evidence.width; x++)
             carve_field_row(evidence, y)[x] = own_speed(scene, x, y);

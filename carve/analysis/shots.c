@@ -8,12 +8,15 @@ enum {
     REACH = 5,   /* pixels at the top of the pyramid: an eighth of the width */
     SPACING = 3, /* between the cells whose colours are counted */
     BLACK = 20,
-    WHITE = 222,
-    BLANK_RANGE = 12, /* of luma */
+    WASHED_OUT = 150, /* for the darkest cell */
+    BLANK_RANGE = 12,
 };
 
-static const float flash_glare = 0.25f;  /* of the picture, newly white */
-static const float longest_flash = 0.2f; /* seconds */
+static const float flash_step = 16;       /* of brightness, from one frame to the next */
+static const float longest_flash = 0.25f; /* seconds */
+static const float unrest_time = 0.15f;   /* seconds in which it fades */
+/* Mismatches. Across a cut it is about 0.9. In a fast pan it reaches 0.8, but not at once. */
+static const float first_unrest = 0.8f, flash_unrest = 0.6f, strange = 0.85f;
 
 void carve_shots_layout(CarveShots *shots, CarveArena *arena, const CarveKernels *kernels,
                         CarveSize size)
@@ -51,7 +54,7 @@ static CarveSpan between_bars(const uint8_t *data, ptrdiff_t across, int n_lines
     return (CarveSpan){bar, carve_max(n_lines - bar, bar + 1)};
 }
 
-/* Returns false if the picture is blank. */
+/* Returns whether it shows anything. */
 static bool take_luma(CarvePlane dst, CarvePlane src)
 {
     const CarveSpan rows = between_bars(src.data, src.stride, src.height, 1, src.width);
@@ -67,11 +70,10 @@ static bool take_luma(CarvePlane dst, CarvePlane src)
             low = carve_min(low, value);
             high = carve_max(high, value);
         }
-    if (high - low < BLANK_RANGE)
-        return false;
-    for (int i = 0, gain = (UINT8_MAX << 8) / (high - low); i < dst.width * dst.height; i++)
+    for (int i = 0, gain = (UINT8_MAX << 8) / carve_max(high - low, BLANK_RANGE);
+         i < dst.width * dst.height; i++)
         dst.data[i] = (uint8_t)((dst.data[i] - low) * gain >> 8);
-    return true;
+    return high - low >= BLANK_RANGE;
 }
 
 static void count_colours(CarveLook *look, CarvePlane cells)
@@ -80,13 +82,20 @@ static void count_colours(CarveLook *look, CarvePlane cells)
         1.0f / (float)(carve_div_up(cells.width, SPACING) * carve_div_up(cells.height, SPACING));
 
     memset(look->histogram, 0, sizeof look->histogram);
-    look->glare = 0;
+    int low[3] = {UINT8_MAX, UINT8_MAX, UINT8_MAX}, high[3] = {0}, sum = 0;
     for (int y = 0; y < cells.height; y += SPACING)
         for (int x = 0; x < cells.width; x += SPACING) {
             const uint32_t cell = carve_pixels(cells, y)[x];
             look->histogram[carve_colour_bin(cell)] += share;
-            look->glare += carve_channel(cell, 0) >= WHITE ? share : 0;
+            sum += carve_channel(cell, 0);
+            for (int c = 0; c < 3; c++) {
+                low[c] = carve_min(low[c], carve_channel(cell, c));
+                high[c] = carve_max(high[c], carve_channel(cell, c));
+            }
         }
+    look->brightness = (float)sum * share;
+    look->darkest = low[0];
+    look->colour_range = carve_max(high[1] - low[1], high[2] - low[2]);
 }
 
 /* From 0 to 1. */
@@ -118,18 +127,31 @@ static float unexplained(const CarveShots *shots)
     return left / all;
 }
 
-static CarveVerdict compare_looks(CarveShots *shots)
+static bool is_cut(const CarveShots *shots, float mismatch, float unrest)
 {
-    const float mismatch = unexplained(shots), colours = new_colours(shots);
-    /* Across a cut the mismatch is about 0.9. In a fast pan it reaches 0.8, but not at once. */
-    const float surprise = mismatch - shots->unrest;
-    const bool is_cut = mismatch > 0.55f && mismatch + surprise + colours > 1.35f;
+    const float surprise = mismatch - unrest;
+    return mismatch > 0.55f && mismatch + surprise + new_colours(shots) > 1.35f;
+}
 
-    if (is_cut && shots->now.glare - shots->last.glare > flash_glare &&
-        shots->blind_for <= longest_flash)
+/* A sudden brightness is taken for a flash while the scene may still be in it. The frame after it
+ * is compared with the one before it. */
+static CarveVerdict compare_looks(CarveShots *shots, float step)
+{
+    const float mismatch = unexplained(shots);
+    const bool is_lit = shots->now.brightness - shots->last.brightness > flash_step,
+               was_lit = shots->flash_time > 0;
+    const bool cut = is_cut(shots, mismatch, carve_maxf(shots->unrest, was_lit ? flash_unrest : 0));
+
+    if (is_lit && !was_lit)
+        shots->flash_hides = cut;
+    if (is_lit && (was_lit ? shots->flash_time < longest_flash
+                           : !cut || mismatch < strange || shots->now.darkest > WASHED_OUT)) {
+        shots->flash_time += step;
         return CARVE_BLIND;
-    shots->unrest = carve_maxf(mismatch, (shots->unrest + mismatch) / 2);
-    return is_cut ? CARVE_NEW_SHOT : CARVE_SAME_SHOT;
+    }
+    shots->flash_time = 0;
+    shots->unrest = carve_maxf(mismatch, shots->unrest * expf(-step / unrest_time));
+    return cut && (!is_lit || shots->flash_hides) ? CARVE_NEW_SHOT : CARVE_SAME_SHOT;
 }
 
 CarveVerdict carve_shots_judge(CarveShots *shots, CarvePlane luma, CarvePlane cells, float step)
@@ -137,13 +159,14 @@ CarveVerdict carve_shots_judge(CarveShots *shots, CarvePlane luma, CarvePlane ce
     CarveVerdict verdict = CARVE_BLIND;
 
     count_colours(&shots->now, cells);
-    if (!shots->has_last)
-        shots->unrest = 0.8f;
-    if (take_luma(shots->luma, luma)) {
-        carve_texture_make(shots->now.texture, shots->luma, shots->scratch);
-        verdict = shots->has_last ? compare_looks(shots) : CARVE_NEW_SHOT;
+    if (!shots->has_last) {
+        shots->unrest = first_unrest;
+        shots->flash_time = 0;
     }
-    shots->blind_for = verdict == CARVE_BLIND ? shots->blind_for + step : 0;
+    if (take_luma(shots->luma, luma) || shots->now.colour_range >= 2 * BLANK_RANGE) {
+        carve_texture_make(shots->now.texture, shots->luma, shots->scratch);
+        verdict = shots->has_last ? compare_looks(shots, step) : CARVE_NEW_SHOT;
+    }
     if (verdict != CARVE_BLIND) {
         const CarvePlane texture = shots->last.texture;
         shots->last = shots->now;

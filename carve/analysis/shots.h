@@ -17,7 +17,8 @@ typedef enum CarveVerdict {
 typedef struct CarveLook {
     CarvePlane texture;
     float histogram[CARVE_HISTOGRAM_BINS]; /* shares of the picture */
-    float glare;                           /* the share that is nearly white */
+    float brightness;                      /* the mean luma */
+    int darkest, colour_range;
 } CarveLook;
 
 typedef struct CarveShots {
@@ -26,8 +27,9 @@ typedef struct CarveShots {
     int16_t *scratch;
     CarveFlow flow;
     bool has_last;
-    float blind_for; /* seconds */
-    float unrest;    /* how much has lately been unexplained between frames */
+    float flash_time; /* seconds for which it has been brighter than `last` */
+    bool flash_hides; /* its first frame looked like a cut */
+    float unrest;     /* how much has lately been unexplained between frames */
 } CarveShots;
 
 /* For the top of the pyramid. */

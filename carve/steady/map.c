@@ -2,40 +2,112 @@
 
 #include "carve/steady/map.h"
 
+enum {
+    ROWS = CARVE_MAP_ROWS,
+    COLUMNS = CARVE_MAP_COLUMNS,
+    LANES = 8, /* sums that are kept apart, so that they can be vectorised */
+};
+
+/* Of what even scaling would leave: all that the rest gets where protection takes the room. */
+static const float sliver = 0.03f;
+/* A cell without slack still gives a little, so that it can if nothing else is left. */
+static const float least_slack = 1e-3f;
+
 void carve_map_even(CarveKnots knots, int length)
 {
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+    for (int row = 0; row < ROWS; row++)
         for (int i = 0; i <= CARVE_KNOTS; i++)
             knots[row][i] = length * (CARVE_ONE / CARVE_KNOTS) * i;
 }
 
-/* Inverts the running sum of the widths that the cells keep. */
-static void place_knots(int32_t *knots, int length, const float *density)
+/* Inverts the running sum of the widths that the cells keep. `inside` says how much of each counts.
+ */
+static void place_knots(int32_t *knots, const CarveMapping *m, const float *density,
+                        const float *inside)
 {
-    const double cell = (double)length * CARVE_ONE / CARVE_MAP_COLUMNS;
+    const double whole = (double)m->length * CARVE_ONE, begin = m->window.begin * COLUMNS;
     double total = 0, before = 0;
 
-    for (int x = 0; x < CARVE_MAP_COLUMNS; x++)
-        total += density[x];
-    for (int i = 0, x = 0; i < CARVE_KNOTS; i++) {
+    for (int x = 0; x < COLUMNS; x++)
+        total += density[x] * inside[x];
+    for (int i = 0, x = (int)begin; i < CARVE_KNOTS; i++) {
         const double at = total * i / CARVE_KNOTS;
-        while (before + density[x] <= at)
-            before += density[x++];
-        knots[i] = (int32_t)lrint((x + (at - before) / density[x]) * cell);
+        for (; x < COLUMNS - 1 && before + density[x] * inside[x] <= at; x++)
+            before += density[x] * inside[x];
+        knots[i] = (int32_t)lrint((fmax(x, begin) + (at - before) / density[x]) * whole / COLUMNS);
     }
-    knots[CARVE_KNOTS] = length * CARVE_ONE;
+    knots[CARVE_KNOTS] = (int32_t)lrint(m->window.end * whole);
 }
 
-void carve_map_from_slack(CarveKnots knots, int length, const CarveSlack *slack, float ratio,
-                          float strength)
+static float sum_inside(const float *values, const float *inside)
 {
-    const float least = CARVE_LEAST_DENSITY * ratio;
-    float density[CARVE_MAP_COLUMNS];
+    float sums[LANES] = {0}, sum = 0;
 
-    for (int row = 0; row < CARVE_MAP_ROWS; row++) {
-        for (int x = 0; x < CARVE_MAP_COLUMNS; x++)
-            density[x] =
-                carve_maxf(ratio + strength * (ratio - 1) * (slack->cells[row][x] - 1), least);
-        place_knots(knots[row], length, density);
+    for (int x = 0; x < COLUMNS; x += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            sums[lane] += values[x + lane] * inside[x + lane];
+    for (int lane = 0; lane < LANES; lane++)
+        sum += sums[lane];
+    return sum;
+}
+
+/* Sets each density to 1 plus a multiple of its cell's give, but at least `least`, so that their
+ * mean is `ratio`. The mean is convex in that multiple, so Newton's method closes in from one side.
+ */
+static void share_out(float *density, const float *give, const float *inside, float n_cells,
+                      float ratio, float least)
+{
+    float free[COLUMNS], gain = 0;
+
+    for (int round = 0; round < 12; round++) {
+        for (int x = 0; x < COLUMNS; x++) {
+            density[x] = carve_maxf(1 + gain * give[x], least);
+            free[x] = density[x] > least ? give[x] : 0;
+        }
+        const float shortfall = ratio * n_cells - sum_inside(density, inside),
+                    slope = sum_inside(free, inside);
+        if (slope <= 0 || fabsf(shortfall) < 1e-6f * n_cells)
+            break;
+        gain += shortfall / slope;
     }
+}
+
+/* The largest share of a row that is protected. A fading guard hardly counts. */
+static float guarded_share(const CarveCells *guard, const float *inside, float n_cells)
+{
+    float firm[COLUMNS], most = 0;
+
+    for (int row = 0; row < ROWS; row++) {
+        for (int x = 0; x < COLUMNS; x++)
+            firm[x] = carve_square(carve_square(guard->cells[row][x]));
+        most = carve_maxf(most, sum_inside(firm, inside) / n_cells);
+    }
+    return most;
+}
+
+bool carve_map_from_slack(CarveKnots knots, const CarveMapping *m)
+{
+    const float begin = (float)m->window.begin * COLUMNS, end = (float)m->window.end * COLUMNS,
+                n_cells = end - begin;
+    float inside[COLUMNS], give[COLUMNS], density[COLUMNS];
+
+    for (int x = 0; x < COLUMNS; x++)
+        inside[x] = carve_maxf(carve_minf(end - (float)x, 1) - carve_maxf(begin - (float)x, 0), 0);
+
+    /* What is protected takes what it needs. If that is more than there is, all is scaled down. */
+    const float asked = m->ratio * COLUMNS / n_cells,
+                guarded = guarded_share(m->guard, inside, n_cells);
+    const float ratio = carve_maxf(asked, guarded / (1 - sliver * (1 - guarded)));
+    const float least = carve_minf(carve_minf(CARVE_LEAST_DENSITY * ratio, 0.5f),
+                                   0.8f * (ratio - guarded) / (1.001f - guarded) + 1e-4f);
+
+    for (int row = 0; row < ROWS; row++) {
+        for (int x = 0; x < COLUMNS; x++)
+            give[x] = (m->slack->cells[row][x] + least_slack) * (1 - m->guard->cells[row][x]);
+        share_out(density, give, inside, n_cells, ratio, least);
+        for (int x = 0; x < COLUMNS; x++)
+            density[x] = ratio + m->strength * (density[x] - ratio);
+        place_knots(knots[row], m, density, inside);
+    }
+    return asked < 0.97f * ratio || (guarded > 0.999f && asked > 1.03f);
 }

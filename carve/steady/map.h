@@ -7,9 +7,22 @@
 
 #include "carve/steady/slack.h"
 
-/* `length` is that of the source's side, in pixels. */
+/* A part of the side that is carved, from 0 to 1. */
+typedef struct CarveWindow {
+    double begin, end;
+} CarveWindow;
+
+typedef struct CarveMapping {
+    const CarveCells *slack, *guard;
+    int length;         /* of the source's side, in pixels */
+    CarveWindow window; /* what is kept of it */
+    float ratio;        /* as in CarveShape: of the whole side */
+    float strength;
+} CarveMapping;
+
 void carve_map_even(CarveKnots knots, int length);
-void carve_map_from_slack(CarveKnots knots, int length, const CarveSlack *slack, float ratio,
-                          float strength);
+
+/* Returns whether what is protected had to be scaled. */
+bool carve_map_from_slack(CarveKnots knots, const CarveMapping *mapping);
 
 #endif

@@ -100,21 +100,21 @@ static void push_constants(CarveRender *render, CarveWide *wide)
 }
 
 void carve_render(CarveRender *render, CarveWide *wide, const CarveImage *output,
-                  const CarveImage *held, bool interlaced, bool even)
+                  const CarveImage *between, const CarveImage *held, bool interlaced, bool even)
 {
-    const CarveSize between = carve_render_between(render);
+    const CarveSize size = carve_render_between(render);
     const CarveImage target = wide->ops->target(wide, output);
     Pass pass = {render->carves_height, even, interlaced};
 
     if (!render->has_constants)
         push_constants(render, wide);
     wide->ops->push(wide, render->map, sizeof *render->map);
-    if (between.width) {
-        pass.vertical = !carve_same_size(
-            between, (CarveSize){render->config.out.width, render->config.in.height});
-        run_pass(render, wide, &wide->between, held, pass);
+    if (size.width) {
+        pass.vertical =
+            !carve_same_size(size, (CarveSize){render->config.out.width, render->config.in.height});
+        run_pass(render, wide, between, held, pass);
         pass.vertical = !pass.vertical;
     }
-    run_pass(render, wide, &target, between.width ? &wide->between : held, pass);
+    run_pass(render, wide, &target, size.width ? between : held, pass);
     wide->ops->deliver(wide, output);
 }

@@ -19,6 +19,13 @@ typedef struct CarveRender {
 void carve_render_layout(CarveRender *render, CarveArena *shared, const CarveConfig *config,
                          bool carves_height);
 
+/* For an input of another size. */
+static inline void carve_render_resize(CarveRender *render, CarveSize in)
+{
+    render->has_constants &= carve_same_size(in, render->config.in);
+    render->config.in = in;
+}
+
 /* Of the image between the two passes, or empty. */
 CarveSize carve_render_between(const CarveRender *render);
 
@@ -30,6 +37,6 @@ static inline int carve_render_length(const CarveRender *render)
 
 /* The caller has set the map. `even` says that all its rows are the same. */
 void carve_render(CarveRender *render, CarveWide *wide, const CarveImage *output,
-                  const CarveImage *held, bool interlaced, bool even);
+                  const CarveImage *between, const CarveImage *held, bool interlaced, bool even);
 
 #endif

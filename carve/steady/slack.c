@@ -36,23 +36,39 @@ static void gather_row(float *restrict line, CarveField field, bool vertical, in
         line[i] /= total;
 }
 
-void carve_slack_energies(CarveSeamPlane *plane, CarveField importance, bool vertical)
+void carve_cells_from_field(CarveCells *cells, CarveField field, bool vertical)
 {
-    const int n = vertical ? importance.height : importance.width;
-    float line[CARVE_MAX_FIELD_SIDE + 1], most = 0;
+    const int n = vertical ? field.height : field.width;
+    float line[CARVE_MAX_FIELD_SIDE + 1];
 
-    for (int i = 0; i < carve_field_count(importance); i++)
-        most = carve_maxf(most, importance.data[i]);
     for (int row = 0; row < ROWS; row++) {
-        gather_row(line, importance, vertical, row);
+        gather_row(line, field, vertical, row);
         line[n] = line[n - 1];
         for (int x = 0; x < COLUMNS; x++) {
             const float at = carve_maxf(((float)x + 0.5f) * (float)n / COLUMNS - 0.5f, 0);
             const int i = (int)at;
-            const float value = line[i] + (line[i + 1] - line[i]) * (at - (float)i);
-            plane->energy[row][x] = (uint16_t)(1 + value / most * (CARVE_MAX_ENERGY - 1.5f));
+            cells->cells[row][x] = line[i] + (line[i + 1] - line[i]) * (at - (float)i);
         }
     }
+}
+
+void carve_slack_energies(CarveSeamPlane *plane, const CarveCells *importance,
+                          const CarveCells *guard)
+{
+    const float guard_gain = 4; /* over the most important cell */
+    float most = 0, firmest = 0;
+
+    for (int row = 0; row < ROWS; row++)
+        for (int x = 0; x < COLUMNS; x++) {
+            most = carve_maxf(most, importance->cells[row][x]);
+            firmest = carve_maxf(firmest, guard->cells[row][x]);
+        }
+
+    const float scale = (CARVE_MAX_ENERGY - 1.5f) / (1 + guard_gain * firmest);
+    for (int row = 0; row < ROWS; row++)
+        for (int x = 0; x < COLUMNS; x++)
+            plane->energy[row][x] = (uint16_t)(1 + scale * (importance->cells[row][x] / most +
+                                                            guard_gain * guard->cells[row][x]));
 }
 
 void carve_slack_order(uint8_t order[ROWS][COLUMNS], const CarveSeamPlane *plane)
@@ -100,12 +116,12 @@ static void share_out(float worth[COLUMNS], float ratio)
         worth[i] = carve_clampf(low * worth[i], least, 1);
 }
 
-void carve_slack_from_seams(CarveSlack *slack, const CarveSeamPlane *plane, float ratio)
+void carve_slack_from_seams(CarveCells *slack, const CarveSeamPlane *plane, float ratio)
 {
     const float planned = planned_ratio(ratio);
     uint8_t order[ROWS][COLUMNS];
     float seams[COLUMNS] = {0};
-    CarveSlack scratch;
+    CarveCells scratch;
 
     carve_slack_order(order, plane);
     for (int row = 0; row < ROWS; row++)
@@ -119,6 +135,6 @@ void carve_slack_from_seams(CarveSlack *slack, const CarveSeamPlane *plane, floa
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
             slack->cells[row][x] = (1 - seams[order[row][x]]) / (1 - planned);
-    carve_field_blur((CarveField){(float *)slack->cells, COLUMNS, ROWS}, (float *)scratch.cells,
-                     blur_along * COLUMNS, blur_across * ROWS);
+    carve_field_blur(carve_cells_field(slack), (float *)scratch.cells, blur_along * COLUMNS,
+                     blur_across * ROWS);
 }

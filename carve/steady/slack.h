@@ -7,19 +7,27 @@
 #define CARVE_STEADY_SLACK_H
 
 #include "carve/analysis/field.h"
-#include "carve/steady/shape.h"
+#include "carve/shape.h"
 #include "carve/wide.h"
 
 /* Rows run along the side that is carved. */
-typedef struct CarveSlack {
+typedef struct CarveCells {
     float cells[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS];
-} CarveSlack;
+} CarveCells;
+
+static inline CarveField carve_cells_field(CarveCells *cells)
+{
+    return (CarveField){(float *)cells->cells, CARVE_MAP_COLUMNS, CARVE_MAP_ROWS};
+}
+
+void carve_cells_from_field(CarveCells *cells, CarveField field, bool vertical);
 
 /* No part is squeezed to less than this, of what even scaling would leave it. */
 #define CARVE_LEAST_DENSITY 0.38f
 
 /* Sets the plane's energies, for the back end to find its seams. */
-void carve_slack_energies(CarveSeamPlane *plane, CarveField importance, bool vertical);
+void carve_slack_energies(CarveSeamPlane *plane, const CarveCells *importance,
+                          const CarveCells *guard);
 
 /* Which seam takes each cell. The last cell of a row counts as one more. */
 void carve_slack_order(uint8_t order[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS],
@@ -28,6 +36,6 @@ void carve_slack_order(uint8_t order[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS],
 /* How many of the seams a change by `ratio` would remove or insert. */
 int carve_slack_seams(float ratio);
 
-void carve_slack_from_seams(CarveSlack *slack, const CarveSeamPlane *plane, float ratio);
+void carve_slack_from_seams(CarveCells *slack, const CarveSeamPlane *plane, float ratio);
 
 #endif

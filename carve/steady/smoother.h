@@ -9,10 +9,10 @@
 #include "carve/steady/slack.h"
 
 typedef struct CarveSmoother {
-    CarveSlack target, lags[3];
+    CarveCells target, lags[3];
 } CarveSmoother;
 
-static inline const CarveSlack *carve_smoothed(const CarveSmoother *smoother)
+static inline const CarveCells *carve_smoothed(const CarveSmoother *smoother)
 {
     return &smoother->lags[2];
 }

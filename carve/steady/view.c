@@ -2,8 +2,6 @@
 
 #include "carve/steady/view.h"
 
-#include <string.h>
-
 #include "carve/copy.h"
 #include "carve/steady/slack.h"
 
@@ -15,74 +13,84 @@ enum {
 
 void carve_view_field(CarvePlane overlay, CarveField field, float white)
 {
-    for (int y = 0; y < field.height; y++)
-        for (int x = 0; x < field.width; x++)
-            carve_row(overlay, y)[x] =
-                (uint8_t)(UINT8_MAX * carve_minf(carve_field_row(field, y)[x] / white, 1));
+    for (int i = 0; i < carve_field_count(field); i++)
+        overlay.data[i] =
+            (uint8_t)carve_maxf(overlay.data[i], UINT8_MAX * carve_minf(field.data[i] / white, 1));
 }
 
-CarveSize carve_view_map_size(bool vertical)
+static uint8_t *cell_of(CarveLines lines, int x, int y)
 {
-    return vertical ? (CarveSize){ROWS, COLUMNS} : (CarveSize){COLUMNS, ROWS};
+    return lines.data + y * lines.across + x * lines.along;
 }
 
-static uint8_t *cell_of(CarvePlane overlay, int row, int x, bool vertical)
+void carve_view_colours(CarveLines lines, CarvePlane pixels, int n_channels)
 {
-    return vertical ? carve_row(overlay, x) + row : carve_row(overlay, row) + x;
+    for (int y = 0; y < pixels.height; y++)
+        for (int x = 0; x < pixels.width; x++) {
+            int sum = 0;
+            for (int c = 0; c < n_channels; c++)
+                sum += carve_channel(carve_pixels(pixels, y)[x], c);
+            *cell_of(lines, x, y) = (uint8_t)(sum / n_channels);
+        }
 }
 
-void carve_view_cost(CarvePlane overlay, const CarveSeamPlane *plane, bool vertical)
+void carve_view_tolls(CarveLines lines, CarvePlane tolls)
 {
-    int32_t cost[COLUMNS] = {0};
+    for (int y = 0; y < tolls.height; y++)
+        for (int x = 0; x < tolls.width; x++)
+            *cell_of(lines, x, y) =
+                (uint8_t)carve_min(carve_toll_size(carve_pixels(tolls, y)[x]), UINT8_MAX);
+}
+
+/* Each row is shown against its dearest cell. */
+void carve_view_toll_costs(CarveLines lines, CarvePlane tolls)
+{
+    for (int y = 0; y < tolls.height; y++) {
+        int32_t *cost = (int32_t *)carve_row(tolls, y), most = 1;
+        const int32_t *above = y ? cost - tolls.width : NULL;
+
+        for (int x = 0; x < tolls.width; x++) {
+            cost[x] = carve_toll_size(cost[x]);
+            if (above)
+                cost[x] += carve_min(carve_min(above[carve_max(x - 1, 0)], above[x]),
+                                     above[carve_min(x + 1, tolls.width - 1)]);
+            most = carve_max(most, cost[x]);
+        }
+        for (int x = 0; x < tolls.width; x++)
+            *cell_of(lines, x, y) = (uint8_t)((int64_t)cost[x] * UINT8_MAX / most);
+    }
+}
+
+void carve_view_survivors(CarveLines lines, CarvePlane columns)
+{
+    for (int y = 0; y < columns.height; y++) {
+        for (int x = 0; x < lines.length; x++)
+            *cell_of(lines, x, y) = UINT8_MAX;
+        for (int i = 0; i < columns.width; i++)
+            *cell_of(lines, carve_words(columns, y)[i], y) = 0;
+    }
+}
+
+void carve_view_cost(CarveLines lines, const CarveSeamPlane *plane)
+{
+    uint32_t tolls[ROWS][COLUMNS];
 
     for (int row = 0; row < ROWS; row++)
-        carve_view_cost_row(cell_of(overlay, row, 0, vertical), vertical ? overlay.stride : 1, cost,
-                            plane->energy[row], COLUMNS);
+        for (int x = 0; x < COLUMNS; x++)
+            tolls[row][x] = carve_min(plane->energy[row][x], CARVE_TOLL_REMOVE - 1);
+    carve_view_toll_costs(
+        lines, (CarvePlane){(uint8_t *)tolls, sizeof *tolls, COLUMNS, ROWS, sizeof **tolls});
 }
 
-void carve_view_cost_row(uint8_t *greys, ptrdiff_t step, int32_t *cost, const uint16_t *energy,
-                         int n)
+void carve_view_seams(CarveLines lines, const CarveSeamPlane *plane, float ratio)
 {
-    int32_t left = cost[0], most = 1;
-
-    for (int x = 0; x < n; x++) {
-        const int32_t above = cost[x];
-        cost[x] = energy[x] + carve_min(carve_min(left, above), cost[carve_min(x + 1, n - 1)]);
-        most = carve_max(most, cost[x]);
-        left = above;
-    }
-    for (int x = 0; x < n; x++)
-        greys[x * step] = (uint8_t)((int64_t)cost[x] * UINT8_MAX / most);
-}
-
-void carve_view_seams(CarvePlane overlay, const CarveSeamPlane *plane, CarveShape shape)
-{
-    const int n_seams = carve_slack_seams(shape.ratio);
+    const int n_seams = carve_slack_seams(ratio);
     uint8_t order[ROWS][COLUMNS];
 
     carve_slack_order(order, plane);
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            *cell_of(overlay, row, x, shape.vertical) = order[row][x] < n_seams ? SEAM_OPACITY : 0;
-}
-
-/* Between which two of `n` samples the middle of sample `i` of `length` lies, in 256ths. */
-static int locate(int i, int length, int n)
-{
-    return carve_clamp((int)((2 * i + INT64_C(1)) * n * 128 / length) - 128, 0, (n - 1) * 256);
-}
-
-static int mix(int a, int b, int part, int whole)
-{
-    return (a * (whole - part) + b * part + whole / 2) / whole;
-}
-
-static int sample(CarvePlane overlay, int x, int y)
-{
-    const uint8_t *upper = carve_row(overlay, y >> 8), *lower = carve_row(overlay, (y + 255) >> 8);
-    const int left = x >> 8, right = (x + 255) >> 8;
-    return mix(mix(upper[left], upper[right], x & 255, 256),
-               mix(lower[left], lower[right], x & 255, 256), y & 255, 256);
+            *cell_of(lines, x, row) = order[row][x] < n_seams ? SEAM_OPACITY : 0;
 }
 
 /* One component of a colour, in the format's own terms. */
@@ -108,17 +116,17 @@ static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int
         const int n = carve_min(plane.width - x0, 256);
         int across[256];
         for (int x = 0; x < n; x++)
-            across[x] = locate(x0 + x, plane.width, overlay.width);
+            across[x] = carve_locate(x0 + x, plane.width, overlay.width);
         for (int y = 0; y < plane.height; y++) {
             uint8_t *row = carve_row(plane, y);
-            const int down = locate(y, plane.height, overlay.height);
+            const int down = carve_locate(y, plane.height, overlay.height);
             for (int x = 0; x < n; x++) {
                 const int at = (x0 + x) * n_channels + format->colours[i].channel,
-                          value = sample(overlay, across[x], down);
-                carve_store_sample(
-                    row, at, format->depth,
-                    as_red ? mix(carve_load_sample(row, at, format->depth), red, value, UINT8_MAX)
-                           : greys[value]);
+                          value = carve_interpolate(overlay, across[x], down);
+                carve_store_sample(row, at, format->depth,
+                                   as_red ? carve_mix(carve_load_sample(row, at, format->depth),
+                                                      red, value + value / 128)
+                                          : greys[value]);
             }
         }
     }

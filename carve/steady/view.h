@@ -7,20 +7,35 @@
 #define CARVE_STEADY_VIEW_H
 
 #include "carve/analysis/field.h"
-#include "carve/steady/shape.h"
+
 #include "carve/wide.h"
 
-/* Each value over `white` gives a grey. The overlay has the field's size. */
+/* An overlay's rows, or its columns. */
+typedef struct CarveLines {
+    uint8_t *data;
+    ptrdiff_t along, across;
+    int length;
+} CarveLines;
+
+static inline CarveLines carve_overlay_lines(CarvePlane overlay, bool vertical)
+{
+    return vertical ? (CarveLines){overlay.data, overlay.stride, 1, overlay.height}
+                    : (CarveLines){overlay.data, 1, overlay.stride, overlay.width};
+}
+
+/* Lightens an overlay of the field's size, where each value over `white` is lighter. */
 void carve_view_field(CarvePlane overlay, CarveField field, float white);
 
-/* The size of the overlay for these two. */
-CarveSize carve_view_map_size(bool vertical);
-void carve_view_cost(CarvePlane overlay, const CarveSeamPlane *plane, bool vertical);
-void carve_view_seams(CarvePlane overlay, const CarveSeamPlane *plane, CarveShape shape);
+/* The mean of each pixel's first channels. */
+void carve_view_colours(CarveLines lines, CarvePlane pixels, int n_channels);
 
-/* Takes `cost` a row further down, and shows it against the dearest in that row. */
-void carve_view_cost_row(uint8_t *greys, ptrdiff_t step, int32_t *cost, const uint16_t *energy,
-                         int n);
+/* Of a CarveSearch. The second spoils the tolls. */
+void carve_view_tolls(CarveLines lines, CarvePlane tolls);
+void carve_view_toll_costs(CarveLines lines, CarvePlane tolls);
+void carve_view_survivors(CarveLines lines, CarvePlane columns);
+
+void carve_view_cost(CarveLines lines, const CarveSeamPlane *plane);
+void carve_view_seams(CarveLines lines, const CarveSeamPlane *plane, float ratio);
 
 /* Copies `frame` to `canvas`, with the overlay in its place, or for seams as the opacity of red. */
 void carve_view_paint(const CarveImage *canvas, const CarveImage *frame, const CarveConfig *config,

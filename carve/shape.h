@@ -2,8 +2,8 @@
 
 /* What a change of size asks of carving, once even scaling has done what it can. */
 
-#ifndef CARVE_STEADY_SHAPE_H
-#define CARVE_STEADY_SHAPE_H
+#ifndef CARVE_SHAPE_H
+#define CARVE_SHAPE_H
 
 #include "carve/common.h"
 

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Follows regions from frame to frame, so that a detector's gaps, jitter and slips do not show. */
+
+#ifndef CARVE_ANALYSIS_TRACKER_H
+#define CARVE_ANALYSIS_TRACKER_H
+
+#include "carve/common.h"
+
+typedef struct CarveTrack {
+    CarveBox box;   /* as last seen, within the frame */
+    float edges[4]; /* left, top, right and bottom, eased: quickly outwards and slowly inwards */
+    float grip;     /* from 0 to 1: it eases towards `counts` */
+    float unseen;   /* seconds */
+    bool is_detected, counts;
+} CarveTrack;
+
+typedef struct CarveTracker {
+    int n_tracks;
+    CarveTrack tracks[CARVE_MAX_REGIONS];
+} CarveTracker;
+
+/* In a shot's first frame, all regions count at once and earlier ones are forgotten. `step` is in
+ * seconds. */
+void carve_tracker_update(CarveTracker *tracker, const CarveFrame *frame, CarveSize size,
+                          float step, bool starts_shot);
+
+#endif

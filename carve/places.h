@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Makes a CarveMap. Reading one is part of the public interface. */
+
+#ifndef CARVE_PLACES_H
+#define CARVE_PLACES_H
+
+#include "carve/warp.h"
+
+void carve_even_places(CarvePlaces places, int length);
+void carve_even_map(CarveMap *map, CarveSize in, CarveSize out);
+
+/* The other way round from knots. Beyond their ends, the places go on at the knots' mean pace. */
+void carve_places_from_knots(CarvePlaces places, CarveKnots knots, int in_length, int out_length);
+
+/* Makes `places`, over a source of `length`, those of a frame that first went through `before`. */
+void carve_chain_places(CarvePlaces places, const int32_t *before, int length);
+
+#endif

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* From what is known of the frames ahead to the map of the one that is due. */
+
+#include "carve/places.h"
+#include "carve/steady/guard.h"
+#include "carve/steady/map.h"
+#include "carve/steady/state.h"
+#include "carve/steady/stiffen.h"
+
+/* How many frames, from the oldest on, are in its shot and within the look-ahead. */
+static int count_in_sight(CarveSteady *s)
+{
+    int n = 1;
+
+    while (n < s->context->n_held && !carve_slot_at(s, n)->starts_shot &&
+           carve_slot_at(s, n)->clock - carve_slot_at(s, 0)->clock < s->lookahead)
+        n++;
+    return n;
+}
+
+/* Sets the outlook to the mean findings of the keys in sight, if there are any. It is summed as
+ * differences from the first, so that equal keys give exactly that. */
+static bool look_ahead(CarveSteady *s, int n_frames)
+{
+    const int n = carve_field_count(s->outlook);
+    float *restrict outlook = s->outlook.data;
+    const float *first = NULL;
+    float total = 0;
+
+    for (int age = 0; age < n_frames; age++) {
+        const CarveSlot *slot = carve_slot_at(s, age);
+        if (!slot->is_key)
+            continue;
+
+        /* Later keys count for more, which makes up for the smoother's lag. */
+        const float part =
+            age ? (float)(slot->clock - carve_slot_at(s, 0)->clock) / (float)s->lookahead : 0;
+        const float weight = (0.3f + part) * (1 - 0.3f * part * part);
+        if (!first) {
+            first = slot->findings.data;
+            carve_field_fill(s->outlook, 0);
+        }
+        for (int i = 0; i < n; i++)
+            outlook[i] += weight * (slot->findings.data[i] - first[i]);
+        total += weight;
+    }
+    for (int i = 0; first && i < n; i++)
+        outlook[i] = carve_maxf(first[i] + outlook[i] / total, 0);
+    return first;
+}
+
+/* With `eased`, as they hold the map now; else as they were seen, for the map to aim at. */
+static void guard_tracks(const CarveSteady *s, CarveCells *guard, const CarveTracker *tracker,
+                         bool eased)
+{
+    for (const CarveTrack *t = tracker->tracks; t < tracker->tracks + tracker->n_tracks; t++) {
+        const CarveBox box = s->removes ? carve_map_box(&s->removal, t->box) : t->box;
+        const float seen[] = {(float)box.x, (float)box.y, (float)(box.x + box.width),
+                              (float)(box.y + box.height)};
+        const float grip = eased ? t->grip * t->grip * (3 - 2 * t->grip) : (float)t->counts;
+
+        if (box.width)
+            carve_guard_box(guard, eased && !s->removes ? t->edges : seen, s->config.in, grip,
+                            s->shape.vertical);
+    }
+}
+
+/* Sets the smoother's target, if there is anything to go by. */
+static bool aim(CarveSteady *s)
+{
+    const int n_frames = count_in_sight(s);
+    CarveCells guard = s->mask_guard, layers[CARVE_N_LAYERS];
+
+    if (!look_ahead(s, n_frames))
+        return false;
+    for (int age = 0; age < n_frames; age++)
+        guard_tracks(s, &guard, &carve_slot_at(s, age)->tracker, false);
+    for (CarveLayer i = 0; i < CARVE_N_LAYERS; i++)
+        carve_cells_from_field(&layers[i], carve_layer(s->outlook, i), s->shape.vertical);
+
+    carve_slack_energies(s->seams, &layers[CARVE_LAYER_IMPORTANCE], &guard);
+    if (!s->wide->ops->find_seams(s->wide, s->seams))
+        return false;
+    carve_slack_from_seams(&s->smoother.target, s->seams, s->shape.ratio);
+    carve_stiffen(&s->smoother.target, &layers[CARVE_LAYER_IMPORTANCE], &layers[CARVE_LAYER_LINES],
+                  &layers[CARVE_LAYER_SLANTS], &guard);
+    return true;
+}
+
+/* Seconds. The further it sees, the quicker a map can be without shaking. */
+static float settling_time(const CarveSteady *s, const CarveControls *controls)
+{
+    const float blind_settling = 1.45f, sighted_settling = 1.2f;
+    const float sight = carve_minf((float)s->lookahead / CARVE_LOOKAHEAD, 1);
+
+    if (controls->smoothing >= 0)
+        return (float)controls->smoothing / CARVE_SECOND + 1e-9f;
+    return blind_settling + (sighted_settling - blind_settling) * sight;
+}
+
+static void update_slack(CarveSteady *s, const CarveSlot *slot)
+{
+    if (s->has_slack && !slot->starts_shot) {
+        if (slot->is_key)
+            aim(s);
+        carve_smoother_advance(&s->smoother, (float)slot->step / CARVE_SECOND /
+                                                 settling_time(s, &slot->controls));
+        return;
+    }
+    s->has_slack = aim(s);
+    if (!s->has_slack)
+        carve_field_fill(carve_cells_field(&s->smoother.target), 1);
+    carve_smoother_jump(&s->smoother);
+}
+
+static void report(const CarveSteady *s)
+{
+    CarveMap *map = &s->context->map;
+    const int length = carve_render_length(&s->render);
+
+    if (s->shape.vertical)
+        carve_places_from_knots(map->down, *s->render.map, length, map->out.height);
+    else
+        carve_places_from_knots(map->across, *s->render.map, length, map->out.width);
+    if (s->removes)
+        carve_chain_places(map->across, (const int32_t *)s->removal.across, map->in.width);
+}
+
+bool carve_steady_plan(CarveSteady *s)
+{
+    const CarveSlot *slot = carve_slot_at(s, 0);
+    const bool shows = s->config.view != CARVE_VIEW_RESULT,
+               even = shows || slot->controls.strength == 0 || s->shape.ratio == 1;
+    CarveCells guard = s->mask_guard;
+    const CarveMapping mapping = {carve_smoothed(&s->smoother),
+                                  &guard,
+                                  carve_render_length(&s->render),
+                                  {0, 1},
+                                  s->shape.ratio,
+                                  (float)slot->controls.strength};
+
+    update_slack(s, slot);
+    guard_tracks(s, &guard, &slot->tracker, true);
+    carve_even_map(&s->context->map, s->config.in, s->config.out);
+    if (even)
+        carve_map_even(*s->render.map, mapping.length);
+    else
+        s->context->map.overflowed = carve_map_from_slack(*s->render.map, &mapping);
+    report(s);
+    return even;
+}
