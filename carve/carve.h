@@ -59,6 +59,7 @@ typedef enum CarveStatus {
 typedef enum CarveMode {
     CARVE_MODE_STEADY = 0, /* seams of a small plane, smoothed in space and time; any format */
     CARVE_MODE_EXACT = 1, /* the cheapest seam, one at a time, in each frame on its own; RGB only */
+    CARVE_MODE_REFRAME = 2, /* as steady, inside a window that follows what matters */
     CARVE_N_MODES,
 } CarveMode;
 
@@ -181,7 +182,8 @@ typedef struct CarveConfig {
 
 /* What may change from frame to frame. Start from carve_default_controls(). */
 typedef struct CarveControls {
-    double strength;   /* 0 to 1: how much carving does; even scaling does the rest */
+    double strength;   /* 0 to 1: how much carving does; even scaling, or in reframe mode cropping,
+                          does the rest */
     int64_t smoothing; /* nanoseconds over which maps settle; -1: automatic */
     /* 0: off; 1: the usual weight; -1: the mode's own, which in exact mode is off. */
     double motion_weight, saliency_weight, line_weight;

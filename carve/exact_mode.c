@@ -119,7 +119,7 @@ static void deliver(Exact *e, const CarveImage *output, const CarveImage *image,
 
     carve_render_resize(render, carve_plane_size(image->planes[0]));
     const CarveImage between = carve_guided_image(&e->guided, spare, carve_render_between(render));
-    carve_map_even(*render->map, carve_render_length(render));
+    carve_map_evenly(*render->map, carve_render_length(render), (CarveWindow){0, 1});
     carve_render(render, e->wide, output, &between, image, false, true);
 }
 

@@ -25,7 +25,7 @@ static const gchar *choose_pipeline(const gchar *location, GError **error)
 {
 #define AROUND(decoder)                                                                            \
     "filesrc name=file ! " decoder " ! videoconvert ! video/x-raw,format=RGBA ! fakesink "         \
-                                   "name=sink"
+    "name=sink"
     guint8 start[4] = {0};
 
     if (g_file_test(location, G_FILE_TEST_EXISTS) && !g_file_test(location, G_FILE_TEST_IS_REGULAR))
@@ -37,9 +37,9 @@ static const gchar *choose_pipeline(const gchar *location, GError **error)
     fclose(file);
 
     if (is_read && !memcmp(start, "\x89PNG", 4))
-        return AROUND("image/png ! pngdec");
+        return AROUND(" pngdec");
     if (is_read && !memcmp(start, "\xff\xd8\xff", 3))
-        return AROUND("image/jpeg ! jpegdec");
+        return AROUND(" jpegdec");
     return fail(error, "It is neither PNG nor JPEG.");
 #undef AROUND
 }

@@ -167,6 +167,7 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
         {CARVE_MODE_STEADY, "Squeeze or stretch what matters least, smoothly in space and time",
          "steady"},
         {CARVE_MODE_EXACT, "Remove the cheapest seams from each frame on its own", "exact"},
+        {CARVE_MODE_REFRAME, "Follow what matters with a window, and carve inside it", "reframe"},
         {0},
     };
     static const GEnumValue backends[] = {
@@ -239,9 +240,10 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
             "smoothing", "Smoothing",
             "Nanoseconds over which the picture settles after a change (-1 = automatic)", -1,
             G_MAXINT64, -1, controllable),
-        [PROP_STRENGTH] = g_param_spec_double("strength", "Strength",
-                                              "How much carving does; plain scaling does the rest",
-                                              0, 1, 1, controllable),
+        [PROP_STRENGTH] = g_param_spec_double(
+            "strength", "Strength",
+            "How much carving does; plain scaling, or in reframe mode cropping, does the rest", 0,
+            1, 1, controllable),
         [PROP_VIEW] =
             g_param_spec_enum("view", "View", "What comes out: the result, or what the carver sees",
                               register_enum("GstSeamCarveView", views), CARVE_VIEW_RESULT, playing),

@@ -2,12 +2,12 @@
 
 #include "carve/analysis/analyser.h"
 
-#include "/tmp/tune.h"
 #include "carve/shape.h"
 #include <stdlib.h>
 
 enum {
     TOP = CARVE_N_LEVELS - 1,
+    USUAL_DENOISE = 2,       /* steps */
     REACH = 6,               /* pixels at the top of the pyramid, between keys */
     KEY_INTERVAL = 60000000, /* nanoseconds, at least */
 };
@@ -173,17 +173,14 @@ static void combine(const CarveAnalyser *a, const CarveControls *controls)
     const CarveField lines = carve_layer(a->findings, CARVE_LAYER_LINES),
                      slants = carve_layer(a->findings, CARVE_LAYER_SLANTS);
     const CarveMode mode = a->context->params.mode;
-    const float loss = carve_shape(&a->context->config).vertical ? carved_top_loss : top_loss;
+    const float loss = carve_shape(&a->context->config, mode).vertical ? carved_top_loss : top_loss;
     const float line_weight = weight_of(CARVE_CUE_LINES, controls, mode);
 
     carve_field_fill(sum, least_importance);
     carve_field_fill(a->cued, 0);
     for (int i = 0; i < CARVE_N_CUES; i++)
         add_squares(cues[i].control == NO_CONTROL ? sum : a->cued, a->evidence[i],
-                    (i == CARVE_CUE_BACKGROUND ? T(WB, 5)
-                     : i == CARVE_CUE_LINES    ? T(WL, 0.3)
-                                               : cues[i].importance) *
-                        weight_of(i, controls, mode));
+                    cues[i].importance * weight_of(i, controls, mode));
     for (int y = 0, i = 0; y < sum.height; y++) {
         const float row_share = 1 - loss * carve_square(carve_centred(y, sum.height));
         for (int x = 0; x < sum.width; x++, i++) {
@@ -199,14 +196,13 @@ static bool denoise(CarveAnalyser *a, CarveWide *wide, const CarveControls *cont
 {
     const int n_steps = controls->denoise >= 0                        ? controls->denoise
                         : a->context->params.mode == CARVE_MODE_EXACT ? 0
-                                                                      : (int)T(DN, 0);
+                                                                      : USUAL_DENOISE;
 
     a->cells = carve_diffuse(wide, a->thumbnail.cells, a->diffused, n_steps);
     if (!n_steps)
         return true;
 
-    const CarvePlane luma =
-        carve_diffuse(wide, a->thumbnail.luma, a->diffused_luma, T(DL, 1) * n_steps);
+    const CarvePlane luma = carve_diffuse(wide, a->thumbnail.luma, a->diffused_luma, n_steps);
     if (!carve_pull_plane(wide, a->cells) || !carve_pull_plane(wide, luma))
         return false;
     build_pyramid(a, luma);

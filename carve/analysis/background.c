@@ -92,14 +92,16 @@ static void background_layout(void *self, CarveArena *shared, const CarveThumbna
     carve_background_layout(&((Cue *)self)->model, shared, carve_plane_size(thumbnail->cells));
 }
 
-/* Returns how far the camera has moved any part of the picture. */
-static float add_drift(CarveCamera *drift, const CarveCamera *step)
+/* Returns how far the camera has moved any part of the picture, beyond what the model could follow.
+ */
+static float add_drift(CarveCamera *drift, const CarveCamera *move, float step)
 {
+    const float kept = expf(-step / lighting_time);
     float x = 0, y = 0;
 
     for (int i = 0; i < 3; i++) {
-        x += fabsf(drift->x[i] += step->x[i]);
-        y += fabsf(drift->y[i] += step->y[i]);
+        x += fabsf(drift->x[i] = kept * drift->x[i] + move->x[i]);
+        y += fabsf(drift->y[i] = kept * drift->y[i] + move->y[i]);
     }
     return carve_maxf(x, y);
 }
@@ -122,7 +124,8 @@ static bool find_foreground(Cue *cue, const CarveScene *scene, CarveField eviden
 static void background_measure(void *self, const CarveScene *scene, CarveField evidence)
 {
     Cue *cue = self;
-    const bool is_fixed = !scene->flow || add_drift(&cue->drift, &scene->camera) <= most_drift;
+    const bool is_fixed =
+        !scene->flow || add_drift(&cue->drift, &scene->camera, scene->step) <= most_drift;
 
     if (scene->flow && is_fixed && cue->is_started && find_foreground(cue, scene, evidence))
         return;

@@ -8,7 +8,9 @@
 static const float slow = 6, fast = 100;
 /* How much better a block must match at its own offset than at the camera's, to be half believed.
  */
-static const float fair_gain = 200;
+static const float fair_gain = 150;
+/* Even in noise, the best of several offsets is better by this factor, and then by this much. */
+static const float luck = 1.25f, noise = 100;
 static const float blur = 1.2f; /* cells */
 
 static bool was_in_sight(const CarveFlow *flow, int x, int y, CarveOffset camera)
@@ -33,8 +35,9 @@ static float own_speed(const CarveScene *scene, int x, int y)
 
     const float own = carve_square(match->x - camera_x) + carve_square(match->y - camera_y);
     const float on_screen = carve_square(match->x) + carve_square(match->y);
-    const float gain =
-        (float)carve_max(carve_flow_difference(flow, x, y, camera) - match->difference, 0);
+    const float gain = carve_maxf((float)carve_flow_difference(flow, x, y, camera) -
+                                      luck * (float)match->difference - noise,
+                                  0);
     const float trust = gain / (gain + fair_gain);
     /* What the camera follows stays put on the screen. The near ground rushes by. */
     const float followed = own / (own + 0.7f * on_screen + 1e-3f);

@@ -2,6 +2,8 @@
 
 #include "carve/steady/map.h"
 
+#include <string.h>
+
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_MAP_COLUMNS,
@@ -13,11 +15,13 @@ static const float sliver = 0.03f;
 /* A cell without slack still gives a little, so that it can if nothing else is left. */
 static const float least_slack = 1e-3f;
 
-void carve_map_even(CarveKnots knots, int length)
+void carve_map_evenly(CarveKnots knots, int length, CarveWindow window)
 {
-    for (int row = 0; row < ROWS; row++)
-        for (int i = 0; i <= CARVE_KNOTS; i++)
-            knots[row][i] = length * (CARVE_ONE / CARVE_KNOTS) * i;
+    for (int i = 0; i <= CARVE_KNOTS; i++)
+        knots[0][i] = (int32_t)lrint(
+            (window.begin + (window.end - window.begin) * i / CARVE_KNOTS) * length * CARVE_ONE);
+    for (int row = 1; row < ROWS; row++)
+        memcpy(knots[row], knots[0], sizeof *knots);
 }
 
 /* Inverts the running sum of the widths that the cells keep. `inside` says how much of each counts.
@@ -95,10 +99,10 @@ bool carve_map_from_slack(CarveKnots knots, const CarveMapping *m)
         inside[x] = carve_maxf(carve_minf(end - (float)x, 1) - carve_maxf(begin - (float)x, 0), 0);
 
     /* What is protected takes what it needs. If that is more than there is, all is scaled down. */
-    const float asked = m->ratio * COLUMNS / n_cells,
+    const float asked = m->shape.ratio * COLUMNS / n_cells,
                 guarded = guarded_share(m->guard, inside, n_cells);
     const float ratio = carve_maxf(asked, guarded / (1 - sliver * (1 - guarded)));
-    const float least = carve_minf(carve_minf(CARVE_LEAST_DENSITY * ratio, 0.5f),
+    const float least = carve_minf(carve_minf(m->shape.least * ratio, 0.5f),
                                    0.8f * (ratio - guarded) / (1.001f - guarded) + 1e-4f);
 
     for (int row = 0; row < ROWS; row++) {

@@ -16,11 +16,11 @@ typedef struct CarveMapping {
     const CarveCells *slack, *guard;
     int length;         /* of the source's side, in pixels */
     CarveWindow window; /* what is kept of it */
-    float ratio;        /* as in CarveShape: of the whole side */
+    CarveShape shape;   /* of the whole side */
     float strength;
 } CarveMapping;
 
-void carve_map_even(CarveKnots knots, int length);
+void carve_map_evenly(CarveKnots knots, int length, CarveWindow window);
 
 /* Returns whether what is protected had to be scaled. */
 bool carve_map_from_slack(CarveKnots knots, const CarveMapping *mapping);

@@ -66,7 +66,12 @@ static void guard_tracks(const CarveSteady *s, CarveCells *guard, const CarveTra
     }
 }
 
-/* Sets the smoother's target, if there is anything to go by. */
+static bool reframes(const CarveSteady *s)
+{
+    return s->context->params.mode == CARVE_MODE_REFRAME;
+}
+
+/* Sets the smoother's and the operator's targets, if there is anything to go by. */
 static bool aim(CarveSteady *s)
 {
     const int n_frames = count_in_sight(s);
@@ -82,36 +87,52 @@ static bool aim(CarveSteady *s)
     carve_slack_energies(s->seams, &layers[CARVE_LAYER_IMPORTANCE], &guard);
     if (!s->wide->ops->find_seams(s->wide, s->seams))
         return false;
-    carve_slack_from_seams(&s->smoother.target, s->seams, s->shape.ratio);
+    carve_slack_from_seams(&s->smoother.target, s->seams, s->shape);
     carve_stiffen(&s->smoother.target, &layers[CARVE_LAYER_IMPORTANCE], &layers[CARVE_LAYER_LINES],
                   &layers[CARVE_LAYER_SLANTS], &guard);
+    if (reframes(s)) {
+        const CarveBrief brief = {&layers[CARVE_LAYER_IMPORTANCE], &guard, s->shape.ratio,
+                                  (float)carve_slot_at(s, 0)->controls.strength, n_frames == 1};
+        (s->has_slack ? carve_operator_aim : carve_operator_start)(&s->operator, & brief);
+        carve_operator_spare(&s->smoother.target, &brief);
+    }
     return true;
+}
+
+/* From 0 to 1, for the usual look-ahead. */
+static float sight_of(const CarveSteady *s)
+{
+    return carve_minf((float)s->lookahead / CARVE_LOOKAHEAD, 1);
 }
 
 /* Seconds. The further it sees, the quicker a map can be without shaking. */
 static float settling_time(const CarveSteady *s, const CarveControls *controls)
 {
-    const float blind_settling = 1.45f, sighted_settling = 1.2f;
-    const float sight = carve_minf((float)s->lookahead / CARVE_LOOKAHEAD, 1);
+    const float blind_settling = 1.55f, sighted_settling = 1.2f;
 
     if (controls->smoothing >= 0)
         return (float)controls->smoothing / CARVE_SECOND + 1e-9f;
-    return blind_settling + (sighted_settling - blind_settling) * sight;
+    return blind_settling + (sighted_settling - blind_settling) * sight_of(s);
 }
 
 static void update_slack(CarveSteady *s, const CarveSlot *slot)
 {
-    if (s->has_slack && !slot->starts_shot) {
+    const float progress = (float)slot->step / CARVE_SECOND / settling_time(s, &slot->controls);
+
+    s->has_slack &= !slot->starts_shot;
+    if (s->has_slack) {
         if (slot->is_key)
             aim(s);
-        carve_smoother_advance(&s->smoother, (float)slot->step / CARVE_SECOND /
-                                                 settling_time(s, &slot->controls));
-        return;
-    }
-    s->has_slack = aim(s);
-    if (!s->has_slack)
+        carve_smoother_advance(&s->smoother, progress);
+        carve_operator_advance(&s->operator, progress);
+    } else {
         carve_field_fill(carve_cells_field(&s->smoother.target), 1);
-    carve_smoother_jump(&s->smoother);
+        carve_operator_start(&s->operator, &(CarveBrief){.ratio = s->shape.ratio});
+        s->has_slack = aim(s);
+        carve_smoother_jump(&s->smoother);
+    }
+    s->window = reframes(s) ? carve_operator_window(&s->operator, s->shape.ratio, sight_of(s))
+                            : (CarveWindow){0, 1};
 }
 
 static void report(const CarveSteady *s)
@@ -130,23 +151,23 @@ static void report(const CarveSteady *s)
 bool carve_steady_plan(CarveSteady *s)
 {
     const CarveSlot *slot = carve_slot_at(s, 0);
-    const bool shows = s->config.view != CARVE_VIEW_RESULT,
-               even = shows || slot->controls.strength == 0 || s->shape.ratio == 1;
+    const float strength = reframes(s) ? 1 : (float)slot->controls.strength;
+    const int length = carve_render_length(&s->render);
     CarveCells guard = s->mask_guard;
-    const CarveMapping mapping = {carve_smoothed(&s->smoother),
-                                  &guard,
-                                  carve_render_length(&s->render),
-                                  {0, 1},
-                                  s->shape.ratio,
-                                  (float)slot->controls.strength};
 
     update_slack(s, slot);
     guard_tracks(s, &guard, &slot->tracker, true);
     carve_even_map(&s->context->map, s->config.in, s->config.out);
+
+    const bool shows = s->config.view != CARVE_VIEW_RESULT;
+    const bool even =
+        shows || strength == 0 || fabs(s->window.end - s->window.begin - s->shape.ratio) < 1e-5;
     if (even)
-        carve_map_even(*s->render.map, mapping.length);
+        carve_map_evenly(*s->render.map, length, shows ? (CarveWindow){0, 1} : s->window);
     else
-        s->context->map.overflowed = carve_map_from_slack(*s->render.map, &mapping);
+        s->context->map.overflowed = carve_map_from_slack(
+            *s->render.map, &(CarveMapping){carve_smoothed(&s->smoother), &guard, length, s->window,
+                                            s->shape, strength});
     report(s);
     return even;
 }

@@ -91,8 +91,9 @@ static void run_pass(const CarveRender *render, CarveWide *wide, const CarveImag
 
 static void push_constants(CarveRender *render, CarveWide *wide)
 {
-    carve_map_even(*render->even_map,
-                   render->carves_height ? render->config.in.width : render->config.in.height);
+    carve_map_evenly(*render->even_map,
+                     render->carves_height ? render->config.in.width : render->config.in.height,
+                     (CarveWindow){0, 1});
     memcpy(render->filters, carve_filters(), filter_bytes);
     wide->ops->push(wide, render->even_map, sizeof *render->even_map);
     wide->ops->push(wide, render->filters, filter_bytes);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "carve/copy.h"
 #include "carve/steady/state.h"
 #include "carve/steady/view.h"
 
@@ -105,6 +106,14 @@ void carve_steady_show(CarveSteady *s)
         carve_view_cost(lines, s->seams);
     else if (s->has_slack && s->config.view == CARVE_VIEW_SEAMS)
         carve_view_seams(lines, s->seams, s->shape.ratio);
-    carve_view_paint(&s->canvas, &slot->frame, &s->config,
-                     shows_analysis(s) ? slot->overlay : s->overlay);
+
+    for (int i = 0; i < s->canvas.n_planes; i++)
+        carve_copy(s->canvas.planes[i], slot->frame.planes[i],
+                   (CarveSpan){0, s->canvas.planes[i].height});
+    carve_view_paint(&s->canvas, s->config.format, shows_analysis(s) ? slot->overlay : s->overlay,
+                     s->config.view == CARVE_VIEW_SEAMS);
+    if (s->config.view == CARVE_VIEW_IMPORTANCE && s->context->params.mode == CARVE_MODE_REFRAME) {
+        carve_view_window(lines, s->window);
+        carve_view_paint(&s->canvas, s->config.format, s->overlay, true);
+    }
 }

@@ -9,10 +9,11 @@
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_MAP_COLUMNS,
+    SUBJECT_MARGIN = 2, /* cells */
 };
 
 /* Shares of the frame's sides. The second keeps what runs along the seams from bending. */
-static const float blur_along = 0.014f, blur_across = 0.2f;
+static const float blur_along = 0.012f, blur_across = 0.2f;
 
 /* The mean of the lines near a row of the map, by how near they are. */
 static void gather_row(float *restrict line, CarveField field, bool vertical, int row)
@@ -98,9 +99,8 @@ int carve_slack_seams(float ratio)
 }
 
 /* Turns the seams' worths into the widths that they keep: in proportion, but within bounds. */
-static void share_out(float worth[COLUMNS], float ratio)
+static void share_out(float worth[COLUMNS], float ratio, float least)
 {
-    const float least = CARVE_LEAST_DENSITY * ratio;
     float low = least, high = 1;
 
     for (int i = 0; i < COLUMNS; i++)
@@ -116,9 +116,24 @@ static void share_out(float worth[COLUMNS], float ratio)
         worth[i] = carve_clampf(low * worth[i], least, 1);
 }
 
-void carve_slack_from_seams(CarveCells *slack, const CarveSeamPlane *plane, float ratio)
+/* So that blurring does not eat into them. */
+static void widen_subjects(CarveCells *slack, int n_cells)
 {
-    const float planned = planned_ratio(ratio);
+    float line[COLUMNS + 2];
+
+    for (int i = 0; i < ROWS * n_cells; i++) {
+        float *row = slack->cells[i % ROWS];
+        memcpy(line + 1, row, sizeof *slack->cells);
+        line[0] = row[0];
+        line[COLUMNS + 1] = row[COLUMNS - 1];
+        for (int x = 0; x < COLUMNS; x++)
+            row[x] = carve_minf(carve_minf(line[x], line[x + 1]), line[x + 2]);
+    }
+}
+
+void carve_slack_from_seams(CarveCells *slack, const CarveSeamPlane *plane, CarveShape shape)
+{
+    const float planned = planned_ratio(shape.ratio);
     uint8_t order[ROWS][COLUMNS];
     float seams[COLUMNS] = {0};
     CarveCells scratch;
@@ -130,11 +145,12 @@ void carve_slack_from_seams(CarveCells *slack, const CarveSeamPlane *plane, floa
     /* Cubed, so that a subject is kept whole before its background gets more than the least. */
     for (int i = 0; i < COLUMNS; i++)
         seams[i] = seams[i] * seams[i] * seams[i];
-    share_out(seams, planned);
+    share_out(seams, planned, shape.least * planned);
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
             slack->cells[row][x] = (1 - seams[order[row][x]]) / (1 - planned);
+    widen_subjects(slack, SUBJECT_MARGIN);
     carve_field_blur(carve_cells_field(slack), (float *)scratch.cells, blur_along * COLUMNS,
                      blur_across * ROWS);
 }

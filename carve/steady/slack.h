@@ -22,9 +22,6 @@ static inline CarveField carve_cells_field(CarveCells *cells)
 
 void carve_cells_from_field(CarveCells *cells, CarveField field, bool vertical);
 
-/* No part is squeezed to less than this, of what even scaling would leave it. */
-#define CARVE_LEAST_DENSITY 0.38f
-
 /* Sets the plane's energies, for the back end to find its seams. */
 void carve_slack_energies(CarveSeamPlane *plane, const CarveCells *importance,
                           const CarveCells *guard);
@@ -36,6 +33,6 @@ void carve_slack_order(uint8_t order[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS],
 /* How many of the seams a change by `ratio` would remove or insert. */
 int carve_slack_seams(float ratio);
 
-void carve_slack_from_seams(CarveCells *slack, const CarveSeamPlane *plane, float ratio);
+void carve_slack_from_seams(CarveCells *slack, const CarveSeamPlane *plane, CarveShape shape);
 
 #endif

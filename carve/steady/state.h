@@ -7,6 +7,7 @@
 
 #include "carve/analysis/analyser.h"
 #include "carve/guided.h"
+#include "carve/steady/operator.h"
 #include "carve/steady/render.h"
 #include "carve/steady/smoother.h"
 
@@ -37,6 +38,8 @@ typedef struct CarveSteady {
     CarveSeamPlane *seams; /* shared */
     CarveField outlook;
     CarveSmoother smoother;
+    CarveOperator operator;
+    CarveWindow window;
     bool has_slack; /* of this shot */
     CarveRender render;
 

@@ -76,14 +76,15 @@ static CarveStatus steady_configure(void *self, CarveContext *context)
 {
     CarveSteady *s = self;
     const CarveConfig *config = &context->config;
-    const CarveShape shape = carve_shape(config);
+    const CarveShape shape = carve_shape(config, context->params.mode);
     CarveWide *wide = context->ops->wide(context->backend);
     CarveArena shared = {0};
 
     if (wide != s->wide || config->format != s->config.format ||
         !carve_same_size(config->in, s->config.in))
         steady_flush(s);
-    if (shape.vertical != s->shape.vertical)
+    if (shape.vertical != s->shape.vertical ||
+        (context->params.mode == CARVE_MODE_REFRAME && shape.ratio != s->shape.ratio))
         s->has_slack = false;
     s->has_masks = false;
     s->context = context;

@@ -8,7 +8,7 @@ enum {
 };
 
 /* A tie evens out the slack over as many cells as its root. */
-static const float column_tie = 10000, row_tie = 20;
+static const float column_tie = 15000, row_tie = 20;
 /* Columns that are this important hold a subject, which lines must bend around. Motion reaches that
  * easily, and saliency only in something large. */
 static const float subject_importance = 1.3f;

@@ -2,7 +2,6 @@
 
 #include "carve/steady/view.h"
 
-#include "carve/copy.h"
 #include "carve/steady/slack.h"
 
 enum {
@@ -93,6 +92,14 @@ void carve_view_seams(CarveLines lines, const CarveSeamPlane *plane, float ratio
             *cell_of(lines, x, row) = order[row][x] < n_seams ? SEAM_OPACITY : 0;
 }
 
+void carve_view_window(CarveLines lines, CarveWindow window)
+{
+    for (int row = 0; row < ROWS; row++) {
+        *cell_of(lines, (int)(window.begin * COLUMNS), row) = UINT8_MAX;
+        *cell_of(lines, carve_min((int)(window.end * COLUMNS), COLUMNS - 1), row) = UINT8_MAX;
+    }
+}
+
 /* One component of a colour, in the format's own terms. */
 static int component(const CarveFormatInfo *format, int i, int r, int g, int b)
 {
@@ -132,14 +139,10 @@ static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int
     }
 }
 
-void carve_view_paint(const CarveImage *canvas, const CarveImage *frame, const CarveConfig *config,
-                      CarvePlane overlay)
+void carve_view_paint(const CarveImage *canvas, CarveFormat format, CarvePlane overlay, bool as_red)
 {
-    const CarveFormatInfo *format = carve_format_info(config->format);
+    const CarveFormatInfo *info = carve_format_info(format);
 
-    for (int i = 0; i < frame->n_planes; i++)
-        carve_copy(canvas->planes[i], frame->planes[i], (CarveSpan){0, frame->planes[i].height});
-    for (int i = 0; i < (format->model == CARVE_MODEL_GREY ? 1 : 3); i++)
-        paint_component(canvas->planes[format->colours[i].plane], format, i, overlay,
-                        config->view == CARVE_VIEW_SEAMS);
+    for (int i = 0; i < (info->model == CARVE_MODEL_GREY ? 1 : 3); i++)
+        paint_component(canvas->planes[info->colours[i].plane], info, i, overlay, as_red);
 }

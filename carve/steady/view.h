@@ -8,7 +8,7 @@
 
 #include "carve/analysis/field.h"
 
-#include "carve/wide.h"
+#include "carve/steady/map.h"
 
 /* An overlay's rows, or its columns. */
 typedef struct CarveLines {
@@ -37,8 +37,11 @@ void carve_view_survivors(CarveLines lines, CarvePlane columns);
 void carve_view_cost(CarveLines lines, const CarveSeamPlane *plane);
 void carve_view_seams(CarveLines lines, const CarveSeamPlane *plane, float ratio);
 
-/* Copies `frame` to `canvas`, with the overlay in its place, or for seams as the opacity of red. */
-void carve_view_paint(const CarveImage *canvas, const CarveImage *frame, const CarveConfig *config,
-                      CarvePlane overlay);
+/* Marks its two ends, in an overlay of a map's size. */
+void carve_view_window(CarveLines lines, CarveWindow window);
+
+/* Puts the overlay in the picture's place, or else takes it as the opacity of red. */
+void carve_view_paint(const CarveImage *canvas, CarveFormat format, CarvePlane overlay,
+                      bool as_red);
 
 #endif

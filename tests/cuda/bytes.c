@@ -80,20 +80,34 @@ static void streams_match_the_cpu(void)
     carve_close(engines[1]);
 }
 
-static void steady_mode_matches_the_cpu(void)
+static void check_mode(CarveMode mode, int n_rounds, bool steered)
 {
     const bool on_gpu = getenv("TEST_GPU");
-    CarveEngine *engines[] = {video_engine((CarveParams){.backend = CARVE_BACKEND_CPU}),
-                              video_engine((CarveParams){.backend = CARVE_BACKEND_CUDA})};
+    const CarveSize largest = !on_gpu   ? (CarveSize){48, 24}
+                              : steered ? (CarveSize){700, 400}
+                                        : (CarveSize){2200, 1300};
+    CarveEngine *engines[] = {video_engine((CarveParams){mode, .backend = CARVE_BACKEND_CPU}),
+                              video_engine((CarveParams){mode, .backend = CARVE_BACKEND_CUDA})};
 
-    for (int i = 0; i < (on_gpu ? 8 : 1) * CARVE_N_FORMATS; i++) {
-        CarveConfig config =
-            random_video_config(on_gpu ? (CarveSize){2200, 1300} : (CarveSize){90, 70});
-        config.format = i % CARVE_N_FORMATS;
+    for (int i = 0; i < (on_gpu ? 8 : 1) * n_rounds; i++) {
+        CarveConfig config = random_video_config(largest);
+        config.format = (steered ? 7 * i : i) %
+                        (mode == CARVE_MODE_EXACT ? CARVE_FORMAT_GRAY8 : CARVE_N_FORMATS);
+        if (steered)
+            steer_at_random(engines, 2);
         check_videos_agree(engines, 2, config, on_gpu ? 12 : i % 8 ? 1 : 3);
     }
     carve_close(engines[0]);
     carve_close(engines[1]);
+}
+
+static void every_mode_matches_the_cpu_however_it_is_steered(void)
+{
+    check_mode(CARVE_MODE_STEADY, CARVE_N_FORMATS, false);
+    check_mode(CARVE_MODE_EXACT, 4, false);
+    check_mode(CARVE_MODE_EXACT, 16, true);
+    check_mode(CARVE_MODE_STEADY, 6, true);
+    check_mode(CARVE_MODE_REFRAME, 3, true);
 }
 
 /* Sends the frame to each engine before it receives from any. */
@@ -173,6 +187,7 @@ static void seams_can_be_split_over_launches(void)
 
     carve_cuda_cells_per_launch = 100000;
     check_sizes((CarveSize){40, 20}, (CarveSize){33, 25}, PATTERN_SCENE);
+    check_mode(CARVE_MODE_EXACT, 3, true);
     carve_cuda_cells_per_launch = usual;
 }
 
@@ -184,7 +199,7 @@ int main(int argc, char **argv)
         TEST(the_smallest_frames_work),
         TEST(thin_frames_at_the_limit_work),
         TEST(streams_match_the_cpu),
-        TEST(steady_mode_matches_the_cpu),
+        TEST(every_mode_matches_the_cpu_however_it_is_steered),
         TEST(two_engines_carve_device_frames_in_the_callers_context),
         TEST(seams_can_be_split_over_launches),
     };

@@ -48,11 +48,12 @@ static void a_frame_is_one_upload_one_download_one_wait_and_no_allocation(void)
     CHECK_EQUAL(after.allocations, before.allocations);
     CHECK_EQUAL(after.uploads, 10);
     CHECK_EQUAL(after.bytes_up, 10 * 24 * 18 * 4);
-    CHECK_EQUAL(after.downloads, 10);
-    CHECK_EQUAL(after.bytes_down, 10 * 22 * 17 * 4);
+    /* The frame, and its map's two halves. */
+    CHECK_EQUAL(after.downloads, 10 * 3);
+    CHECK_EQUAL(after.bytes_down, 10 * (22 * 17 * 4 + 2 * sizeof(CarvePlaces)));
     CHECK_EQUAL(after.waits, 10);
-    /* In each direction, energy, seams and gather; and two transpositions. */
-    CHECK_EQUAL(after.launches, 10 * 8);
+    /* In each direction, energy, seams, gather and map; and two transpositions. */
+    CHECK_EQUAL(after.launches, 10 * 10);
     carve_close(engine);
     check_left_clean();
 }
@@ -176,7 +177,7 @@ static void auto_chooses_again_for_each_size(void)
     CarveConfig large = small;
     CarveEngine *engine;
 
-    machine.memory = 12000; /* one small frame's worth */
+    machine.memory = 12000 + 2 * sizeof(CarvePlaces); /* one small frame's worth */
     large.in = (CarveSize){100, 100};
     standin_reset(machine);
     CHECK_EQUAL(carve_open(&engine, &automatic), CARVE_OK);
@@ -283,7 +284,8 @@ static void frames_in_the_callers_context_never_visit_the_host(void)
     CHECK_EQUAL(carve_send(engine, &input), CARVE_OK);
     CHECK_EQUAL(carve_send(engine, NULL), CARVE_OK);
     CHECK_EQUAL(carve_receive(engine, &output), CARVE_OK);
-    CHECK_EQUAL(standin_counts().uploads + standin_counts().downloads, 1);
+    CHECK_EQUAL(standin_counts().uploads, 1);
+    CHECK_EQUAL(standin_counts().bytes_down, 2 * sizeof(CarvePlaces));
     carve_close(engine);
 
     const Picture expected = reference_carve(in, small.out);

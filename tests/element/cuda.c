@@ -39,7 +39,7 @@ static void two_elements_carve_at_once(void)
         CHECK_EQUAL(active_backend(rigs[i]), CARVE_BACKEND_CUDA);
         rig_free(rigs[i]);
     }
-    CHECK_EQUAL(standin_counts().downloads, 10);
+    CHECK_EQUAL(standin_counts().uploads, 10);
     CHECK_EQUAL(standin_counts().live + standin_counts().misuses, 0);
 }
 

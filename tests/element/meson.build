@@ -13,13 +13,13 @@ rig_dep = declare_dependency(
 element_env = {
   'GST_PLUGIN_PATH_1_0': plugin_dir,
   # A registry of its own, from a few modules. The scanner could not load a sanitized plugin.
-  'GST_PLUGIN_LOADING_WHITELIST': 'gstreamer:gst-plugins-base:avi:seamcarve',
+  'GST_PLUGIN_LOADING_WHITELIST': 'gstreamer:gst-plugins-base:avi:png:jpeg:seamcarve',
   'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
   'GST_REGISTRY_FORK': 'no',
   'G_SLICE': 'always-malloc',
 }
 
-foreach name : ['caps', 'flow', 'playback', 'steadiness']
+foreach name : ['caps', 'flow', 'playback', 'steadiness', 'steering']
   test(name, executable(name, name + '.c', dependencies: rig_dep),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 endforeach

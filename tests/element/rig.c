@@ -16,7 +16,7 @@ Rig rig_new(const char *properties, const char *in_caps, const char *out_caps)
     CHECK(rig.element);
     gst_util_set_object_arg(G_OBJECT(rig.element), "mode", "exact");
     gst_util_set_object_arg(G_OBJECT(rig.element), "backend", "cpu");
-    for (gchar **pair = pairs; *pair; pair++) {
+    for (gchar **pair = pairs; *pair && **pair; pair++) {
         g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
         gst_util_set_object_arg(G_OBJECT(rig.element), parts[0], parts[1]);
     }

@@ -40,6 +40,8 @@ static CarveEngine *start(const Script *script)
                                                    .backend = CARVE_BACKEND_CPU}),
                 CARVE_OK);
     CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
+    for (CarveMaskKind kind = 0; kind < CARVE_N_MASKS; kind++)
+        CHECK_EQUAL(carve_set_mask(engine, kind, script->masks[kind]), CARVE_OK);
     if (script->controls)
         CHECK_EQUAL(carve_set_controls(engine, script->controls), CARVE_OK);
     return engine;
@@ -53,7 +55,7 @@ Film film_shoot(Script script)
 
     const int n = carve_max((int)lrint(script.seconds * script.rate), 1);
     const Film film = {script.in, n, must_allocate(n, sizeof(Picture)),
-                       must_allocate(n, sizeof(double))};
+                       must_allocate(n, sizeof(CarveMap)), must_allocate(n, sizeof(double))};
     CarveEngine *engine = start(&script);
     int n_received = 0;
 
@@ -73,6 +75,7 @@ Film film_shoot(Script script)
             film.frames[n_received] = picture_new(CARVE_FORMAT_RGBA, script.out, 0);
             frame = picture_frame(film.frames[n_received]);
             CHECK_EQUAL(carve_receive(engine, &frame), CARVE_OK);
+            film.maps[n_received] = *carve_last_map(engine);
             free(frame.opaque);
         }
         CHECK(!script.live || n_received == carve_min(i + 1, n));
@@ -87,6 +90,7 @@ void film_free(Film film)
     for (int i = 0; i < film.n_frames; i++)
         picture_free(film.frames[i]);
     free(film.frames);
+    free(film.maps);
     free(film.times);
 }
 

@@ -18,6 +18,7 @@ typedef struct Script {
     CarveMode mode;
     CarveSize in, out; /* zeros: 320x180, and half as wide */
     CarveView view;
+    const CarveMask *masks[CARVE_N_MASKS];
     const CarveControls *controls;
     /* May be NULL. It runs before each frame is sent. */
     void (*direct)(CarveEngine *engine, CarveFrame *frame, double time, const void *data);
@@ -27,6 +28,7 @@ typedef struct Film {
     CarveSize in;
     int n_frames;
     Picture *frames;
+    CarveMap *maps;
     double *times;
 } Film;
 

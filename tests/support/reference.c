@@ -135,6 +135,78 @@ static Picture resize_and_transpose(Picture picture, int width)
     return result;
 }
 
+static const uint8_t *colour_at(Picture p, int x, int y)
+{
+    return picture_colour(p, carve_clamp(x, 0, p.plane.width - 1),
+                          carve_clamp(y, 0, p.plane.height - 1));
+}
+
+static int distance(const uint8_t *a, const uint8_t *b)
+{
+    return abs(a[0] - b[0]) + abs(a[1] - b[1]) + abs(a[2] - b[2]);
+}
+
+/* Of passing (x, y), having come from column x + `turn` of the row above. */
+static int step_cost(Picture p, int x, int y, int turn, CarveEnergy energy)
+{
+    const uint8_t *own = colour_at(p, x, y);
+    int squares = 0;
+
+    if (energy == CARVE_ENERGY_DUAL_GRADIENT)
+        return energy_at(p, x, y);
+    if (energy == CARVE_ENERGY_SIMPLE)
+        return carve_min(distance(own, colour_at(p, x + 1, y)) +
+                             distance(own, colour_at(p, x, y + 1)) +
+                             distance(own, colour_at(p, x + 1, y + 1)),
+                         255);
+    if (energy == CARVE_ENERGY_FORWARD)
+        return distance(colour_at(p, x - 1, y), colour_at(p, x + 1, y)) +
+               (turn ? distance(colour_at(p, x, y - 1), colour_at(p, x + turn, y)) : 0);
+
+    for (int c = 0; c < 3; c++) {
+        int across = 0, down = 0;
+        for (int j = -1; j <= 1; j++)
+            for (int i = -1; i <= 1; i++) {
+                across += i * (2 - abs(j)) * colour_at(p, x + i, y + j)[c];
+                down += j * (2 - abs(i)) * colour_at(p, x + i, y + j)[c];
+            }
+        squares += across * across + down * down;
+    }
+    return (int)lrint(sqrt(floor(squares / 16.0)));
+}
+
+Picture reference_narrow(Picture picture, int width, CarveEnergy energy)
+{
+    const int stride = picture.plane.width, height = picture.plane.height;
+    struct {
+        int cost, turn;
+    } *cells = must_allocate((size_t)stride * height, sizeof *cells);
+    Picture p = copy_of(picture);
+
+    for (; p.plane.width > width; p.plane.width--) {
+        for (int i = 0; i < p.plane.width * height; i++) {
+            const int x = i % p.plane.width, y = i / p.plane.width, at = y * stride + x;
+            cells[at].cost = INT32_MAX;
+            for (const int *turn = (int[]){0, -1, 1, 2}; *turn < 2; turn++) {
+                if (x + *turn < 0 || x + *turn == p.plane.width)
+                    continue;
+                const int cost =
+                    (y ? cells[at - stride + *turn].cost : 0) + step_cost(p, x, y, *turn, energy);
+                cells[at].turn = cost < cells[at].cost ? *turn : cells[at].turn;
+                cells[at].cost = carve_min(cost, cells[at].cost);
+            }
+        }
+        int x = 0;
+        for (int other = 1, last = (height - 1) * stride; other < p.plane.width; other++)
+            x = cells[last + other].cost < cells[last + x].cost ? other : x;
+        for (int y = height - 1; y >= 0; x += cells[y-- * stride + x].turn)
+            memmove(picture_pixel(p, x, y), picture_pixel(p, x + 1, y),
+                    (size_t)(p.plane.width - 1 - x) * p.plane.pixel_size);
+    }
+    free(cells);
+    return p;
+}
+
 Picture reference_carve(Picture picture, CarveSize size)
 {
     return resize_and_transpose(resize_and_transpose(copy_of(picture), size.width), size.height);

@@ -16,4 +16,7 @@ void reference_costs(int *cells, CarveSize size);
 /* The caller frees the result. */
 Picture reference_carve(Picture picture, CarveSize size);
 
+/* The same, with any energy. */
+Picture reference_narrow(Picture picture, int width, CarveEnergy energy);
+
 #endif

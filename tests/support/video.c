@@ -88,6 +88,42 @@ CarveConfig random_video_config(CarveSize largest)
     return config;
 }
 
+void steer_at_random(CarveEngine *const *engines, int n_engines)
+{
+    CarveControls controls = carve_default_controls();
+    double *weights[] = {&controls.motion_weight, &controls.saliency_weight, &controls.line_weight};
+    uint8_t levels[7][9];
+
+    for (int i = 0; i < COUNT(weights); i++)
+        *weights[i] = test_between(-1, 2);
+    controls.strength = test_between(0, 3) ? 1 : test_between(0, 10) / 10.0;
+    controls.energy = test_between(0, CARVE_N_ENERGIES - 1);
+    controls.denoise = test_between(-1, 2);
+    for (CarveMaskKind kind = 0; kind < CARVE_N_MASKS; kind++) {
+        const CarveMask mask = {
+            (uint8_t *)levels, sizeof *levels, {test_between(1, 9), test_between(1, 7)}};
+        const bool is_set = test_between(0, 2) == 0;
+
+        for (size_t i = 0; i < sizeof levels; i++)
+            ((uint8_t *)levels)[i] = (uint8_t)(test_between(0, 6) ? 0 : test_between(60, 255));
+        for (int i = 0; i < n_engines; i++) {
+            CHECK_EQUAL(carve_set_mask(engines[i], kind, is_set ? &mask : NULL), CARVE_OK);
+            CHECK_EQUAL(carve_set_controls(engines[i], &controls), CARVE_OK);
+        }
+    }
+}
+
+static void check_map(const CarveMap *map, const CarveMap *same)
+{
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int i = 0; i <= CARVE_KNOTS; i++) {
+            CHECK(map->across[row][i] == same->across[row][i] &&
+                  map->down[row][i] == same->down[row][i]);
+            CHECK(!i || (map->across[row][i] >= map->across[row][i - 1] &&
+                         map->down[row][i] >= map->down[row][i - 1]));
+        }
+}
+
 static void check_same(const CarveFrame *a, const CarveFrame *b, CarveConfig config)
 {
     const CarveImage one = carve_frame_image(a, config.format, config.out),
@@ -137,6 +173,9 @@ void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig 
         .grain = 3};
     const Picture picture = picture_new(CARVE_FORMAT_RGBA, config.in, 0);
     const bool interlaced = test_between(0, 3) == 0;
+    const CarveRegion region = {
+        {test_between(-9, config.in.width), test_between(-9, config.in.height), 15, 15}};
+    const int n_regions = test_between(0, 3) == 0;
     CarveFrame *inputs = must_allocate(n_frames, sizeof *inputs);
 
     picture_paint(picture, PATTERN_NOISE, &test_random);
@@ -144,6 +183,8 @@ void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig 
         scene_paint(picture, i / 25.0, &scene);
         inputs[i] = video_from(picture, config.format);
         inputs[i].interlaced = interlaced;
+        inputs[i].regions = &region;
+        inputs[i].n_regions = n_regions;
         inputs[i].opaque = &inputs[i];
     }
     CarveFrame *first = carve_all(engines[0], config, inputs, n_frames);
@@ -151,6 +192,7 @@ void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig 
         CarveFrame *other = carve_all(engines[e], config, inputs, n_frames);
         for (int i = 0; i < n_frames; i++)
             check_same(&first[i], &other[i], config);
+        check_map(carve_last_map(engines[e]), carve_last_map(engines[0]));
         free_all(other, n_frames, config.format, config.out);
     }
     free_all(first, n_frames, config.format, config.out);

@@ -20,7 +20,11 @@ CarveEngine *video_engine(CarveParams params);
 /* Any format, view and shape of pixels; sizes up to `largest`, in and out. */
 CarveConfig random_video_config(CarveSize largest);
 
-/* Configures the engines, sends each the same moving scene, and checks that their results agree. */
+/* Gives the engines the same random controls and masks. */
+void steer_at_random(CarveEngine *const *engines, int n_engines);
+
+/* Configures the engines, sends each the same moving scene, at times with a region, and checks that
+ * their results and maps agree. */
 void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig config,
                         int n_frames);
 

@@ -143,26 +143,33 @@ static void detail_too_fine_to_keep_turns_grey(void)
     }
 }
 
-static void every_simd_level_and_thread_count_agrees(void)
+static void check_engines_of(CarveMode mode)
 {
+    const CarveSize sizes[] = {{1400, 900}, {CARVE_MAX_SIDE, 3}, {3, CARVE_MAX_SIDE}, {150, 110}};
     CarveEngine *engines[] = {
-        video_engine(
-            (CarveParams){.n_threads = 1, .max_simd = CARVE_SIMD_C, .backend = CARVE_BACKEND_CPU}),
-        video_engine((CarveParams){.n_threads = 1, .backend = CARVE_BACKEND_CPU}),
-        video_engine((CarveParams){.n_threads = 3, .backend = CARVE_BACKEND_CPU}),
+        video_engine((CarveParams){mode, 1, CARVE_SIMD_C, CARVE_BACKEND_CPU}),
+        video_engine((CarveParams){mode, 1, CARVE_SIMD_AUTO, CARVE_BACKEND_CPU}),
+        video_engine((CarveParams){mode, 3, CARVE_SIMD_AUTO, CARVE_BACKEND_CPU}),
     };
 
-    for (int i = 0; i < 60; i++)
-        check_videos_agree(
-            engines, COUNT(engines),
-            random_video_config(i % 15 ? (CarveSize){200, 150} : (CarveSize){1400, 900}), 3);
-    for (int i = 0; i < 6; i++)
-        check_videos_agree(engines, COUNT(engines),
-                           random_video_config(i % 2 ? (CarveSize){CARVE_MAX_SIDE, 3}
-                                                     : (CarveSize){3, CARVE_MAX_SIDE}),
-                           2);
+    /* The first, large frames are for steady and reframe mode, with nothing steering them. */
+    for (int i = mode == CARVE_MODE_EXACT ? 6 : 0; i < 40; i++) {
+        CarveConfig config = random_video_config(sizes[carve_min(i / 2, COUNT(sizes) - 1)]);
+        if (mode == CARVE_MODE_EXACT)
+            config.format = test_between(CARVE_FORMAT_RGB, CARVE_FORMAT_ABGR);
+        config.max_frame_delay = -1;
+        if (i > 9)
+            steer_at_random(engines, COUNT(engines));
+        check_videos_agree(engines, COUNT(engines), config, 3);
+    }
     for (int i = 0; i < COUNT(engines); i++)
         carve_close(engines[i]);
+}
+
+static void every_simd_level_and_thread_count_agrees(void)
+{
+    for (CarveMode mode = 0; mode < CARVE_N_MODES; mode++)
+        check_engines_of(mode);
 }
 
 int main(int argc, char **argv)

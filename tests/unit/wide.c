@@ -39,8 +39,12 @@ static void random_map(CarveKnots knots, int length, bool even)
         for (int x = 0; x < CARVE_MAP_COLUMNS; x++)
             slack.cells[row][x] =
                 benching ? 1 + sinf((float)(x + row) / 30) : (float)test_between(0, 200) / 100;
-    carve_map_from_slack(knots,
-                         &(CarveMapping){&slack, &guard, length, {0, 1}, 0.5f, even ? 0 : 1});
+    carve_map_from_slack(knots, &(CarveMapping){&slack,
+                                                &guard,
+                                                length,
+                                                {0, 1},
+                                                {.ratio = 0.5f, .least = CARVE_LEAST_DENSITY},
+                                                even ? 0 : 1});
 }
 
 static uint64_t try_warp(const CarveKernels *kernels, int width, const CarveFormatInfo *format,

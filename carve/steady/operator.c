@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/steady/operator.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ROWS = CARVE_MAP_ROWS,
+    COLUMNS = CARVE_MAP_COLUMNS,
+};
+
+/* Costs are shares of all that is worth keeping, and most are for a whole side of the frame. */
+static const float carving_cost = 0.13f; /* of any window that is wider than a crop */
+static const float width_cost = 0.07f, zoom_cost = 0.4f;
+/* A pan is slow to start, and is then seen through.  */
+static const float pan_cost_at_rest = 0.8f, pan_cost_under_way = 0.3f;
+/* Leaving or squeezing what the window holds costs this many times its worth. */
+static const float loyalty = 2;
+
+/* A subject is more than the part of it that moves. Its other parts reach about this. */
+static const float body_importance = 2;
+static const float room = 5; /* cells that a subject gets to each side */
+/* Against the map's settling time. */
+static const float time_to_rest = 0.5f, pan_time = 0.85f, zoom_time = 3;
+
+/* Running sums over the columns, from 0. */
+typedef struct Profile {
+    float worth[COLUMNS + 1]; /* up to 1 */
+    float need[COLUMNS + 1];  /* the cells that they take up, when the rest is squeezed */
+    float keep[COLUMNS];      /* not summed: up to 1, for a subject */
+} Profile;
+
+/* How far each column stands out, from 0 to 1, with no cell counting for more than `ceiling`. What
+ * is protected outweighs all else. */
+static void weigh_columns(float *columns, const CarveBrief *brief, float ceiling)
+{
+    float guard[COLUMNS] = {0}, most = 1e-6f, firmest = 0;
+
+    memset(columns, 0, sizeof guard);
+    for (int row = 0; row < ROWS; row++)
+        for (int x = 0; x < COLUMNS; x++) {
+            const float importance = carve_minf(brief->importance->cells[row][x], ceiling);
+            columns[x] += importance * sqrtf(importance);
+            guard[x] = carve_maxf(guard[x], brief->guard->cells[row][x]);
+        }
+
+    const float usual = 0.9f * carve_field_mean((CarveField){columns, COLUMNS, 1});
+    for (int x = 0; x < COLUMNS; x++) {
+        columns[x] = carve_maxf(columns[x] - usual, 0);
+        most = carve_maxf(most, columns[x]);
+        firmest = carve_maxf(firmest, guard[x]);
+    }
+    for (int x = 0; x < COLUMNS; x++)
+        columns[x] = columns[x] / most * (1 - 0.99f * firmest) + guard[x];
+}
+
+static void find_profile(Profile *profile, const CarveBrief *brief)
+{
+    float worth[COLUMNS], body[COLUMNS], scratch[COLUMNS];
+    const CarveField field = {worth, COLUMNS, 1};
+
+    weigh_columns(worth, brief, INFINITY);
+    weigh_columns(body, brief, body_importance);
+    profile->need[0] = profile->worth[0] = 0;
+    for (int x = 0; x < COLUMNS; x++) {
+        profile->keep[x] = carve_minf(5 * carve_maxf(worth[x], body[x]), 1);
+        profile->need[x + 1] =
+            profile->need[x] + carve_clampf(3 * carve_maxf(worth[x], body[x]),
+                                            CARVE_LEAST_REFRAMED_DENSITY * brief->ratio, 1);
+        /* A second subject need not be as strong as the first. */
+        worth[x] /= 1 + 2 * worth[x];
+    }
+
+    carve_field_blur(field, scratch, room, 0);
+    const float total = COLUMNS * carve_field_mean(field) + 1e-6f;
+    for (int x = 0; x < COLUMNS; x++)
+        profile->worth[x + 1] = profile->worth[x] + worth[x] / total;
+}
+
+static int crop_cells(float ratio)
+{
+    return carve_clamp((int)lrintf(ratio * COLUMNS), 1, COLUMNS);
+}
+
+/* The window that keeps the most in its true shape, less the costs of being wide and of moving.
+ * `inertia` is 1, or 0 where nothing has been shown yet. */
+static CarveSpan choose(const CarveBrief *brief, CarveSpan from, float inertia, float pan_cost)
+{
+    const int crop = crop_cells(brief->ratio),
+              widest = crop + (int)(brief->strength * (float)(COLUMNS - crop));
+    CarveSpan best = {0, crop};
+    float most = -INFINITY, values[COLUMNS];
+    Profile p;
+
+    find_profile(&p, brief);
+    const float held = inertia * (p.worth[from.end] - p.worth[from.begin]);
+    for (int width = crop; width <= widest; width++) {
+        const float cost = (width > crop ? carving_cost : 0) +
+                           (width_cost * (float)(width - crop) +
+                            inertia * zoom_cost * (float)abs(width - (from.end - from.begin))) /
+                               COLUMNS;
+
+        for (int x = 0; x <= COLUMNS - width; x++) {
+            const float fit = carve_minf((float)crop / (p.need[x + width] - p.need[x]), 1);
+            const int pan =
+                carve_max(carve_min(x - from.begin, x + width - from.end),
+                          carve_max(carve_min(from.begin - x, from.end - x - width), 0));
+            const float stays = carve_clampf(2 - 2 * (float)pan / (float)crop, 0, 1);
+            values[x] = (p.worth[x + width] - p.worth[x] + loyalty * held * stays) * fit * fit -
+                        cost - pan_cost * (float)pan / COLUMNS;
+        }
+        for (int x = 0; x <= COLUMNS - width; x++)
+            if (values[x] > most) {
+                most = values[x];
+                best = (CarveSpan){x, x + width};
+            }
+    }
+    return best;
+}
+
+static void move_aim(CarveOperator *op, CarveSpan aim)
+{
+    const int growth = (aim.end - aim.begin) - (op->aim.end - op->aim.begin);
+    const int leftwards =
+        carve_clamp(op->aim.begin - aim.begin, carve_min(growth, 0), carve_max(growth, 0));
+
+    op->middle.target += (float)(aim.begin - op->aim.begin + leftwards) / COLUMNS;
+    op->growth[0].target += (float)leftwards / COLUMNS;
+    op->growth[1].target += (float)(growth - leftwards) / COLUMNS;
+    op->aim = aim;
+}
+
+void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
+{
+    const int crop = crop_cells(brief->ratio), begin = (COLUMNS - crop) / 2;
+
+    *op = (CarveOperator){.aim = {begin, begin + crop},
+                          .rested = brief->is_first_glance ? 0 : time_to_rest,
+                          .middle.target = (float)(2 * begin + crop) / (2 * COLUMNS)};
+    if (brief->importance)
+        move_aim(op, choose(brief, op->aim, 0, 1e-3f));
+    for (int i = 0; i < CARVE_N_LAGS; i++) {
+        op->middle.lags[i] = op->middle.target;
+        op->growth[0].lags[i] = op->growth[0].target;
+        op->growth[1].lags[i] = op->growth[1].target;
+    }
+}
+
+void carve_operator_aim(CarveOperator *op, const CarveBrief *brief)
+{
+    CarveSpan aim = choose(brief, op->aim, 1,
+                           op->rested < time_to_rest ? pan_cost_under_way : pan_cost_at_rest);
+
+    if (aim.begin == op->aim.begin && aim.end == op->aim.end)
+        return;
+    op->rested = 0;
+    move_aim(op, aim);
+}
+
+void carve_operator_spare(CarveCells *slack, const CarveBrief *brief)
+{
+    float keep[COLUMNS], scratch[COLUMNS];
+    Profile p;
+
+    find_profile(&p, brief);
+    for (int x = 0; x < COLUMNS; x++)
+        keep[x] = carve_maxf(carve_maxf(p.keep[carve_max(x - 1, 0)], p.keep[x]),
+                             p.keep[carve_min(x + 1, COLUMNS - 1)]);
+    carve_field_blur((CarveField){keep, COLUMNS, 1}, scratch, 0.8f, 0);
+    for (int row = 0; row < ROWS; row++)
+        for (int x = 0; x < COLUMNS; x++)
+            slack->cells[row][x] *= carve_maxf(1 - keep[x], 0);
+}
+
+static void ease(CarveEased *value, float progress)
+{
+    carve_lag(value->lags, 1, value->target, carve_lag_step(progress));
+}
+
+void carve_operator_advance(CarveOperator *op, float progress)
+{
+    op->rested += progress;
+    ease(&op->middle, progress / pan_time);
+    for (int i = 0; i < 2; i++)
+        ease(&op->growth[i], progress / zoom_time);
+}
+
+CarveWindow carve_operator_window(const CarveOperator *op, float ratio, float sight)
+{
+    const int last = CARVE_N_LAGS - 1;
+    const float middle =
+        op->middle.lags[last - 1] + sight * (op->middle.lags[last] - op->middle.lags[last - 1]);
+    const double width =
+        fmin(ratio + fmax(op->growth[0].lags[last] + op->growth[1].lags[last], 0), 1);
+    const double begin = fmin(fmax(middle - ratio / 2 - op->growth[0].lags[last], 0), 1 - width);
+
+    return (CarveWindow){begin, begin + width};
+}

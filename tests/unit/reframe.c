@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What reframe mode's window does. */
+
+#include <math.h>
+
+#include "tests/support/film.h"
+#include "tests/support/test.h"
+
+enum {
+    WIDTH = 102, /* 9:16 */
+};
+
+static Film reframe(Script script)
+{
+    script.mode = CARVE_MODE_REFRAME;
+    script.out = (CarveSize){WIDTH, 180};
+    return film_shoot(script);
+}
+
+static double window_begin(Film film, int frame)
+{
+    double x = 0, y = 90;
+    carve_map_back(&film.maps[frame], &x, &y);
+    return x;
+}
+
+static double window_width(Film film, int frame)
+{
+    double x = WIDTH, y = 90;
+    carve_map_back(&film.maps[frame], &x, &y);
+    return x - window_begin(film, frame);
+}
+
+static void one_subject_gives_a_crop(void)
+{
+    for (int x = 35; x < 320; x += 125) {
+        const Scene scene = {.seed = x, .discs = {{x, 90, 25}}};
+        const Film film = reframe((Script){.data = &scene});
+
+        CHECK_WITHIN(film_kept(film, 0, scene.discs), 0.98, 1.02);
+        CHECK_WITHIN(window_width(film, 0), WIDTH - 0.2, WIDTH + 0.2);
+        film_free(film);
+    }
+}
+
+static void two_subjects_at_opposite_sides_both_stay(void)
+{
+    for (int i = 0; i < 6; i++) {
+        const int radius = 14 + 3 * (i / 2), sway = i % 2 * 3;
+        const Scene scene = {
+            .seed = i,
+            .discs = {{35, 90, radius, .sway = sway}, {285, 80, radius, .sway = -sway}},
+            .grain = 2};
+        const Film film = reframe((Script){.data = &scene, .seconds = 1.2});
+
+        test_case("radius %d, sway %d", radius, sway);
+        for (int frame = 0; frame < film.n_frames; frame += 7) {
+            CHECK_WITHIN(film_kept(film, frame, &scene.discs[0]), 0.9, 1.03);
+            CHECK_WITHIN(film_kept(film, frame, &scene.discs[1]), 0.9, 1.03);
+        }
+        film_free(film);
+    }
+}
+
+static void where_two_cannot_fit_it_stays_with_one(void)
+{
+    const Scene scene = {
+        .seed = 7,
+        .discs = {{60, 90, 42, .sway = 4}, {260, 90, 42, .stops_at = 1.5, .sway = 6}},
+        .grain = 2};
+    const Film film = reframe((Script){.data = &scene, .seconds = 3});
+    const Disc *chosen = &scene.discs[window_begin(film, 0) > 100];
+
+    for (int i = 0; i < film.n_frames; i++)
+        CHECK_WITHIN(film_kept(film, i, chosen), 0.8, 1.03);
+    film_free(film);
+}
+
+static void a_subject_that_sways_does_not_move_the_window(void)
+{
+    for (int sway = 6; sway <= 18; sway += 6) {
+        const Scene scene = {.seed = 8, .discs = {{120, 90, 22, .sway = sway}}, .grain = 2};
+        const Film film = reframe((Script){.data = &scene, .seconds = 3});
+
+        test_case("a sway of %d", sway);
+        for (int i = 0; i < film.n_frames; i++) {
+            CHECK(window_begin(film, i) == window_begin(film, 0));
+            CHECK_WITHIN(film_kept(film, i, scene.discs), 0.97, 1.03);
+        }
+        film_free(film);
+    }
+}
+
+static void a_walker_is_followed_smoothly_and_without_hunting(void)
+{
+    const Scene scene = {
+        .seed = 9, .discs = {{60, 90, 20, .speed = 60, .stops_at = 3}}, .grain = 2};
+
+    for (int live = 0; live < 2; live++) {
+        const Film film = reframe((Script){.data = &scene, .seconds = 4.5, .live = live});
+
+        for (int i = 2; i < film.n_frames; i++) {
+            const double speed = window_begin(film, i) - window_begin(film, i - 1);
+            test_case("live %d, frame %d", live, i);
+            CHECK_WITHIN(speed, -0.1, 4);
+            CHECK_WITHIN(speed - (window_begin(film, i - 1) - window_begin(film, i - 2)), -0.35,
+                         0.35);
+            CHECK_WITHIN(film_kept(film, i, scene.discs), live ? 0.5 : 0.97, 1.03);
+        }
+        film_free(film);
+    }
+}
+
+static const Scene two = {.seed = 3, .discs = {{40, 90, 18}, {280, 90, 18}}},
+                   one = {.seed = 3, .discs = {{40, 90, 18}}};
+
+static void paint_arrival(Picture picture, double time, const void *data)
+{
+    (void)data;
+    scene_paint(picture, time, time < 1 ? &one : &two);
+}
+
+static void the_window_widens_slowly_and_keeps_who_was_there(void)
+{
+    const Film film = reframe((Script){paint_arrival, .seconds = 7, .rate = 10});
+
+    for (int i = 1; i < film.n_frames; i++) {
+        CHECK_WITHIN(window_width(film, i) - window_width(film, i - 1), -1, 10);
+        CHECK_WITHIN(film_kept(film, i, one.discs), 0.85, 1.03);
+    }
+    CHECK_WITHIN(film_kept(film, film.n_frames - 1, &two.discs[1]), 0.9, 1.03);
+    film_free(film);
+}
+
+static void no_strength_gives_a_pure_crop(void)
+{
+    CarveControls controls = carve_default_controls();
+
+    controls.strength = 0;
+    const Film film = reframe((Script){.data = &two, .controls = &controls});
+    for (int x = 1; x < WIDTH; x++)
+        CHECK_WITHIN(film_origin(film, 0, x, 90) - film_origin(film, 0, 0, 90), x - 0.4, x + 0.4);
+    film_free(film);
+}
+
+static void paint_cut(Picture picture, double time, const void *after)
+{
+    scene_paint(picture, time, time < 0.19 ? &one : after);
+}
+
+static void the_first_frame_after_a_cut_is_framed(void)
+{
+    const Scene after = {.seed = 20, .discs = {{260, 90, 25}}};
+
+    for (int live = 0; live < 2; live++) {
+        const Film film = reframe((Script){paint_cut, &after, .seconds = 0.4, .live = live});
+        CHECK_WITHIN(film_kept(film, 4, one.discs), 0.98, 1.02);
+        CHECK_WITHIN(film_kept(film, 5, after.discs), 0.98, 1.02);
+        film_free(film);
+    }
+}
+
+static void look_right(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
+{
+    static const CarveRegion region = {{220, 40, 60, 60}};
+
+    (void)engine, (void)time, (void)data;
+    frame->regions = &region;
+    frame->n_regions = 1;
+}
+
+static void a_region_overrules_the_cues(void)
+{
+    const Film film = reframe((Script){.data = &one, .direct = look_right});
+    CHECK_WITHIN(window_begin(film, 0), 190, 210);
+    film_free(film);
+}
+
+static void portrait_becomes_landscape(void)
+{
+    const Scene scene = {.seed = 3, .discs = {{90, 250, 30}}};
+    const Film film = film_shoot(
+        (Script){.data = &scene, .mode = CARVE_MODE_REFRAME, .in = {180, 320}, .out = {360, 202}});
+    const CarveBox box = carve_map_box(&film.maps[0], (CarveBox){60, 220, 60, 60});
+    const uint8_t *middle = picture_pixel(film.frames[0], box.x + 60, box.y + 60);
+
+    CHECK(box.width == 120 && box.height == 120 && middle[0] > middle[2] + 100);
+    film_free(film);
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = {
+        TEST(one_subject_gives_a_crop),
+        TEST(two_subjects_at_opposite_sides_both_stay),
+        TEST(where_two_cannot_fit_it_stays_with_one),
+        TEST(a_subject_that_sways_does_not_move_the_window),
+        TEST(a_walker_is_followed_smoothly_and_without_hunting),
+        TEST(the_window_widens_slowly_and_keeps_who_was_there),
+        TEST(no_strength_gives_a_pure_crop),
+        TEST(the_first_frame_after_a_cut_is_framed),
+        TEST(a_region_overrules_the_cues),
+        TEST(portrait_becomes_landscape),
+    };
+    return test_main(tests, COUNT(tests), argc, argv);
+}
