@@ -11,24 +11,30 @@ enum {
 };
 
 /* Costs are shares of all that is worth keeping, and most are for a whole side of the frame. */
-static const float carving_cost = 0.13f; /* of any window that is wider than a crop */
+static const float carving_cost = 0.13f;   /* of any window that is wider than a crop */
+static const float slicing_cost = 0.1f;    /* if such a one still cuts through a subject */
+static const float imbalance_cost = 0.17f; /* it centres a pan, but never starts one */
+static const float fidget_cost = 0.008f;   /* of any change at all */
 static const float width_cost = 0.07f, zoom_cost = 0.4f;
 /* A pan is slow to start, and is then seen through.  */
 static const float pan_cost_at_rest = 0.8f, pan_cost_under_way = 0.3f;
-/* Leaving or squeezing what the window holds costs this many times its worth. */
-static const float loyalty = 2;
+/* For leaving or squeezing someone who has paused, as two speakers do in turn. */
+static const float loyalty = 3;
 
 /* A subject is more than the part of it that moves. Its other parts reach about this. */
 static const float body_importance = 2;
 static const float room = 5; /* cells that a subject gets to each side */
 /* Against the map's settling time. */
-static const float time_to_rest = 0.5f, pan_time = 0.85f, zoom_time = 3;
+static const float time_to_rest = 0.5f, pan_time = 0.85f, zoom_time = 3, fondness_time = 2,
+                   devotion_time = 8;
 
 /* Running sums over the columns, from 0. */
 typedef struct Profile {
-    float worth[COLUMNS + 1]; /* up to 1 */
-    float need[COLUMNS + 1];  /* the cells that they take up, when the rest is squeezed */
-    float keep[COLUMNS];      /* not summed: up to 1, for a subject */
+    float worth[COLUMNS + 1];  /* up to 1 */
+    float moment[COLUMNS + 1]; /* of worth times column */
+    float held[COLUMNS + 1];   /* of the subjects in the present window, up to 1 */
+    float need[COLUMNS + 1];   /* the cells that they take up, when the rest is squeezed */
+
 } Profile;
 
 /* How far each column stands out, from 0 to 1, with no cell counting for more than `ceiling`. What
@@ -55,27 +61,52 @@ static void weigh_columns(float *columns, const CarveBrief *brief, float ceiling
         columns[x] = columns[x] / most * (1 - 0.99f * firmest) + guard[x];
 }
 
-static void find_profile(Profile *profile, const CarveBrief *brief)
+/* Also renews the fondness. */
+static void find_profile(Profile *profile, CarveOperator *op, const CarveBrief *brief)
 {
     float worth[COLUMNS], body[COLUMNS], scratch[COLUMNS];
     const CarveField field = {worth, COLUMNS, 1};
 
     weigh_columns(worth, brief, INFINITY);
     weigh_columns(body, brief, body_importance);
-    profile->need[0] = profile->worth[0] = 0;
+    profile->need[0] = profile->worth[0] = profile->moment[0] = profile->held[0] = 0;
     for (int x = 0; x < COLUMNS; x++) {
-        profile->keep[x] = carve_minf(5 * carve_maxf(worth[x], body[x]), 1);
+        op->fondness[x] = carve_maxf(op->fondness[x], carve_maxf(worth[x], body[x]));
         profile->need[x + 1] =
-            profile->need[x] + carve_clampf(3 * carve_maxf(worth[x], body[x]),
-                                            CARVE_LEAST_REFRAMED_DENSITY * brief->ratio, 1);
+            profile->need[x] +
+            carve_clampf(3 * op->fondness[x], CARVE_LEAST_REFRAMED_DENSITY * brief->ratio, 1);
+        body[x] = x >= op->aim.begin && x < op->aim.end ? carve_square(op->fondness[x]) : 0;
         /* A second subject need not be as strong as the first. */
         worth[x] /= 1 + 2 * worth[x];
     }
 
     carve_field_blur(field, scratch, room, 0);
     const float total = COLUMNS * carve_field_mean(field) + 1e-6f;
-    for (int x = 0; x < COLUMNS; x++)
+    const float bodies = COLUMNS * carve_field_mean((CarveField){body, COLUMNS, 1}) + 0.3f;
+    for (int x = 0; x < COLUMNS; x++) {
+        profile->held[x + 1] = profile->held[x] + body[x] / bodies;
         profile->worth[x + 1] = profile->worth[x] + worth[x] / total;
+        profile->moment[x + 1] = profile->moment[x] + worth[x] / total * ((float)x + 0.5f);
+    }
+}
+
+/* Up to 1, for a subject. */
+static float keep_of(const CarveOperator *op, int x)
+{
+    return carve_minf(5 * op->fondness[carve_clamp(x, 0, COLUMNS - 1)], 1);
+}
+
+/* Returns how much quieter the window has become: someone in it may only have paused. */
+static float renew_devotion(CarveOperator *op, const CarveBrief *brief)
+{
+    float peak = 0;
+
+    for (int row = 0; row < ROWS; row++)
+        for (int x = op->aim.begin; x < op->aim.end; x++)
+            peak = carve_maxf(peak, brief->importance->cells[row][x]);
+    const float life = carve_clampf(peak / body_importance - 1.2f, 0, 1);
+    op->devotion = carve_maxf(op->devotion, life);
+    return op->devotion - life;
 }
 
 static int crop_cells(float ratio)
@@ -85,16 +116,19 @@ static int crop_cells(float ratio)
 
 /* The window that keeps the most in its true shape, less the costs of being wide and of moving.
  * `inertia` is 1, or 0 where nothing has been shown yet. */
-static CarveSpan choose(const CarveBrief *brief, CarveSpan from, float inertia, float pan_cost)
+static CarveSpan choose(CarveOperator *op, const CarveBrief *brief, float inertia, float pan_cost)
 {
+    const CarveSpan from = op->aim;
+    const float centring = pan_cost < pan_cost_at_rest ? imbalance_cost : 0;
     const int crop = crop_cells(brief->ratio),
               widest = crop + (int)(brief->strength * (float)(COLUMNS - crop));
     CarveSpan best = {0, crop};
     float most = -INFINITY, values[COLUMNS];
     Profile p;
 
-    find_profile(&p, brief);
-    const float held = inertia * (p.worth[from.end] - p.worth[from.begin]);
+    find_profile(&p, op, brief);
+    const float patience = inertia * renew_devotion(op, brief);
+
     for (int width = crop; width <= widest; width++) {
         const float cost = (width > crop ? carving_cost : 0) +
                            (width_cost * (float)(width - crop) +
@@ -106,10 +140,17 @@ static CarveSpan choose(const CarveBrief *brief, CarveSpan from, float inertia, 
             const int pan =
                 carve_max(carve_min(x - from.begin, x + width - from.end),
                           carve_max(carve_min(from.begin - x, from.end - x - width), 0));
-            const float stays = carve_clampf(2 - 2 * (float)pan / (float)crop, 0, 1);
-            values[x] = (p.worth[x + width] - p.worth[x] + loyalty * held * stays) * fit * fit -
-                        cost - pan_cost * (float)pan / COLUMNS;
+            const float held = patience * (p.held[x + width] - p.held[x]);
+            const float worth = p.worth[x + width] - p.worth[x];
+            const float imbalance =
+                fabsf(p.moment[x + width] - p.moment[x] - worth * ((float)x + (float)width / 2)) /
+                (float)width;
+            const float slicing = width > crop ? keep_of(op, x) + keep_of(op, x + width - 1) : 0;
+            values[x] = (worth + loyalty * held) * fit * fit - cost - centring * imbalance -
+                        slicing_cost * slicing - pan_cost * (float)pan / COLUMNS;
         }
+        if (width == from.end - from.begin)
+            values[from.begin] += inertia * fidget_cost;
         for (int x = 0; x <= COLUMNS - width; x++)
             if (values[x] > most) {
                 most = values[x];
@@ -139,7 +180,8 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
                           .rested = brief->is_first_glance ? 0 : time_to_rest,
                           .middle.target = (float)(2 * begin + crop) / (2 * COLUMNS)};
     if (brief->importance)
-        move_aim(op, choose(brief, op->aim, 0, 1e-3f));
+        move_aim(op, choose(op, brief, 0, 1e-3f));
+    op->devotion = 0;
     for (int i = 0; i < CARVE_N_LAGS; i++) {
         op->middle.lags[i] = op->middle.target;
         op->growth[0].lags[i] = op->growth[0].target;
@@ -149,8 +191,8 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
 
 void carve_operator_aim(CarveOperator *op, const CarveBrief *brief)
 {
-    CarveSpan aim = choose(brief, op->aim, 1,
-                           op->rested < time_to_rest ? pan_cost_under_way : pan_cost_at_rest);
+    CarveSpan aim =
+        choose(op, brief, 1, op->rested < time_to_rest ? pan_cost_under_way : pan_cost_at_rest);
 
     if (aim.begin == op->aim.begin && aim.end == op->aim.end)
         return;
@@ -158,15 +200,12 @@ void carve_operator_aim(CarveOperator *op, const CarveBrief *brief)
     move_aim(op, aim);
 }
 
-void carve_operator_spare(CarveCells *slack, const CarveBrief *brief)
+void carve_operator_spare(const CarveOperator *op, CarveCells *slack)
 {
     float keep[COLUMNS], scratch[COLUMNS];
-    Profile p;
 
-    find_profile(&p, brief);
     for (int x = 0; x < COLUMNS; x++)
-        keep[x] = carve_maxf(carve_maxf(p.keep[carve_max(x - 1, 0)], p.keep[x]),
-                             p.keep[carve_min(x + 1, COLUMNS - 1)]);
+        keep[x] = carve_maxf(carve_maxf(keep_of(op, x - 1), keep_of(op, x)), keep_of(op, x + 1));
     carve_field_blur((CarveField){keep, COLUMNS, 1}, scratch, 0.8f, 0);
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
@@ -180,6 +219,11 @@ static void ease(CarveEased *value, float progress)
 
 void carve_operator_advance(CarveOperator *op, float progress)
 {
+    const float remembered = expf(-progress / fondness_time);
+
+    for (int x = 0; x < COLUMNS; x++)
+        op->fondness[x] = carve_unless_tiny(remembered * op->fondness[x]);
+    op->devotion = carve_unless_tiny(op->devotion * expf(-progress / devotion_time));
     op->rested += progress;
     ease(&op->middle, progress / pan_time);
     for (int i = 0; i < 2; i++)

@@ -15,8 +15,10 @@ typedef struct CarveEased {
 /* Each change of aim is split into a pan, which is quick, and a growth of each side, which is slow.
  * All are shares of the frame's side. */
 typedef struct CarveOperator {
-    CarveSpan aim; /* cells */
-    float rested;  /* the progress since it last changed */
+    CarveSpan aim;                     /* cells */
+    float rested;                      /* the progress since it last changed */
+    float fondness[CARVE_MAP_COLUMNS]; /* how much of a subject each column has lately been */
+    float devotion;                    /* up to 1: how lively the window has lately been */
     CarveEased middle, growth[2];
 } CarveOperator;
 
@@ -34,7 +36,7 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief);
 void carve_operator_aim(CarveOperator *op, const CarveBrief *brief);
 
 /* Takes the slack from the columns that a window is chosen for. */
-void carve_operator_spare(CarveCells *slack, const CarveBrief *brief);
+void carve_operator_spare(const CarveOperator *op, CarveCells *slack);
 
 /* `progress` is as for a CarveSmoother. */
 void carve_operator_advance(CarveOperator *op, float progress);

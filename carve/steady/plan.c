@@ -94,7 +94,7 @@ static bool aim(CarveSteady *s)
         const CarveBrief brief = {&layers[CARVE_LAYER_IMPORTANCE], &guard, s->shape.ratio,
                                   (float)carve_slot_at(s, 0)->controls.strength, n_frames == 1};
         (s->has_slack ? carve_operator_aim : carve_operator_start)(&s->operator, & brief);
-        carve_operator_spare(&s->smoother.target, &brief);
+        carve_operator_spare(&s->operator, & s->smoother.target);
     }
     return true;
 }

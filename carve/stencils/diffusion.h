@@ -10,6 +10,8 @@
 
 enum {
     CARVE_EDGE_CONTRAST = 16, /* K */
+    CARVE_STOP_GAIN = 65536 / 16 / (CARVE_EDGE_CONTRAST * CARVE_EDGE_CONTRAST),
+    CARVE_FIFTH = 65536 / 5,
 };
 
 CARVE_INLINE uint16_t carve_times(uint16_t a, uint16_t fraction)
@@ -22,8 +24,7 @@ CARVE_INLINE int16_t carve_flux(uint8_t from, uint8_t to)
 {
     const uint8_t gap = from > to ? from - to : to - from;
     const uint16_t d = gap < 4 * CARVE_EDGE_CONTRAST ? gap : 4 * CARVE_EDGE_CONTRAST - 1;
-    uint16_t stop =
-        (uint16_t)(UINT16_MAX - d * d * (4096 / CARVE_EDGE_CONTRAST / CARVE_EDGE_CONTRAST));
+    uint16_t stop = (uint16_t)(UINT16_MAX - d * d * CARVE_STOP_GAIN);
 
     for (int i = 0; i < 4; i++)
         stop = carve_times(stop, stop);
@@ -43,7 +44,7 @@ CARVE_STENCIL(diffuse)
         (int16_t)(carve_flux(row[left], own) + carve_flux(row[right], own) +
                   carve_flux(carve_row(src, carve_nearest_row(src, y - 1))[x], own) +
                   carve_flux(carve_row(src, carve_nearest_row(src, y + 1))[x], own));
-    const int16_t fifth = (int16_t)(sum * 13107 >> 16);
+    const int16_t fifth = (int16_t)(sum * CARVE_FIFTH >> 16);
 
     carve_row(a->dst, y)[x] = (uint8_t)(own + ((int16_t)(fifth + 32) >> 6));
 }

@@ -221,9 +221,63 @@ static void transpose_avx2(CarvePlane dst, CarvePlane src, CarveSpan rows)
         transpose_sized(dst, src, rows, 4);
 }
 
+CARVE_INLINE __m256i load_widened(const uint8_t *bytes)
+{
+    return _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)bytes));
+}
+
+CARVE_INLINE __m256i flux_from(const uint8_t *from, __m256i own)
+{
+    const __m256i gap = _mm256_sub_epi16(load_widened(from), own);
+    const __m256i d =
+        _mm256_min_epi16(_mm256_abs_epi16(gap), _mm256_set1_epi16(4 * CARVE_EDGE_CONTRAST - 1));
+    __m256i stop =
+        ~_mm256_mullo_epi16(_mm256_mullo_epi16(d, d), _mm256_set1_epi16(CARVE_STOP_GAIN));
+
+    for (int i = 0; i < 4; i++)
+        stop = _mm256_mulhi_epu16(stop, stop);
+    return _mm256_sign_epi16(_mm256_mulhi_epu16(_mm256_slli_epi16(d, 6), stop), gap);
+}
+
+static void diffuse_avx2(const CarveStencilArgs *args, CarveSpan rows)
+{
+    const CarvePlane src = args->src[0];
+    const int step = args->values[0], last = src.width - step - 16;
+
+    if (last < step) {
+        diffuse_loop(args, rows);
+        return;
+    }
+    for (int y = rows.begin; y < rows.end; y++) {
+        const uint8_t *row = carve_row(src, y),
+                      *above = carve_row(src, carve_nearest_row(src, y - 1)),
+                      *below = carve_row(src, carve_nearest_row(src, y + 1));
+        uint8_t *out = carve_row(args->dst, y);
+
+        for (int at = step; at < last + 16; at += 16) {
+            const int x = carve_min(at, last);
+            const __m256i own = load_widened(row + x);
+            const __m256i sum = _mm256_add_epi16(
+                _mm256_add_epi16(flux_from(row + x - step, own), flux_from(row + x + step, own)),
+                _mm256_add_epi16(flux_from(above + x, own), flux_from(below + x, own)));
+            const __m256i fifth = _mm256_mulhi_epi16(sum, _mm256_set1_epi16(CARVE_FIFTH));
+            const __m256i result =
+                _mm256_add_epi16(own, _mm256_mulhrs_epi16(fifth, _mm256_set1_epi16(1 << 9)));
+            _mm_storeu_si128((__m128i *)(out + x),
+                             _mm_packus_epi16(_mm256_castsi256_si128(result),
+                                              _mm256_extracti128_si256(result, 1)));
+        }
+        for (int i = 0; i < step; i++) {
+            carve_stencil_diffuse(args, i, y, true);
+            carve_stencil_diffuse(args, src.width - 1 - i, y, true);
+        }
+    }
+}
+
 void carve_wide_kernels_init_avx2(CarveKernels *kernels)
 {
     init_loops(kernels);
+    kernels->stencils[CARVE_STENCIL_diffuse] = diffuse_avx2;
     kernels->transpose = transpose_avx2;
     kernels->filter_line = filter_line_avx2;
     kernels->filter_pixels = filter_pixels_avx2;

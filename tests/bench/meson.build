@@ -3,6 +3,7 @@ bench_dep = declare_dependency(
   dependencies: support_dep,
 )
 
+executable('bench-background', 'background.c', dependencies: bench_dep)
 executable('bench-gpu', 'gpu.c', dependencies: bench_dep)
 executable('bench-stills', 'stills.c', dependencies: bench_dep)
 if cc.has_function('mallinfo2')

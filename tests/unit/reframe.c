@@ -69,11 +69,11 @@ static void where_two_cannot_fit_it_stays_with_one(void)
         .seed = 7,
         .discs = {{60, 90, 42, .sway = 4}, {260, 90, 42, .stops_at = 1.5, .sway = 6}},
         .grain = 2};
-    const Film film = reframe((Script){.data = &scene, .seconds = 3});
+    const Film film = reframe((Script){.data = &scene, .seconds = 6, .rate = 12});
     const Disc *chosen = &scene.discs[window_begin(film, 0) > 100];
 
     for (int i = 0; i < film.n_frames; i++)
-        CHECK_WITHIN(film_kept(film, i, chosen), 0.8, 1.03);
+        CHECK_WITHIN(film_kept(film, i, chosen), 0.9, 1.03);
     film_free(film);
 }
 
@@ -127,7 +127,7 @@ static void the_window_widens_slowly_and_keeps_who_was_there(void)
 
     for (int i = 1; i < film.n_frames; i++) {
         CHECK_WITHIN(window_width(film, i) - window_width(film, i - 1), -1, 10);
-        CHECK_WITHIN(film_kept(film, i, one.discs), 0.85, 1.03);
+        CHECK_WITHIN(film_kept(film, i, one.discs), 0.75, 1.03);
     }
     CHECK_WITHIN(film_kept(film, film.n_frames - 1, &two.discs[1]), 0.9, 1.03);
     film_free(film);

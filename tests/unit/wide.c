@@ -152,6 +152,19 @@ static uint64_t try_compare(const CarveKernels *kernels, int width)
     return digest(0, differences, sizeof differences);
 }
 
+static uint64_t try_diffuse(const CarveKernels *kernels, int width)
+{
+    const int step = test_between(0, 1) ? 4 : 1, height = benching ? 1 : test_between(1, 4);
+    CarveStencilArgs args = {.values = {step}};
+
+    args.src[0] = noise_plane(carve_round_up(width, step), height, 1);
+    args.dst = noise_plane(args.src[0].width, height, 1);
+    CALL(kernels->stencils[CARVE_STENCIL_diffuse](&args, (CarveSpan){0, height}));
+    free(args.src[0].data);
+    return digest_plane(args.dst);
+}
+
+KERNEL_TEST(diffuse)
 KERNEL_TEST(lines)
 KERNEL_TEST(pixels)
 KERNEL_TEST(shrink)
@@ -161,9 +174,9 @@ KERNEL_TEST(compare)
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        TEST(lines_matches_plain_c),   TEST(pixels_matches_plain_c),
-        TEST(shrink_matches_plain_c),  TEST(transpose_matches_plain_c),
-        TEST(compare_matches_plain_c),
+        TEST(diffuse_matches_plain_c),   TEST(lines_matches_plain_c),
+        TEST(pixels_matches_plain_c),    TEST(shrink_matches_plain_c),
+        TEST(transpose_matches_plain_c), TEST(compare_matches_plain_c),
     };
     return trial_main(tests, COUNT(tests), argc, argv);
 }
