@@ -14,7 +14,7 @@ enum {
 static const float carving_cost = 0.13f;   /* of any window that is wider than a crop */
 static const float slicing_cost = 0.1f;    /* if such a one still cuts through a subject */
 static const float imbalance_cost = 0.17f; /* it centres a pan, but never starts one */
-static const float fidget_cost = 0.008f;   /* of any change at all */
+static const float fidget_cost = 0.004f;   /* of any change at all */
 static const float width_cost = 0.07f, zoom_cost = 0.4f;
 /* A pan is slow to start, and is then seen through.  */
 static const float pan_cost_at_rest = 0.8f, pan_cost_under_way = 0.3f;
@@ -104,7 +104,7 @@ static float renew_devotion(CarveOperator *op, const CarveBrief *brief)
     for (int row = 0; row < ROWS; row++)
         for (int x = op->aim.begin; x < op->aim.end; x++)
             peak = carve_maxf(peak, brief->importance->cells[row][x]);
-    const float life = carve_clampf(peak / body_importance - 1.2f, 0, 1);
+    const float life = carve_clampf(peak - body_importance - 0.1f, 0, 1);
     op->devotion = carve_maxf(op->devotion, life);
     return op->devotion - life;
 }
