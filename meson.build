@@ -17,6 +17,9 @@ root_inc = include_directories('.')
 subdir('cuda')
 subdir('carve')
 subdir('gst')
+if gst_video_dep.found()
+  subdir('tools')
+endif
 if get_option('tests')
   subdir('tests')
 endif

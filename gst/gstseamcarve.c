@@ -32,8 +32,6 @@ GST_DEBUG_CATEGORY(gst_seam_carve_debug);
 
 /* Taken as a frame's duration when the caps give no rate. */
 #define NOMINAL_DURATION (GST_SECOND / 25)
-/* The share by which a pixel's shape can change unseen. */
-#define UNSEEN_DISTORTION 0.02
 
 #define parent_class gst_seam_carve_parent_class
 G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
@@ -231,14 +229,14 @@ static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
     return config->in.width != config->out.width || config->in.height != config->out.height ||
            config->view != CARVE_VIEW_RESULT || self->removes ||
            (current_props(self).params.mode != CARVE_MODE_EXACT &&
-            fabs(config->pixel_stretch - 1) > UNSEEN_DISTORTION);
+            fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_UNSEEN_DISTORTION);
 }
 
 static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out,
                           gdouble stretch)
 {
     if (self->warned_of_shape || current_props(self).params.mode != CARVE_MODE_EXACT ||
-        fabs(stretch - 1) <= UNSEEN_DISTORTION)
+        fabs(stretch - 1) <= GST_SEAM_CARVE_UNSEEN_DISTORTION)
         return;
     self->warned_of_shape = TRUE;
     GST_ELEMENT_WARNING(

@@ -86,6 +86,13 @@ static GstVideoRectangle requested_sides(const GstSeamCarveSize *size, const Gst
     return sides;
 }
 
+GstVideoRectangle gst_seam_carve_size_for(const GstSeamCarveSize *size, gint width, gint height)
+{
+    const GstVideoRectangle sides =
+        requested_sides(size, &(GstVideoInfo){.width = width, .height = height}, 1);
+    return (GstVideoRectangle){.w = sides.w ? sides.w : width, .h = sides.h ? sides.h : height};
+}
+
 GstCaps *gst_seam_carve_size_fixate(const GstSeamCarveSize *size, const GstVideoInfo *in,
                                     GstCaps *allowed, GstVideoRectangle *wanted)
 {

@@ -4,7 +4,8 @@ if not gst_video_dep.found()
   subdir_done()
 endif
 
-plugin = shared_module('gstseamcarve',
+# The command links this too, so that it needs no plugin path.
+element = static_library('element',
   'gstseamcarve.c',
   'gstseamcarveformat.c',
   'gstseamcarvemask.c',
@@ -13,13 +14,19 @@ plugin = shared_module('gstseamcarve',
   'gstseamcarvesize.c',
   'gstseamcarvesteering.c',
   'gstseamcarvewatchdog.c',
-  'plugin.c',
-  c_args: [
-    '-DPACKAGE="@0@"'.format(meson.project_name()),
-    '-DVERSION="@0@"'.format(meson.project_version()),
-    '-Wno-unused-parameter', # virtual methods
-  ],
+  c_args: '-Wno-unused-parameter', # virtual methods
   dependencies: [carve_dep, gst_video_dep],
+  gnu_symbol_visibility: 'hidden',
+)
+element_dep = declare_dependency(link_with: element, dependencies: [carve_dep, gst_video_dep])
+version_args = [
+  '-DPACKAGE="@0@"'.format(meson.project_name()),
+  '-DVERSION="@0@"'.format(meson.project_version()),
+]
+
+plugin = shared_module('gstseamcarve', 'plugin.c',
+  c_args: version_args,
+  dependencies: element_dep,
   link_args: '-Wl,--exclude-libs,ALL',
   gnu_symbol_visibility: 'hidden',
   install: true,

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* What stands apart from the background: the minimum barrier distance. A path's barrier is the
- * range of the values along it, and the background is what the border reaches over a low one. */
+ * range of the values along it, and the background is what the border reaches over a low one. The
+ * bottom border is left out, as it cuts through most people. */
 
 #include "carve/analysis/cue.h"
 
@@ -70,7 +71,7 @@ static void saliency_measure(void *self, const CarveScene *scene, CarveField evi
             const Channels value = {(int16_t)carve_channel(cell, 0),
                                     (int16_t)carve_channel(cell, 1),
                                     (int16_t)carve_channel(cell, 2)};
-            const bool is_seed = x == 0 || y == 0 || x == width - 1 || y == height - 1;
+            const bool is_seed = x == 0 || y == 0 || x == width - 1;
             paths[y * width + x] = (Path){value, value, is_seed ? value : unreached};
         }
     for (int i = 0; i < N_SWEEPS; i++)

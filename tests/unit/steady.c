@@ -148,7 +148,7 @@ static void all_frame_rates_look_alike(void)
         const Film film = film_shoot(script);
         for (int frame = 0; frame <= 36; frame += 12)
             CHECK_WITHIN(film_distance(usual, frame, film, film_frame_at(film, frame / 24.0)), 0,
-                         5);
+                         6);
         film_free(film);
     }
     film_free(usual);

@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tools/batch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "gst/gstseamcarve.h"
+#include "tools/convert.h"
+#include "tools/output.h"
+
+enum {
+    CORES_PER_JOB = 4, /* that decoding, carving and encoding one file keep busy */
+};
+
+typedef struct Worker {
+    GPid pid; /* 0 while it is free */
+    const gchar *input;
+} Worker;
+
+typedef struct Batch {
+    const Options *options;
+    gchar **argv;
+    GArray *gpus;
+    Worker *workers;
+    guint n_workers, n_busy;
+    guint n_converted, n_skipped, n_failed;
+} Batch;
+
+gchar *batch_output_for(const Options *options, const gchar *input)
+{
+    g_autofree gchar *stem = g_path_get_basename(input);
+
+    if (!options->format && container_for(stem))
+        return g_build_filename(options->output_dir, stem, NULL);
+
+    gchar *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = '\0';
+    g_autofree gchar *name =
+        g_strconcat(stem, ".", options->format ? options->format->extension : "mp4", NULL);
+    return g_build_filename(options->output_dir, name, NULL);
+}
+
+/* The numbers of those that work, unless the options have chosen. */
+static GArray *find_gpus(const Options *options)
+{
+    GArray *gpus = g_array_new(FALSE, FALSE, sizeof(gint));
+    const GValue *backend = gst_structure_get_value(options->properties, "backend");
+
+    if (gst_structure_has_field(options->properties, "cuda-device-id") ||
+        (backend && g_value_get_enum(backend) == CARVE_BACKEND_CPU))
+        return gpus;
+    for (gint id = 0; id < 16; id++) {
+        g_autoptr(GstElement) carver = gst_object_ref_sink(g_object_new(
+            GST_TYPE_SEAM_CARVE, "backend", CARVE_BACKEND_CUDA, "cuda-device-id", id, NULL));
+        if (gst_element_set_state(carver, GST_STATE_PAUSED) != GST_STATE_CHANGE_FAILURE)
+            g_array_append_val(gpus, id);
+        gst_element_set_state(carver, GST_STATE_NULL);
+    }
+    return gpus;
+}
+
+static void complain(Batch *batch, const gchar *input, const gchar *cause)
+{
+    fprintf(stderr, "%s: %s\n", input, cause);
+    batch->n_failed++;
+}
+
+static void reap(Batch *batch)
+{
+    gint status = 0;
+
+    for (guint i = 0; caught_signal && i < batch->n_workers; i++)
+        if (batch->workers[i].pid)
+            kill(batch->workers[i].pid, SIGTERM);
+    const GPid pid = wait(&status);
+    for (Worker *worker = batch->workers; pid > 0 && worker < batch->workers + batch->n_workers;
+         worker++) {
+        if (worker->pid != pid)
+            continue;
+        if (WIFSIGNALED(status) && !caught_signal)
+            complain(batch, worker->input, g_strsignal(WTERMSIG(status)));
+        else
+            ++*(status ? &batch->n_failed : &batch->n_converted);
+        worker->pid = 0;
+        batch->n_busy--;
+    }
+}
+
+/* The same command line, with additions that its own options overrule. */
+static void launch(Batch *batch, guint index)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    guint slot = 0;
+
+    while (batch->workers[slot].pid)
+        slot++;
+    g_ptr_array_add(words, g_strdup("/proc/self/exe"));
+    g_ptr_array_add(words, g_strdup(batch->argv[0]));
+    g_ptr_array_add(words, g_strdup_printf("--only=%u", index + 1));
+    if (batch->n_workers > 1)
+        g_ptr_array_add(words, g_strdup_printf("--n-threads=%u",
+                                               CLAMP(g_get_num_processors() / batch->n_workers, 1,
+                                                     CARVE_MAX_THREADS)));
+    if (batch->gpus->len)
+        g_ptr_array_add(words,
+                        g_strdup_printf("--cuda-device-id=%d",
+                                        g_array_index(batch->gpus, gint, slot % batch->gpus->len)));
+    for (gchar **word = batch->argv + 1; *word; word++)
+        g_ptr_array_add(words, g_strdup(*word));
+    g_ptr_array_add(words, NULL);
+
+    Worker *worker = &batch->workers[slot];
+    worker->input = batch->options->files[index];
+    if (g_spawn_async(NULL, (gchar **)words->pdata, NULL,
+                      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, NULL, NULL,
+                      &worker->pid, &error))
+        batch->n_busy++;
+    else
+        complain(batch, worker->input, error->message);
+}
+
+static gboolean is_an_input(const Options *options, const gchar *path)
+{
+    for (gchar **input = options->files; *input; input++)
+        if (is_same_file(*input, path))
+            return TRUE;
+    return FALSE;
+}
+
+static void take_file(Batch *batch, guint index, GHashTable *taken)
+{
+    const Options *options = batch->options;
+    const gchar *input = options->files[index];
+    g_autofree gchar *output = batch_output_for(options, input);
+    const gboolean exists = g_file_test(output, G_FILE_TEST_IS_REGULAR);
+
+    if (!g_hash_table_add(taken, g_strdup(output)))
+        complain(batch, input, "Its output would have the name of an earlier input's.");
+    else if (exists && is_an_input(options, output))
+        complain(batch, input, "Its output would replace an input.");
+    else if (exists && !options->force)
+        batch->n_skipped++;
+    else
+        launch(batch, index);
+}
+
+gboolean batch_run(const Options *options, gchar **argv)
+{
+    const guint n_files = g_strv_length(options->files);
+
+    if (g_mkdir_with_parents(options->output_dir, 0777)) {
+        fprintf(stderr, "%s: Cannot make this folder: %s.\n", options->output_dir,
+                g_strerror(errno));
+        return FALSE;
+    }
+
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) gpus = find_gpus(options);
+    const guint wanted = options->jobs ? (guint)options->jobs
+                                       : MAX(g_get_num_processors() / CORES_PER_JOB, gpus->len);
+    g_autofree Worker *workers = g_new0(Worker, n_files);
+    Batch batch = {options, argv, gpus, workers, CLAMP(wanted, 1, n_files)};
+
+    for (guint next = 0; batch.n_busy || (next < n_files && !caught_signal);) {
+        if (next < n_files && !caught_signal && batch.n_busy < batch.n_workers)
+            take_file(&batch, next++, taken);
+        else
+            reap(&batch);
+    }
+    if (!options->quiet)
+        printf("%u converted, %u skipped as done, %u failed\n", batch.n_converted, batch.n_skipped,
+               batch.n_failed);
+    return batch.n_converted + batch.n_skipped == n_files;
+}

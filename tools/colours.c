@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tools/colours.h"
+
+#include <gst/base/gstbitreader.h>
+
+enum {
+    TALLEST_SD = 576, /* players guess an untagged video's colours from its height */
+};
+
+static void set_colorimetry(GstCaps *caps, GstVideoColorimetry colorimetry)
+{
+    g_autofree gchar *name = gst_video_colorimetry_to_string(&colorimetry);
+    if (name)
+        gst_caps_set_simple(caps, "colorimetry", G_TYPE_STRING, name, NULL);
+}
+
+/* A container that does not know the range says limited, and the decoder believes it over the
+ * stream. */
+static void doubt_range(GstCaps *caps, Job *job)
+{
+    const gchar *name = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
+    GstVideoColorimetry colorimetry = {0};
+
+    if (name && gst_video_colorimetry_from_string(&colorimetry, name) &&
+        colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235) {
+        colorimetry.range = GST_VIDEO_COLOR_RANGE_UNKNOWN;
+        set_colorimetry(caps, colorimetry);
+    }
+    g_atomic_int_set(&job->is_untagged, colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN);
+}
+
+void colours_watch_decoder(Job *job, GstElement *decoder)
+{
+    g_autoptr(GstPad) pad = gst_element_get_static_pad(decoder, "sink");
+    if (pad)
+        job_edit_caps(job, pad, doubt_range);
+}
+
+/* GStreamer would drop all of a colorimetry that lacks a matrix, and with it the range. */
+void colours_spell_out(GstCaps *caps, Job *job)
+{
+    const gchar *name = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
+    g_autoptr(GstCaps) bare = gst_caps_copy(caps);
+    GstVideoColorimetry given = {0};
+    GstVideoInfo usual;
+
+    gst_structure_remove_field(gst_caps_get_structure(bare, 0), "colorimetry");
+    if (!gst_video_info_from_caps(&usual, bare) || !GST_VIDEO_INFO_IS_YUV(&usual))
+        return;
+    if (name)
+        gst_video_colorimetry_from_string(&given, name);
+    set_colorimetry(caps, (GstVideoColorimetry){
+                              given.range ? given.range : usual.colorimetry.range,
+                              given.matrix ? given.matrix : usual.colorimetry.matrix,
+                              given.transfer ? given.transfer : usual.colorimetry.transfer,
+                              given.primaries ? given.primaries : usual.colorimetry.primaries});
+}
+
+gboolean colours_are_hdr(const GstVideoInfo *info)
+{
+    const GstVideoTransferFunction transfer = info->colorimetry.transfer;
+    return transfer == GST_VIDEO_TRANSFER_SMPTE2084 || transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+}
+
+GstCaps *colours_for_encoder(const Job *job, const GstVideoInfo *decoded)
+{
+    const Container *container = job->container;
+    const gboolean keeps_alpha =
+        GST_VIDEO_INFO_HAS_ALPHA(decoded) && g_str_equal(container->extension, "png");
+    const gchar *format = keeps_alpha                                        ? "RGBA"
+                          : container->hdr_video && colours_are_hdr(decoded) ? "I420_10LE"
+                                                                             : container->format;
+    GstCaps *caps = gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
+    GstVideoColorimetry colorimetry = decoded->colorimetry;
+
+    if (!GST_VIDEO_INFO_IS_YUV(decoded))
+        gst_video_colorimetry_from_string(&colorimetry, job->size.h > TALLEST_SD
+                                                            ? GST_VIDEO_COLORIMETRY_BT709
+                                                            : GST_VIDEO_COLORIMETRY_BT601);
+    colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
+    if (container->muxer)
+        set_colorimetry(caps, colorimetry);
+    return caps;
+}
+
+/* Finds the colour description in an H.264 parameter set by its known bits, and makes its three
+ * numbers "unspecified". No zero bytes come or go, so the escaping stays right. */
+static gboolean unspecify(guint8 *data, guint size, GstVideoColorimetry colorimetry)
+{
+    const guint32 flags = 0x35; /* present, unspecified format, limited range, described */
+    const guint32 known = flags << 24 |
+                          gst_video_color_primaries_to_iso(colorimetry.primaries) << 16 |
+                          gst_video_transfer_function_to_iso(colorimetry.transfer) << 8 |
+                          gst_video_color_matrix_to_iso(colorimetry.matrix);
+    const guint32 change = (known ^ 0x020202) & 0xffffff;
+    GstBitReader reader = GST_BIT_READER_INIT(data, size);
+
+    for (guint32 bits; gst_bit_reader_peek_bits_uint32(&reader, &bits, 30);
+         gst_bit_reader_skip(&reader, 1)) {
+        if (bits != known)
+            continue;
+        for (guint i = 0, at = gst_bit_reader_get_pos(&reader); i < 30; i++, at++)
+            data[at / 8] ^= (change >> (29 - i) & 1) << (7 - at % 8);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* x264enc always writes a colour description, even if it is GStreamer's guess. */
+static void untag(GstCaps *caps, Job *job)
+{
+    GstStructure *fields = gst_caps_get_structure(caps, 0);
+    const gchar *name = gst_structure_get_string(fields, "colorimetry");
+    g_autoptr(GstBuffer) parameters = NULL;
+    GstVideoColorimetry colorimetry;
+    GstMapInfo map;
+
+    if (!gst_structure_has_name(fields, "video/x-h264") || !name ||
+        !gst_video_colorimetry_from_string(&colorimetry, name) ||
+        !gst_structure_get(fields, "codec_data", GST_TYPE_BUFFER, &parameters, NULL))
+        return;
+    parameters = gst_buffer_make_writable(parameters);
+    if (!gst_buffer_map(parameters, &map, GST_MAP_READWRITE))
+        return;
+    const gboolean is_done = unspecify(map.data, (guint)map.size, colorimetry);
+    gst_buffer_unmap(parameters, &map);
+    if (is_done) {
+        gst_structure_set(fields, "codec_data", GST_TYPE_BUFFER, parameters, NULL);
+        gst_structure_remove_field(fields, "colorimetry");
+    }
+}
+
+/* Players differ in what they guess for untagged video. Left untagged, the output looks like its
+ * source in each, unless its size changes their guess. */
+void colours_watch_output(Job *job, GstPad *pad)
+{
+    if (g_atomic_int_get(&job->is_untagged) &&
+        (job->shown.h > TALLEST_SD) == (job->size.h > TALLEST_SD))
+        job_edit_caps(job, pad, untag);
+}
