@@ -123,13 +123,12 @@ static void deliver(Exact *e, const CarveImage *output, const CarveImage *image,
     carve_render(render, e->wide, output, &between, image, false, true);
 }
 
-/* Something is removed along the first side that changes, or else along the width. */
 static void guide(Exact *e, const Slot *slot, const CarveImage *output)
 {
     CarveMap *map = &e->context->map;
     const CarveSize in = e->context->config.in, out = e->context->config.out;
     CarveImage image = e->wide->ops->hold(e->wide, 0, &slot->frame);
-    bool clears = e->context->masks[CARVE_MASK_REMOVE].data;
+    const bool removes = e->context->masks[CARVE_MASK_REMOVE].data;
     int n_passes = 0;
 
     if (!carve_guided_start(&e->guided, e->wide, &image, &slot->controls,
@@ -138,7 +137,8 @@ static void guide(Exact *e, const Slot *slot, const CarveImage *output)
     carve_even_map(map, in, out);
     for (int vertical = 0; vertical < 2; vertical++) {
         const int length = vertical ? out.height : out.width;
-        if (vertical ? length == in.height : length == in.width && out.height != in.height)
+        const bool clears = removes && vertical == e->guided.clears_down;
+        if (length == (vertical ? in.height : in.width) && !clears)
             continue;
 
         carve_guided_face(&e->guided, vertical);
@@ -146,7 +146,6 @@ static void guide(Exact *e, const Slot *slot, const CarveImage *output)
         carve_guided_places(&e->guided, vertical ? map->down : map->across, length);
         image = carve_guided_remap(&e->guided, n_passes++, &image);
         map->overflowed |= e->guided.guide.width != length && e->guided.guide.width > 1;
-        clears = false;
     }
     deliver(e, output, &image, n_passes % 2);
 }

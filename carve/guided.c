@@ -69,6 +69,9 @@ static bool update_marks(CarveGuided *g)
     if (g->has_marks && g->mask_version == g->context->mask_version)
         return true;
     carve_mask_marks(marks, g->context->masks);
+    g->clears_down =
+        g->context->masks[CARVE_MASK_REMOVE].data &&
+        carve_mask_is_flat(g->context->masks[CARVE_MASK_REMOVE], carve_plane_size(marks));
     g->mask_version = g->context->mask_version;
     return g->has_marks = g->wide->ops->transfer(g->wide, g->marks, marks);
 }

@@ -25,6 +25,7 @@ typedef struct CarveGuided {
     CarvePlane guide, origins; /* as they are now, with the seams running down */
     bool vertical;             /* so their rows are the frame's columns */
     int source_length;
+    bool clears_down;   /* what is to be removed goes with the height, not the width */
     CarveSearch search; /* the last one */
 
     /* Shared. */

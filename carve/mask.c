@@ -13,6 +13,27 @@ static float level_at(CarvePlane mask, CarvePlane frame, int x, int y)
                                                        carve_locate(y, frame.height, mask.height)));
 }
 
+/* The most that is marked in any one line, as a share of it. */
+static float thickness(const uint8_t *data, ptrdiff_t across, int n_lines, ptrdiff_t along, int n)
+{
+    int most = 0;
+
+    for (int line = 0; line < n_lines; line += n_lines / 256 + 1) {
+        int count = 0;
+        for (int i = 0; i < n; i++)
+            count += carve_mask_level(data[line * across + i * along]) == 1;
+        most = carve_max(most, count);
+    }
+    return (float)most / (float)n;
+}
+
+bool carve_mask_is_flat(CarvePlane mask, CarveSize frame)
+{
+    const float width = thickness(mask.data, mask.stride, mask.height, 1, mask.width),
+                height = thickness(mask.data, 1, mask.width, mask.stride, mask.height);
+    return height * (float)frame.height < 0.6f * width * (float)frame.width;
+}
+
 void carve_mask_marks(CarvePlane marks, const CarvePlane masks[CARVE_N_MASKS])
 {
     for (int y = 0; y < marks.height; y++)

@@ -16,4 +16,7 @@ CARVE_INLINE float carve_mask_level(uint8_t value)
 /* Sets a guide's marks for each pixel. Protection wins over removal. */
 void carve_mask_marks(CarvePlane marks, const CarvePlane masks[CARVE_N_MASKS]);
 
+/* Whether what the mask marks in a frame goes with clearly fewer seams that lie across it. */
+bool carve_mask_is_flat(CarvePlane mask, CarveSize frame);
+
 #endif

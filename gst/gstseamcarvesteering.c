@@ -171,10 +171,11 @@ void gst_seam_carve_steering_follow(GstSeamCarveSteering *self, const CarveMap *
     GST_OBJECT_UNLOCK(self->element);
     if (map->overflowed && !self->warned_of_overflow) {
         self->warned_of_overflow = TRUE;
-        GST_ELEMENT_WARNING(self->element, STREAM, FAILED,
-                            ("What is protected does not fit %dx%d, so it is scaled evenly.",
-                             map->out.width, map->out.height),
-                            (NULL));
+        GST_ELEMENT_WARNING(
+            self->element, STREAM, FAILED,
+            ("What is protected does not fit %dx%d, so it is %s.", map->out.width, map->out.height,
+             self->props->params.mode == CARVE_MODE_REFRAME ? "cropped" : "scaled evenly"),
+            (NULL));
     }
 }
 

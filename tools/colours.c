@@ -2,10 +2,11 @@
 
 #include "tools/colours.h"
 
-#include <gst/base/gstbitreader.h>
+#include <gst/base/base.h>
 
 enum {
-    TALLEST_SD = 576, /* players guess an untagged video's colours from its height */
+    TALLEST_SD = 576,        /* players guess an untagged video's colours from its height */
+    SEQUENCE_PARAMETERS = 7, /* the type of an H.264 unit */
 };
 
 static void set_colorimetry(GstCaps *caps, GstVideoColorimetry colorimetry)
@@ -78,7 +79,7 @@ GstCaps *colours_for_encoder(const Job *job, const GstVideoInfo *decoded)
         gst_video_colorimetry_from_string(&colorimetry, job->size.h > TALLEST_SD
                                                             ? GST_VIDEO_COLORIMETRY_BT709
                                                             : GST_VIDEO_COLORIMETRY_BT601);
-    colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
+    /* The range stays: videoconvert would ignore a change of it between two YUV formats. */
     if (container->muxer)
         set_colorimetry(caps, colorimetry);
     return caps;
@@ -88,7 +89,8 @@ GstCaps *colours_for_encoder(const Job *job, const GstVideoInfo *decoded)
  * numbers "unspecified". No zero bytes come or go, so the escaping stays right. */
 static gboolean unspecify(guint8 *data, guint size, GstVideoColorimetry colorimetry)
 {
-    const guint32 flags = 0x35; /* present, unspecified format, limited range, described */
+    /* Present, of unspecified format, its range, and described. */
+    const guint32 flags = 0x35 | (colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255) << 1;
     const guint32 known = flags << 24 |
                           gst_video_color_primaries_to_iso(colorimetry.primaries) << 16 |
                           gst_video_transfer_function_to_iso(colorimetry.transfer) << 8 |
@@ -128,7 +130,31 @@ static void untag(GstCaps *caps, Job *job)
     if (is_done) {
         gst_structure_set(fields, "codec_data", GST_TYPE_BUFFER, parameters, NULL);
         gst_structure_remove_field(fields, "colorimetry");
+        job->guess = colorimetry;
     }
+}
+
+/* Each key frame repeats the parameters. */
+static GstPadProbeReturn untag_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+    const Job *job = data;
+    const guint8 *unit;
+    guint32 length;
+    GstMapInfo map;
+
+    if (!job->guess.matrix || GST_BUFFER_FLAG_IS_SET(info->data, GST_BUFFER_FLAG_DELTA_UNIT))
+        return GST_PAD_PROBE_OK;
+    info->data = gst_buffer_make_writable(info->data);
+    if (!gst_buffer_map(info->data, &map, GST_MAP_READWRITE))
+        return GST_PAD_PROBE_OK;
+
+    GstByteReader units = GST_BYTE_READER_INIT(map.data, (guint)map.size);
+    while (gst_byte_reader_get_uint32_be(&units, &length) && length &&
+           gst_byte_reader_get_data(&units, length, &unit))
+        if ((unit[0] & 0x1f) == SEQUENCE_PARAMETERS)
+            unspecify((guint8 *)unit, length, job->guess);
+    gst_buffer_unmap(info->data, &map);
+    return GST_PAD_PROBE_OK;
 }
 
 /* Players differ in what they guess for untagged video. Left untagged, the output looks like its
@@ -136,6 +162,8 @@ static void untag(GstCaps *caps, Job *job)
 void colours_watch_output(Job *job, GstPad *pad)
 {
     if (g_atomic_int_get(&job->is_untagged) &&
-        (job->shown.h > TALLEST_SD) == (job->size.h > TALLEST_SD))
+        (job->shown.h > TALLEST_SD) == (job->size.h > TALLEST_SD)) {
         job_edit_caps(job, pad, untag);
+        gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, untag_frame, job, NULL);
+    }
 }

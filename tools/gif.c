@@ -83,11 +83,13 @@ GstElement *gif_source(Job *job)
         job_fail(job, "It is truncated or damaged.");
         return NULL;
     }
-    GstElement *source = job_make(job, "appsrc", "format=time,caps=image/gst-libav-gif");
+    GstElement *source = job_make(job, "appsrc", "format=time");
     if (!source)
         return NULL;
 
+    g_autoptr(GstCaps) caps = gst_caps_from_string("image/gst-libav-gif,parsed=true");
     GQueue *packets = g_queue_new();
+    gst_app_src_set_caps(GST_APP_SRC(source), caps);
     gst_app_src_set_callbacks(GST_APP_SRC(source), &(GstAppSrcCallbacks){.need_data = feed},
                               packets, free_packets);
     for (guint i = 0; i < frames->len && (time < o->start || time - o->start < o->duration); i++) {

@@ -44,6 +44,7 @@ typedef struct Job {
     gboolean is_untagged;          /* its video names no colour matrix */
     guint64 n_frames;              /* that have been carved */
 
+    GstVideoColorimetry guess;     /* that the encoder was given for untagged video */
     GstVideoRectangle shown, size; /* of the input and the output */
 } Job;
 

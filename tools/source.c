@@ -199,6 +199,8 @@ gboolean source_build(Job *job)
     /* Only the parser reads a camera's orientation, and decodebin does not use it. */
     if (is_jpeg)
         chain_add(&chain, "jpegparse", NULL);
+    if (is_gif)
+        chain_add(&chain, "avdec_gif", NULL);
     GstElement *decodebin = chain_add(&chain, "decodebin", NULL);
     if (decodebin)
         g_object_connect(decodebin, "signal::autoplug-continue", goes_on_decoding, job,

@@ -50,6 +50,32 @@ static void copy_subtitles(Chain *chain, const GstStructure *fields)
     chain_finish(chain, "subtitle_%u");
 }
 
+/* A muxer drops a packet that begins before the video does, even by a hair. */
+static GstPadProbeReturn keep_first_packet(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+    g_autoptr(GstEvent) event = gst_pad_get_sticky_event(pad, GST_EVENT_SEGMENT, 0);
+    GstBuffer *packet = info->data;
+    const GstSegment *segment = NULL;
+
+    if (event)
+        gst_event_parse_segment(event, &segment);
+    if (!segment || !GST_BUFFER_DURATION_IS_VALID(packet) || packet->pts >= segment->start)
+        return GST_PAD_PROBE_REMOVE;
+    if (segment->start - packet->pts < packet->duration / 4) {
+        packet = info->data = gst_buffer_make_writable(packet);
+        packet->duration -= segment->start - packet->pts;
+        packet->pts = packet->dts = segment->start;
+    }
+    return GST_PAD_PROBE_OK;
+}
+
+static void copy_audio(Chain *chain)
+{
+    if (chain_add(chain, "identity", NULL))
+        gst_pad_add_probe(chain->end, GST_PAD_PROBE_TYPE_BUFFER, keep_first_packet, NULL, NULL);
+    chain_finish(chain, "audio_%u");
+}
+
 static void encode_audio(Chain *chain, const GstStructure *fields)
 {
     const Codec *codec = chain->job->container->audio;
@@ -102,7 +128,7 @@ void tracks_build(Job *job)
         if (track == job->video)
             continue;
         if (is_taken && track->kind == TRACK_AUDIO)
-            chain_finish(&chain, "audio_%u");
+            copy_audio(&chain);
         else if (is_taken)
             copy_subtitles(&chain, fields);
         else if (job->muxer && fields && track->kind == TRACK_AUDIO)

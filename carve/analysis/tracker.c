@@ -5,10 +5,13 @@
 #include <math.h>
 
 /* Seconds. */
-static const float hold_time = 1.5f, grip_time = 1.5f, outward_time = 0.08f, inward_time = 0.7f;
+static const float hold_time = 1.5f, trial_time = 0.6f, grip_time = 1.5f, outward_time = 0.08f,
+                   inward_time = 0.7f;
 
 /* Of the smaller box. With less in common, two are not the same thing. */
 static const float least_overlap = 0.25f;
+
+static const float top_speed = 5; /* of something detected, in its own sizes a second */
 
 static int confine(int64_t value, int high)
 {
@@ -28,11 +31,19 @@ static float likeness(CarveBox a, CarveBox b)
     const CarveBox common =
         clip((CarveBox){b.x - a.x, b.y - a.y, b.width, b.height}, (CarveSize){a.width, a.height});
     const float shared = (float)(common.width * common.height);
-    const int one = a.width * a.height, other = b.width * b.height;
+    const float one = (float)a.width * (float)a.height, other = (float)b.width * (float)b.height;
 
-    return shared >= least_overlap * (float)carve_min(one, other)
-               ? shared / (float)carve_max(one, other)
-               : 0;
+    return shared >= least_overlap * carve_minf(one, other) ? shared / carve_maxf(one, other) : 0;
+}
+
+/* Where it may have got to since it was seen. */
+static CarveBox range_of(const CarveTrack *track)
+{
+    const CarveBox box = track->box;
+    const float reach = track->is_detected ? carve_minf(top_speed * track->unseen, 1.2f) : 0;
+    const int dx = (int)(reach * (float)box.width), dy = (int)(reach * (float)box.height / 2);
+
+    return (CarveBox){box.x - dx, box.y - dy, box.width + 2 * dx, box.height + 2 * dy};
 }
 
 static void ease(CarveTrack *track, float step)
@@ -58,13 +69,16 @@ static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, bool is_detec
          track++) {
         if (track->unseen == 0)
             continue;
-        const float like = track->is_detected == is_detected ? likeness(track->box, box) : 0;
+        const float like = track->is_detected == is_detected
+                               ? likeness(track->box, box) + likeness(range_of(track), box) / 16
+                               : 0;
         best = like > most ? track : best;
         most = carve_maxf(like, most);
         faintest = faintest && faintest->grip <= track->grip ? faintest : track;
     }
     if (best) {
         best->counts = true;
+        best->is_on_trial = false;
         return best;
     }
     best = tracker->n_tracks < CARVE_MAX_REGIONS ? &tracker->tracks[tracker->n_tracks++] : faintest;
@@ -72,9 +86,18 @@ static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, bool is_detec
         *best = (CarveTrack){
             box,
             {(float)box.x, (float)box.y, (float)(box.x + box.width), (float)(box.y + box.height)},
+            .id = tracker->next_id++,
             .is_detected = is_detected,
             .counts = !is_detected};
     return best;
+}
+
+bool carve_is_refuted(const CarveTrack *track, const CarveTracker *later)
+{
+    for (int i = 0; i < later->n_tracks; i++)
+        if (later->tracks[i].id == track->id)
+            return later->tracks[i].is_on_trial && !later->tracks[i].counts;
+    return track->is_on_trial;
 }
 
 void carve_tracker_update(CarveTracker *tracker, const CarveFrame *frame, CarveSize size,
@@ -94,13 +117,16 @@ void carve_tracker_update(CarveTracker *tracker, const CarveFrame *frame, CarveS
             continue;
         track->box = box;
         track->unseen = 0;
+        track->is_on_trial = starts_shot && track->is_detected;
         track->counts |= starts_shot;
         track->grip = starts_shot ? 1 : track->grip;
     }
 
     for (int i = tracker->n_tracks - 1; i >= 0; i--) {
         CarveTrack *track = &tracker->tracks[i];
-        const bool is_lost = track->unseen > (track->is_detected ? hold_time : 0);
+        const bool is_lost = track->unseen > (track->is_on_trial   ? trial_time
+                                              : track->is_detected ? hold_time
+                                                                   : 0);
         track->counts &= !is_lost;
         ease(track, step);
         if (is_lost && track->grip == 0)

@@ -12,11 +12,14 @@ typedef struct CarveTrack {
     float edges[4]; /* left, top, right and bottom, eased: quickly outwards and slowly inwards */
     float grip;     /* from 0 to 1: it eases towards `counts` */
     float unseen;   /* seconds */
+    unsigned id;
     bool is_detected, counts;
+    bool is_on_trial; /* it counts although it was detected only once */
 } CarveTrack;
 
 typedef struct CarveTracker {
     int n_tracks;
+    unsigned next_id;
     CarveTrack tracks[CARVE_MAX_REGIONS];
 } CarveTracker;
 
@@ -24,5 +27,8 @@ typedef struct CarveTracker {
  * seconds. */
 void carve_tracker_update(CarveTracker *tracker, const CarveFrame *frame, CarveSize size,
                           float step, bool starts_shot);
+
+/* Whether a later state of its tracker shows that a track was a slip. */
+bool carve_is_refuted(const CarveTrack *track, const CarveTracker *later);
 
 #endif

@@ -8,6 +8,7 @@
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_MAP_COLUMNS,
+    COMMITMENT = 8, /* cells that make a nudge a pan */
 };
 
 /* Costs are shares of all that is worth keeping, and most are for a whole side of the frame. */
@@ -114,6 +115,34 @@ static int crop_cells(float ratio)
     return carve_clamp((int)lrintf(ratio * COLUMNS), 1, COLUMNS);
 }
 
+/* The columns that a window has to cover: all that are protected, if they fit. Else none. */
+static CarveSpan find_duty(CarveOperator *op, const CarveBrief *brief, int crop, int widest,
+                           bool *is_guarded)
+{
+    const CarveSpan none = {COLUMNS, 0};
+    CarveSpan duty = none;
+    int n = 0;
+
+    for (int x = 0; x < COLUMNS; x++) {
+        float guard = 0;
+        for (int row = 0; row < ROWS; row++)
+            guard = carve_maxf(guard, brief->guard->cells[row][x]);
+        if (guard > 0.99f) {
+            duty = (CarveSpan){carve_min(duty.begin, x), x + 1};
+            n++;
+        }
+    }
+    *is_guarded = n > 0;
+    op->crops_guard = n > crop + 2 || duty.end - duty.begin > widest + 2;
+    if (op->crops_guard)
+        return none;
+    /* The guard's own margin may go, if that is all that sticks out. */
+    const int length = duty.end - duty.begin;
+    return (length > crop && length <= crop + 2) || length > widest
+               ? (CarveSpan){duty.begin + 1, duty.end - 1}
+               : duty;
+}
+
 /* The window that keeps the most in its true shape, less the costs of being wide and of moving.
  * `inertia` is 1, or 0 where nothing has been shown yet. */
 static CarveSpan choose(CarveOperator *op, const CarveBrief *brief, float inertia, float pan_cost)
@@ -127,7 +156,10 @@ static CarveSpan choose(CarveOperator *op, const CarveBrief *brief, float inerti
     Profile p;
 
     find_profile(&p, op, brief);
-    const float patience = inertia * renew_devotion(op, brief);
+    bool is_guarded;
+    const CarveSpan duty = find_duty(op, brief, crop, widest, &is_guarded);
+    const float devotion = renew_devotion(op, brief),
+                patience = is_guarded ? 0 : inertia * devotion;
 
     for (int width = crop; width <= widest; width++) {
         const float cost = (width > crop ? carving_cost : 0) +
@@ -152,7 +184,7 @@ static CarveSpan choose(CarveOperator *op, const CarveBrief *brief, float inerti
         if (width == from.end - from.begin)
             values[from.begin] += inertia * fidget_cost;
         for (int x = 0; x <= COLUMNS - width; x++)
-            if (values[x] > most) {
+            if (values[x] > most && x <= duty.begin && x + width >= duty.end) {
                 most = values[x];
                 best = (CarveSpan){x, x + width};
             }
@@ -178,6 +210,8 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
 
     *op = (CarveOperator){.aim = {begin, begin + crop},
                           .rested = brief->is_first_glance ? 0 : time_to_rest,
+                          .travel = COMMITMENT,
+                          .has_seen_motion = !brief->is_first_glance,
                           .middle.target = (float)(2 * begin + crop) / (2 * COLUMNS)};
     if (brief->importance)
         move_aim(op, choose(op, brief, 0, 1e-3f));
@@ -191,11 +225,19 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
 
 void carve_operator_aim(CarveOperator *op, const CarveBrief *brief)
 {
-    CarveSpan aim =
-        choose(op, brief, 1, op->rested < time_to_rest ? pan_cost_under_way : pan_cost_at_rest);
+    const bool is_under_way = op->rested < time_to_rest && abs(op->travel) >= COMMITMENT;
+    CarveSpan aim = choose(op, brief, 1, is_under_way ? pan_cost_under_way : pan_cost_at_rest);
+    int pan = (aim.begin + aim.end - op->aim.begin - op->aim.end) / 2;
 
+    /* Turning back is as hard as starting, or the window would chase a sway. */
+    if (is_under_way && pan * op->travel < 0 && op->has_seen_motion) {
+        aim = choose(op, brief, 1, pan_cost_at_rest);
+        pan = (aim.begin + aim.end - op->aim.begin - op->aim.end) / 2;
+    }
+    op->has_seen_motion = true;
     if (aim.begin == op->aim.begin && aim.end == op->aim.end)
         return;
+    op->travel = op->rested < time_to_rest && pan * op->travel > 0 ? op->travel + pan : pan;
     op->rested = 0;
     move_aim(op, aim);
 }

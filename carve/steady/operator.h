@@ -18,7 +18,10 @@ typedef struct CarveOperator {
     CarveSpan aim;                     /* cells */
     float rested;                      /* the progress since it last changed */
     float fondness[CARVE_MAP_COLUMNS]; /* how much of a subject each column has lately been */
-    float devotion;                    /* up to 1: how lively the window has lately been */
+    int travel;                        /* cells that it has gone one way since it last rested */
+    bool has_seen_motion;
+    bool crops_guard; /* more is protected than it can hold */
+    float devotion;   /* up to 1: how lively the window has lately been */
     CarveEased middle, growth[2];
 } CarveOperator;
 

@@ -51,16 +51,18 @@ static bool look_ahead(CarveSteady *s, int n_frames)
 }
 
 /* With `eased`, as they hold the map now; else as they were seen, for the map to aim at. */
-static void guard_tracks(const CarveSteady *s, CarveCells *guard, const CarveTracker *tracker,
-                         bool eased)
+static void guard_tracks(CarveSteady *s, CarveCells *guard, const CarveTracker *tracker,
+                         int n_frames, bool eased)
 {
+    const CarveTracker *future = &carve_slot_at(s, n_frames - 1)->tracker;
+
     for (const CarveTrack *t = tracker->tracks; t < tracker->tracks + tracker->n_tracks; t++) {
         const CarveBox box = s->removes ? carve_map_box(&s->removal, t->box) : t->box;
         const float seen[] = {(float)box.x, (float)box.y, (float)(box.x + box.width),
                               (float)(box.y + box.height)};
         const float grip = eased ? t->grip * t->grip * (3 - 2 * t->grip) : (float)t->counts;
 
-        if (box.width)
+        if (box.width && !carve_is_refuted(t, future))
             carve_guard_box(guard, eased && !s->removes ? t->edges : seen, s->config.in, grip,
                             s->shape.vertical);
     }
@@ -80,7 +82,7 @@ static bool aim(CarveSteady *s)
     if (!look_ahead(s, n_frames))
         return false;
     for (int age = 0; age < n_frames; age++)
-        guard_tracks(s, &guard, &carve_slot_at(s, age)->tracker, false);
+        guard_tracks(s, &guard, &carve_slot_at(s, age)->tracker, n_frames, false);
     for (CarveLayer i = 0; i < CARVE_N_LAYERS; i++)
         carve_cells_from_field(&layers[i], carve_layer(s->outlook, i), s->shape.vertical);
 
@@ -144,7 +146,9 @@ static void report(const CarveSteady *s)
         carve_places_from_knots(map->down, *s->render.map, length, map->out.height);
     else
         carve_places_from_knots(map->across, *s->render.map, length, map->out.width);
-    if (s->removes)
+    if (s->removes && s->guided.clears_down)
+        carve_chain_places(map->down, (const int32_t *)s->removal.down, map->in.height);
+    else if (s->removes)
         carve_chain_places(map->across, (const int32_t *)s->removal.across, map->in.width);
 }
 
@@ -156,7 +160,7 @@ bool carve_steady_plan(CarveSteady *s)
     CarveCells guard = s->mask_guard;
 
     update_slack(s, slot);
-    guard_tracks(s, &guard, &slot->tracker, true);
+    guard_tracks(s, &guard, &slot->tracker, count_in_sight(s), true);
     carve_even_map(&s->context->map, s->config.in, s->config.out);
 
     const bool shows = s->config.view != CARVE_VIEW_RESULT;
@@ -168,6 +172,7 @@ bool carve_steady_plan(CarveSteady *s)
         s->context->map.overflowed = carve_map_from_slack(
             *s->render.map, &(CarveMapping){carve_smoothed(&s->smoother), &guard, length, s->window,
                                             s->shape, strength});
+    s->context->map.overflowed |= reframes(s) && s->operator.crops_guard;
     report(s);
     return even;
 }

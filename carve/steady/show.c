@@ -69,15 +69,17 @@ void carve_steady_note_view(const CarveSteady *s, const CarveSlot *newest)
 static void show_guide(CarveSteady *s, const CarveSlot *slot)
 {
     const CarveSize in = s->config.in, out = s->config.out;
-    const bool vertical = out.width == in.width && out.height != in.height,
-               clears = s->context->masks[CARVE_MASK_REMOVE].data;
-    const CarveLines lines = carve_overlay_lines(s->overlay, vertical);
+    const bool clears = s->context->masks[CARVE_MASK_REMOVE].data;
     CarveGuided *g = &s->guided;
 
     if (!carve_guided_start(g, s->wide, &slot->held, &slot->controls,
                             s->analyser.n_keys ? s->analyser.cued : (CarveField){0},
                             &slot->tracker))
         return;
+
+    const bool vertical =
+        clears ? g->clears_down : out.width == in.width && out.height != in.height;
+    const CarveLines lines = carve_overlay_lines(s->overlay, vertical);
     carve_guided_face(g, vertical);
     if (s->config.view == CARVE_VIEW_DENOISED) {
         carve_view_colours(lines, carve_guided_fetch(g, g->guide), 3);

@@ -183,10 +183,13 @@ static bool plan_removal(CarveSteady *s, const CarveSlot *slot)
         !carve_guided_start(guided, s->wide, &slot->held, &slot->controls, (CarveField){0},
                             &slot->tracker))
         return false;
-    carve_guided_carve(guided, in.width, true);
-    carve_guided_stretch(guided, in.width);
+
+    const int length = guided->clears_down ? in.height : in.width;
+    carve_guided_face(guided, guided->clears_down);
+    carve_guided_carve(guided, length, true);
+    carve_guided_stretch(guided, length);
     carve_even_map(&s->removal, in, in);
-    carve_guided_places(guided, s->removal.across, in.width);
+    carve_guided_places(guided, guided->clears_down ? s->removal.down : s->removal.across, length);
     return true;
 }
 

@@ -177,6 +177,24 @@ static void a_region_overrules_the_cues(void)
     film_free(film);
 }
 
+static void mark_both_sides(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
+{
+    static const CarveRegion regions[] = {{{0, 40, 44, 60}}, {{266, 40, 44, 60}}};
+
+    (void)engine, (void)time, (void)data;
+    frame->regions = regions;
+    frame->n_regions = COUNT(regions);
+}
+
+static void all_regions_are_kept_if_they_fit(void)
+{
+    const Film film = reframe((Script){.data = &one, .direct = mark_both_sides});
+
+    CHECK_WITHIN(carve_map_box(&film.maps[0], (CarveBox){0, 40, 44, 60}).width, 43, 45);
+    CHECK_WITHIN(carve_map_box(&film.maps[0], (CarveBox){266, 40, 44, 60}).width, 43, 45);
+    film_free(film);
+}
+
 static void portrait_becomes_landscape(void)
 {
     const Scene scene = {.seed = 3, .discs = {{90, 250, 30}}};
@@ -201,6 +219,7 @@ int main(int argc, char **argv)
         TEST(no_strength_gives_a_pure_crop),
         TEST(the_first_frame_after_a_cut_is_framed),
         TEST(a_region_overrules_the_cues),
+        TEST(all_regions_are_kept_if_they_fit),
         TEST(portrait_becomes_landscape),
     };
     return test_main(tests, COUNT(tests), argc, argv);

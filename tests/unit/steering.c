@@ -104,7 +104,21 @@ static void what_is_marked_is_taken_out(void)
     }
 }
 
-/* From a second on, a few times a second, with jitter and with a gap. */
+static void something_flat_goes_with_the_height(void)
+{
+    static uint8_t levels[180][320];
+    const CarveMask ticker = mask_of(levels, (CarveBox){0, 150, 320, 20});
+
+    for (CarveMode mode = CARVE_MODE_STEADY; mode <= CARVE_MODE_EXACT; mode++) {
+        const Film film = film_shoot(
+            (Script){.data = &scene, .mode = mode, .out = {320, 180}, .masks = {NULL, &ticker}});
+        CHECK_WITHIN(film_kept(film, 0, scene.discs), 0.99, 1.01);
+        CHECK_WITHIN(carve_map_box(&film.maps[0], (CarveBox){0, 152, 320, 16}).height, 0, 4);
+        film_free(film);
+    }
+}
+
+/* Before long, a few times a second, with jitter and with a gap. */
 static void detect_at_times(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
 {
     const int number = (int)lrint(time * 25);
@@ -114,10 +128,12 @@ static void detect_at_times(CarveEngine *engine, CarveFrame *frame, double time,
         add_region(engine, frame, time, data);
 }
 
+static long once;
+
 static void detect_once(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
 {
     region = (CarveRegion){{230, 50, 50, 60}, true};
-    if (lrint(time * 25) == 5)
+    if (lrint(time * 25) == once)
         add_region(engine, frame, time, data);
 }
 
@@ -137,11 +153,17 @@ static void a_detection_is_eased_in_and_held(void)
 
 static void a_single_detection_changes_nothing(void)
 {
-    const Film film = film_shoot((Script){.data = &scene, .seconds = 0.6, .direct = detect_once});
-
-    for (int i = 1; i < film.n_frames; i++)
-        CHECK_EQUAL(picture_differences(film.frames[i], film.frames[0]), 0);
-    film_free(film);
+    for (int i = 0; i < 4; i++) {
+        once = i % 2 * 5;
+        const Film film =
+            film_shoot((Script){.data = &scene,
+                                .seconds = 1,
+                                .mode = i < 2 ? CARVE_MODE_STEADY : CARVE_MODE_REFRAME,
+                                .direct = detect_once});
+        for (int frame = 1; frame < film.n_frames; frame++)
+            CHECK_EQUAL(picture_differences(film.frames[frame], film.frames[0]), 0);
+        film_free(film);
+    }
 }
 
 static void boxes_outside_the_frame_are_clamped(void)
@@ -193,6 +215,7 @@ int main(int argc, char **argv)
         TEST(what_is_protected_keeps_its_width_when_it_fits),
         TEST(what_does_not_fit_is_scaled_evenly),
         TEST(what_is_marked_is_taken_out),
+        TEST(something_flat_goes_with_the_height),
         TEST(a_detection_is_eased_in_and_held),
         TEST(a_single_detection_changes_nothing),
         TEST(boxes_outside_the_frame_are_clamped),
