@@ -21,5 +21,6 @@ if gst_video_dep.found()
   subdir('tools')
 endif
 if get_option('tests')
+  subdir('examples')
   subdir('tests')
 endif

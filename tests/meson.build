@@ -16,4 +16,5 @@ support_dep = declare_dependency(
 subdir('unit')
 subdir('cuda')
 subdir('element')
+subdir('command')
 subdir('bench')

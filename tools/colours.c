@@ -109,7 +109,7 @@ static gboolean unspecify(guint8 *data, guint size, GstVideoColorimetry colorime
     return FALSE;
 }
 
-/* x264enc always writes a colour description, even if it is GStreamer's guess. */
+/* The encoders always write a colour description, even if it is GStreamer's guess. */
 static void untag(GstCaps *caps, Job *job)
 {
     GstStructure *fields = gst_caps_get_structure(caps, 0);
@@ -118,8 +118,13 @@ static void untag(GstCaps *caps, Job *job)
     GstVideoColorimetry colorimetry;
     GstMapInfo map;
 
-    if (!gst_structure_has_name(fields, "video/x-h264") || !name ||
-        !gst_video_colorimetry_from_string(&colorimetry, name) ||
+    if (!name || !gst_video_colorimetry_from_string(&colorimetry, name))
+        return;
+    if (gst_structure_has_name(fields, "video/x-vp9")) {
+        gst_structure_remove_field(fields, "colorimetry");
+        job->guess = colorimetry;
+    }
+    if (!gst_structure_has_name(fields, "video/x-h264") ||
         !gst_structure_get(fields, "codec_data", GST_TYPE_BUFFER, &parameters, NULL))
         return;
     parameters = gst_buffer_make_writable(parameters);
@@ -147,6 +152,10 @@ static GstPadProbeReturn untag_frame(GstPad *pad, GstPadProbeInfo *info, gpointe
     info->data = gst_buffer_make_writable(info->data);
     if (!gst_buffer_map(info->data, &map, GST_MAP_READWRITE))
         return GST_PAD_PROBE_OK;
+
+    /* In VP9's profile 0, the colour space is the three bits after a key frame's sync code. */
+    if (map.size > 4 && map.data[0] >> 2 == 0x20 && GST_READ_UINT24_BE(map.data + 1) == 0x498342)
+        map.data[4] &= 0x1f;
 
     GstByteReader units = GST_BYTE_READER_INIT(map.data, (guint)map.size);
     while (gst_byte_reader_get_uint32_be(&units, &length) && length &&

@@ -46,8 +46,10 @@ static const Codec h264 = {"x264enc", NULL, "speed-preset=faster,bframes=0",
                            "video/x-h264,profile=high,stream-format=avc", tune_x264};
 static const Codec h265 = {"x265enc", "h265parse", "speed-preset=faster",
                            "video/x-h265,stream-format=hvc1", tune_x265};
+/* vp9enc loses the last frames of its look-ahead. */
 static const Codec vp9 = {
-    "vp9enc", NULL, "deadline=1000000,cpu-used=4,row-mt=true,timebase=1/90000", NULL, tune_vp9};
+    "vp9enc", NULL, "deadline=1000000,cpu-used=4,row-mt=true,lag-in-frames=0,timebase=1/90000",
+    NULL, tune_vp9};
 static const Codec png = {"pngenc", NULL, "snapshot=true"};
 static const Codec jpeg = {"jpegenc", NULL, "snapshot=true", NULL, tune_jpeg};
 static const Codec aac = {"avenc_aac", "aacparse", "bitrate=0", .delay = 1024};

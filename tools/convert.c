@@ -38,6 +38,8 @@ static void take_error(Run *run, GstMessage *message)
     if (trouble || is_writer(job, message))
         job_fail(job, "Cannot write %s: %s%s", job->output, trouble ? trouble : error->message,
                  trouble ? "." : "");
+    else if (job->is_picture && !job->carver)
+        job_fail(job, "It is truncated or damaged.");
     else if (g_error_matches(error, GST_STREAM_ERROR, GST_STREAM_ERROR_TYPE_NOT_FOUND) ||
              g_error_matches(error, GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE))
         job_fail(job, "It is not a video or a picture.");

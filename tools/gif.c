@@ -56,53 +56,85 @@ GArray *gif_split(const guint8 *data, gsize size)
     return is_sound && frames->len ? g_steal_pointer(&frames) : NULL;
 }
 
-static void feed(GstAppSrc *source, guint length, gpointer packets)
+typedef struct Reel {
+    GBytes *file;
+    GArray *frames;
+    GstClockTime start, duration;
+    guint n_fed, n_stamped;
+    GstClockTime fed_time, stamped_time;
+} Reel;
+
+static void reel_free(gpointer data)
 {
-    if (g_queue_is_empty(packets))
-        gst_app_src_end_of_stream(source);
-    else
-        gst_app_src_push_buffer(source, g_queue_pop_head(packets));
+    Reel *reel = data;
+
+    g_bytes_unref(reel->file);
+    g_array_unref(reel->frames);
+    g_free(reel);
 }
 
-static void free_packets(gpointer packets)
+static void feed(GstAppSrc *source, guint length, gpointer data)
 {
-    g_queue_free_full(packets, (GDestroyNotify)gst_mini_object_unref);
+    Reel *reel = data;
+
+    if (reel->n_fed == reel->frames->len ||
+        (reel->fed_time >= reel->start && reel->fed_time - reel->start >= reel->duration)) {
+        gst_app_src_end_of_stream(source);
+        return;
+    }
+
+    const GifFrame *frame = &g_array_index(reel->frames, GifFrame, reel->n_fed);
+    const gsize begin = reel->n_fed++ ? frame[-1].end : 0;
+    reel->fed_time += frame->duration;
+    gst_app_src_push_buffer(
+        source, gst_buffer_new_memdup((const guint8 *)g_bytes_get_data(reel->file, NULL) + begin,
+                                      frame->end - begin));
+}
+
+/* The decoder would give every frame the first one's time. */
+static GstPadProbeReturn stamp(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+    Reel *reel = data;
+    const GstClockTime begin = MAX(reel->stamped_time, reel->start);
+
+    if (reel->n_stamped == reel->frames->len)
+        return GST_PAD_PROBE_DROP;
+    reel->stamped_time += g_array_index(reel->frames, GifFrame, reel->n_stamped++).duration;
+    if (reel->stamped_time <= begin)
+        return GST_PAD_PROBE_DROP;
+
+    GstBuffer *frame = info->data = gst_buffer_make_writable(info->data);
+    GST_BUFFER_PTS(frame) = begin - reel->start;
+    GST_BUFFER_DURATION(frame) = reel->stamped_time - begin;
+    return GST_PAD_PROBE_OK;
 }
 
 GstElement *gif_source(Job *job)
 {
-    const Options *o = job->options;
     g_autofree gchar *data = NULL;
-    gsize size = 0, begin = 0;
+    gsize size = 0;
     g_autoptr(GArray) frames = g_file_get_contents(job->input, &data, &size, NULL)
                                    ? gif_split((guint8 *)data, size)
                                    : NULL;
-    GstClockTime time = 0;
 
     if (!frames) {
         job_fail(job, "It is truncated or damaged.");
         return NULL;
     }
-    GstElement *source = job_make(job, "appsrc", "format=time");
-    if (!source)
+    GstElement *source = job_make(job, "appsrc", "format=time"),
+               *decoder = job_make(job, "avdec_gif", NULL);
+    if (!source || !decoder)
         return NULL;
 
-    g_autoptr(GstCaps) caps = gst_caps_from_string("image/gst-libav-gif,parsed=true");
-    GQueue *packets = g_queue_new();
+    g_autoptr(GstCaps) caps = gst_caps_from_string("image/gst-libav-gif,parsed=true,framerate=0/1");
+    g_autoptr(GstPad) decoded = gst_element_get_static_pad(decoder, "src");
+    Reel *reel = g_new(Reel, 1);
+    *reel = (Reel){g_bytes_new_take(g_steal_pointer(&data), size), g_steal_pointer(&frames),
+                   job->options->start, job->options->duration};
     gst_app_src_set_caps(GST_APP_SRC(source), caps);
-    gst_app_src_set_callbacks(GST_APP_SRC(source), &(GstAppSrcCallbacks){.need_data = feed},
-                              packets, free_packets);
-    for (guint i = 0; i < frames->len && (time < o->start || time - o->start < o->duration); i++) {
-        const GifFrame frame = g_array_index(frames, GifFrame, i);
-        GstBuffer *buffer = gst_buffer_new_memdup(data + begin, frame.end - begin);
-
-        GST_BUFFER_PTS(buffer) = MAX(time, o->start) - o->start;
-        time += frame.duration;
-        GST_BUFFER_DURATION(buffer) = MAX(time, o->start) - o->start - GST_BUFFER_PTS(buffer);
-        if (time <= o->start)
-            GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_DECODE_ONLY);
-        g_queue_push_tail(packets, buffer);
-        begin = frame.end;
-    }
-    return source;
+    gst_app_src_set_callbacks(GST_APP_SRC(source), &(GstAppSrcCallbacks){.need_data = feed}, reel,
+                              reel_free);
+    gst_pad_add_probe(decoded, GST_PAD_PROBE_TYPE_BUFFER, stamp, reel, NULL);
+    gst_element_link(source, decoder);
+    return decoder;
 }

@@ -16,7 +16,8 @@ typedef struct GifFrame {
 /* NULL if the file is damaged or cut short. */
 GArray *gif_split(const guint8 *data, gsize size);
 
-/* An element in the job's pipeline, which gives the frames from --start for --duration. */
+/* Adds elements to the job's pipeline. The one returned gives the decoded frames from --start for
+ * --duration. */
 GstElement *gif_source(Job *job);
 
 #endif

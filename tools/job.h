@@ -25,7 +25,7 @@ typedef struct Track {
     GstPad *pad;
     gulong hold;
     /* Under the job's lock. */
-    gboolean is_held, is_untimed;       /* at a buffer; and that has no time */
+    gboolean is_held;
     GstClockTime reached, longest_step; /* in running time */
 } Track;
 
@@ -40,6 +40,7 @@ typedef struct Job {
     GPtrArray *tracks;
     Track *video;
     GPtrArray *video_ids;          /* of the input's video streams, as they turn up */
+    gboolean is_picture;           /* by its first bytes */
     gboolean can_seek, has_length; /* the input can, and declares one */
     gboolean is_untagged;          /* its video names no colour matrix */
     guint64 n_frames;              /* that have been carved */

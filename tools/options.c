@@ -246,7 +246,7 @@ gboolean options_parse(Options *o, gchar **argv, GError **error)
         {"force", 'f', 0, G_OPTION_ARG_NONE, &o->force, "Replace outputs that exist"},
         {"output-dir", 0, 0, G_OPTION_ARG_FILENAME, &o->output_dir, "Convert every file named, into this folder", "FOLDER"},
         {"format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format, "Of those files (each input's, or else mp4)", "EXTENSION"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &o->jobs, "Files at a time (1; 0 = to suit the cores and GPUs)", "N"},
+        {"jobs", 0, 0, G_OPTION_ARG_INT, &o->jobs, "Files at a time (1; 0 = to suit the cores and GPUs)", "N"},
         {"only", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_INT, &o->only},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &o->quiet, "Print only warnings and errors"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &o->version, "Print the version"},

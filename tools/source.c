@@ -95,7 +95,7 @@ static GstPadProbeReturn hold_track(GstPad *pad, GstPadProbeInfo *info, gpointer
                                                         : "None of its frames can be decoded.");
     g_mutex_lock(&track->job->lock);
     track->is_held = TRUE;
-    track->is_untimed = GST_IS_BUFFER(info->data) && !GST_BUFFER_PTS_IS_VALID(info->data);
+
     g_mutex_unlock(&track->job->lock);
     job_wake(track->job);
     return GST_PAD_PROBE_OK;
@@ -199,14 +199,14 @@ gboolean source_build(Job *job)
     /* Only the parser reads a camera's orientation, and decodebin does not use it. */
     if (is_jpeg)
         chain_add(&chain, "jpegparse", NULL);
-    if (is_gif)
-        chain_add(&chain, "avdec_gif", NULL);
+
     GstElement *decodebin = chain_add(&chain, "decodebin", NULL);
     if (decodebin)
         g_object_connect(decodebin, "signal::autoplug-continue", goes_on_decoding, job,
                          "signal::pad-added", on_pad, job, "signal::no-more-pads", on_all_pads, job,
                          "signal::unknown-type", on_unknown, job, "signal::element-added",
                          on_element, job, NULL);
+    job->is_picture = is_jpeg || !memcmp(start, "\x89PNG", 4);
     job->can_seek = !is_gif;
     return decodebin != NULL;
 }

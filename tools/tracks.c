@@ -99,18 +99,23 @@ static void encode_audio(Chain *chain, const GstStructure *fields)
     chain_finish(chain, "audio_%u");
 }
 
-static void drop(Chain *chain, const Track *track, gint number)
+static GstPadProbeReturn discard(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+    return GST_PAD_PROBE_DROP;
+}
+
+static void drop(const Track *track, gint number)
 {
     static const gchar *const kinds[] = {
         [TRACK_VIDEO] = "video", [TRACK_AUDIO] = "audio", [TRACK_OTHER] = "subtitle"};
-    const Job *job = chain->job;
+    const Job *job = track->job;
 
     if (job->muxer && track->kind == TRACK_VIDEO)
         job_warn(job, "video track %d is dropped: --video-track chooses one.", number);
     else if (job->muxer)
         job_warn(job, "%s track %d is dropped: %s cannot hold it.", kinds[track->kind], number,
                  job->container->extension);
-    chain_add(chain, "fakesink", "sync=false,async=false");
+    gst_pad_add_probe(track->pad, GST_PAD_PROBE_TYPE_BUFFER, discard, NULL, NULL);
 }
 
 void tracks_build(Job *job)
@@ -134,6 +139,6 @@ void tracks_build(Job *job)
         else if (job->muxer && fields && track->kind == TRACK_AUDIO)
             encode_audio(&chain, fields);
         else
-            drop(&chain, track, counts[track->kind]);
+            drop(track, counts[track->kind]);
     }
 }

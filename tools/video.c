@@ -128,14 +128,17 @@ static GstPadProbeReturn count_frame(GstPad *pad, GstPadProbeInfo *info, gpointe
     return GST_PAD_PROBE_OK;
 }
 
-/* A picture has no time, which encoders and muxers need. */
-static GstPadProbeReturn time_still(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+/* A muxer would hide a last frame that has no duration, such as a picture's. */
+static GstPadProbeReturn fill_in_times(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-    GstBuffer *buffer = info->data = gst_buffer_make_writable(info->data);
+    if (GST_BUFFER_DURATION_IS_VALID(info->data))
+        return GST_PAD_PROBE_OK;
 
-    GST_BUFFER_PTS(buffer) = 0;
-    GST_BUFFER_DURATION(buffer) = GST_SECOND;
-    return GST_PAD_PROBE_REMOVE;
+    GstBuffer *buffer = info->data = gst_buffer_make_writable(info->data);
+    GST_BUFFER_DURATION(buffer) = GST_SECOND / 25;
+    if (!GST_BUFFER_PTS_IS_VALID(buffer) && !((Job *)data)->n_frames)
+        GST_BUFFER_PTS(buffer) = 0;
+    return GST_PAD_PROBE_OK;
 }
 
 static void add_carver(Chain *chain)
@@ -198,8 +201,8 @@ void video_build(Job *job)
         return;
     }
     add_presentation(&chain, &info);
-    if (job->video->is_untimed && !job_has_failed(job))
-        gst_pad_add_probe(chain.end, GST_PAD_PROBE_TYPE_BUFFER, time_still, NULL, NULL);
+    if (!job_has_failed(job))
+        gst_pad_add_probe(chain.end, GST_PAD_PROBE_TYPE_BUFFER, fill_in_times, job, NULL);
     choose_size(job);
     add_carver(&chain);
 

@@ -107,7 +107,7 @@ static float renew_devotion(CarveOperator *op, const CarveBrief *brief)
             peak = carve_maxf(peak, brief->importance->cells[row][x]);
     const float life = carve_clampf(peak - body_importance - 0.1f, 0, 1);
     op->devotion = carve_maxf(op->devotion, life);
-    return op->devotion - life;
+    return op->patience = carve_maxf(op->patience, op->devotion - life);
 }
 
 static int crop_cells(float ratio)
@@ -179,7 +179,8 @@ static CarveSpan choose(CarveOperator *op, const CarveBrief *brief, float inerti
                 (float)width;
             const float slicing = width > crop ? keep_of(op, x) + keep_of(op, x + width - 1) : 0;
             values[x] = (worth + loyalty * held) * fit * fit - cost - centring * imbalance -
-                        slicing_cost * slicing - pan_cost * (float)pan / COLUMNS;
+                        slicing_cost * slicing -
+                        pan_cost * (float)(is_guarded ? carve_min(pan, crop / 2) : pan) / COLUMNS;
         }
         if (width == from.end - from.begin)
             values[from.begin] += inertia * fidget_cost;
@@ -215,7 +216,7 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
                           .middle.target = (float)(2 * begin + crop) / (2 * COLUMNS)};
     if (brief->importance)
         move_aim(op, choose(op, brief, 0, 1e-3f));
-    op->devotion = 0;
+    op->devotion = op->patience = 0;
     for (int i = 0; i < CARVE_N_LAGS; i++) {
         op->middle.lags[i] = op->middle.target;
         op->growth[0].lags[i] = op->growth[0].target;
@@ -261,11 +262,12 @@ static void ease(CarveEased *value, float progress)
 
 void carve_operator_advance(CarveOperator *op, float progress)
 {
-    const float remembered = expf(-progress / fondness_time);
+    const float remembered = expf(-progress / fondness_time), awaited = expf(-progress * (1 - op->patience) / fondness_time);
 
     for (int x = 0; x < COLUMNS; x++)
-        op->fondness[x] = carve_unless_tiny(remembered * op->fondness[x]);
+        op->fondness[x] = carve_unless_tiny((x >= op->aim.begin && x < op->aim.end ? awaited : remembered) * op->fondness[x]);
     op->devotion = carve_unless_tiny(op->devotion * expf(-progress / devotion_time));
+    op->patience = carve_unless_tiny(op->patience * expf(-progress / time_to_rest));
     op->rested += progress;
     ease(&op->middle, progress / pan_time);
     for (int i = 0; i < 2; i++)

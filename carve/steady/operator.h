@@ -21,6 +21,7 @@ typedef struct CarveOperator {
     int travel;                        /* cells that it has gone one way since it last rested */
     bool has_seen_motion;
     bool crops_guard; /* more is protected than it can hold */
+    float patience;   /* how much quieter it has become */
     float devotion;   /* up to 1: how lively the window has lately been */
     CarveEased middle, growth[2];
 } CarveOperator;

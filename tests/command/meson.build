@@ -1,0 +1,17 @@
+if not gst_video_dep.found()
+  subdir_done()
+endif
+
+python = find_program('/usr/bin/python3', 'python3')
+command_env = {'BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
+names = ['files', 'failures']
+if get_option('b_sanitize') == 'none'
+  names += 'embedding' # gst-launch and Python cannot load a sanitized plugin
+else
+  command_env += {'ASAN_OPTIONS': 'detect_leaks=0'} # codecs' libraries have their own
+endif
+
+foreach name : names
+  test(name, python, args: files(name + '.py'), suite: 'command', protocol: 'tap', timeout: 300,
+    env: command_env, depends: [command, plugin])
+endforeach
