@@ -25,9 +25,10 @@
     X(line_source, 16)                                                                             \
     X(line_along, 0)                                                                               \
     X(line_across, 0)                                                                              \
-    X(dual_gradient, 1) X(simple, 1) X(sobel, 1) X(forward, 1) X(guide_colours, 0)                 \
-        X(guide_marks, 0) X(protect, 0) X(turn, 0) X(spread, 0) X(first_origins, 0)                \
-            X(first_columns, 0) X(next_guide, 0) X(next_origins, 0) X(remap, 0) X(knots, 0)
+    X(dual_gradient, 1)                                                                            \
+    X(simple, 1) X(sobel, 1) X(forward, 1) X(guide_colours, 0) X(guide_marks, 0) X(protect, 0)     \
+        X(turn, 0) X(spread, 0) X(first_origins, 0) X(first_columns, 0) X(next_guide, 0)           \
+            X(next_origins, 0) X(remap, 0) X(knots, 0)
 
 #define CARVE_STENCIL_ID(name, reach) CARVE_STENCIL_##name,
 typedef enum CarveStencil {

@@ -120,10 +120,11 @@ static void untag(GstCaps *caps, Job *job)
 
     if (!name || !gst_video_colorimetry_from_string(&colorimetry, name))
         return;
-    if (gst_structure_has_name(fields, "video/x-vp9")) {
+    job->encoded = colorimetry;
+    if (!job->stays_untagged)
+        return;
+    if (gst_structure_has_name(fields, "video/x-vp9"))
         gst_structure_remove_field(fields, "colorimetry");
-        job->guess = colorimetry;
-    }
     if (!gst_structure_has_name(fields, "video/x-h264") ||
         !gst_structure_get(fields, "codec_data", GST_TYPE_BUFFER, &parameters, NULL))
         return;
@@ -133,35 +134,42 @@ static void untag(GstCaps *caps, Job *job)
     const gboolean is_done = unspecify(map.data, (guint)map.size, colorimetry);
     gst_buffer_unmap(parameters, &map);
     if (is_done) {
+        job->is_h264 = TRUE;
         gst_structure_set(fields, "codec_data", GST_TYPE_BUFFER, parameters, NULL);
         gst_structure_remove_field(fields, "colorimetry");
-        job->guess = colorimetry;
     }
 }
 
 /* Each key frame repeats the parameters. */
-static GstPadProbeReturn untag_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+static GstPadProbeReturn tag_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
     const Job *job = data;
     const guint8 *unit;
     guint32 length;
     GstMapInfo map;
 
-    if (!job->guess.matrix || GST_BUFFER_FLAG_IS_SET(info->data, GST_BUFFER_FLAG_DELTA_UNIT))
+    if (!job->encoded.matrix || GST_BUFFER_FLAG_IS_SET(info->data, GST_BUFFER_FLAG_DELTA_UNIT))
         return GST_PAD_PROBE_OK;
     info->data = gst_buffer_make_writable(info->data);
     if (!gst_buffer_map(info->data, &map, GST_MAP_READWRITE))
         return GST_PAD_PROBE_OK;
 
-    /* In VP9's profile 0, the colour space is the three bits after a key frame's sync code. */
+    /* In VP9's profile 0, the colour space is the three bits after a key frame's sync code. The
+     * encoder leaves it unknown for all but the commonest colorimetries. */
+    const GstVideoColorMatrix matrix =
+        job->stays_untagged ? GST_VIDEO_COLOR_MATRIX_UNKNOWN : job->encoded.matrix;
+    const guint8 space = matrix == GST_VIDEO_COLOR_MATRIX_BT601    ? 1
+                         : matrix == GST_VIDEO_COLOR_MATRIX_BT709  ? 2
+                         : matrix == GST_VIDEO_COLOR_MATRIX_BT2020 ? 5
+                                                                   : 0;
     if (map.size > 4 && map.data[0] >> 2 == 0x20 && GST_READ_UINT24_BE(map.data + 1) == 0x498342)
-        map.data[4] &= 0x1f;
+        map.data[4] = (map.data[4] & 0x1f) | space << 5;
 
     GstByteReader units = GST_BYTE_READER_INIT(map.data, (guint)map.size);
-    while (gst_byte_reader_get_uint32_be(&units, &length) && length &&
-           gst_byte_reader_get_data(&units, length, &unit))
+    while (job->stays_untagged && job->is_h264 && gst_byte_reader_get_uint32_be(&units, &length) &&
+           length && gst_byte_reader_get_data(&units, length, &unit))
         if ((unit[0] & 0x1f) == SEQUENCE_PARAMETERS)
-            unspecify((guint8 *)unit, length, job->guess);
+            unspecify((guint8 *)unit, length, job->encoded);
     gst_buffer_unmap(info->data, &map);
     return GST_PAD_PROBE_OK;
 }
@@ -170,9 +178,10 @@ static GstPadProbeReturn untag_frame(GstPad *pad, GstPadProbeInfo *info, gpointe
  * source in each, unless its size changes their guess. */
 void colours_watch_output(Job *job, GstPad *pad)
 {
-    if (g_atomic_int_get(&job->is_untagged) &&
-        (job->shown.h > TALLEST_SD) == (job->size.h > TALLEST_SD)) {
-        job_edit_caps(job, pad, untag);
-        gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, untag_frame, job, NULL);
-    }
+    job->stays_untagged = g_atomic_int_get(&job->is_untagged) &&
+                          (job->shown.h > TALLEST_SD) == (job->size.h > TALLEST_SD);
+    if (!job->muxer)
+        return;
+    job_edit_caps(job, pad, untag);
+    gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, tag_frame, job, NULL);
 }

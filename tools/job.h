@@ -45,7 +45,8 @@ typedef struct Job {
     gboolean is_untagged;          /* its video names no colour matrix */
     guint64 n_frames;              /* that have been carved */
 
-    GstVideoColorimetry guess;     /* that the encoder was given for untagged video */
+    GstVideoColorimetry encoded; /* as the encoder was told */
+    gboolean stays_untagged, is_h264;
     GstVideoRectangle shown, size; /* of the input and the output */
 } Job;
 

@@ -262,10 +262,12 @@ static void ease(CarveEased *value, float progress)
 
 void carve_operator_advance(CarveOperator *op, float progress)
 {
-    const float remembered = expf(-progress / fondness_time), awaited = expf(-progress * (1 - op->patience) / fondness_time);
+    const float remembered = expf(-progress / fondness_time),
+                awaited = expf(-progress * (1 - op->patience) / fondness_time);
 
     for (int x = 0; x < COLUMNS; x++)
-        op->fondness[x] = carve_unless_tiny((x >= op->aim.begin && x < op->aim.end ? awaited : remembered) * op->fondness[x]);
+        op->fondness[x] = carve_unless_tiny(
+            (x >= op->aim.begin && x < op->aim.end ? awaited : remembered) * op->fondness[x]);
     op->devotion = carve_unless_tiny(op->devotion * expf(-progress / devotion_time));
     op->patience = carve_unless_tiny(op->patience * expf(-progress / time_to_rest));
     op->rested += progress;

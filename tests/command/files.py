@@ -104,11 +104,16 @@ def test_sound_keeps_its_tracks_channels_and_time():
 
 def test_subtitles_and_tags_are_kept_or_named():
     Path("in.srt").write_text("1\n00:00:00,200 --> 00:00:00,800\nFish & chips\n")
-    source = make("in.mkv", "-i in.srt -map 0 -map 0 -map 1 -s:v:1 64x48 -metadata title=Lunch")
+    source = make("in.mkv", "-i in.srt -map 0 -map 0 -map 1 -s:v:1 64x48 -c:s srt "
+                  "-metadata title=Lunch")
     for result in ("out.mp4", "out.mkv"):
         assert "video track 2 is dropped" in convert(source, result, "--width", 100).stderr
         assert b"Fish & chips" in decode(result, "-f srt")
         assert b"Lunch" in run("ffprobe", result).stderr
+    convert(source, "early.mp4", "--width", 100, "--duration", 0.12)
+    assert video("early.mp4") == (100, 90, 3)
+    styled = convert(make("styled.mkv", "-i in.srt"), "styled.mp4", "--width", 100)
+    assert "subtitle track 1 is dropped" in styled.stderr and video("styled.mp4") == (100, 90, 25)
     result = convert(source, "out.webm", "--width", 40, "--video-track", 2)
     assert "subtitle track 1 is dropped" in result.stderr
     assert video("out.webm") == (40, 48, 25)

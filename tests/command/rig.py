@@ -42,7 +42,7 @@ def video(name):
 
 
 def decode(name, options):
-    return run("ffmpeg", "-i", name, *options.split(), "-").stdout
+    return run("ffmpeg", "-copyts", "-i", name, *options.split(), "-").stdout
 
 
 def main(names):
