@@ -50,8 +50,8 @@ static gboolean goes_on_decoding(GstElement *decodebin, GstPad *pad, GstCaps *ca
     if (kind_of(caps) == TRACK_VIDEO)
         return is_chosen_video(job, pad);
     return !container_takes(job->container, caps) &&
-           !(gst_pb_utils_get_caps_description_flags(caps) &
-             GST_PBUTILS_CAPS_DESCRIPTION_FLAG_SUBTITLE);
+           gst_pb_utils_get_caps_description_flags(caps) !=
+               GST_PBUTILS_CAPS_DESCRIPTION_FLAG_SUBTITLE;
 }
 
 static void note_buffer(Track *track, GstPad *pad, GstBuffer *buffer)

@@ -56,7 +56,7 @@ def test_the_reference_has_every_property_and_default():
     for name, row in rows.items():
         _, default, _, playing = row.split(" | ")
         shown = re.search(r'Default: *(?:\d+, )?"?([^"\s]*)', found[name])
-        assert not shown or shown[1] == default.strip("`").replace("none", "null"), name
+        assert shown[1] == default.strip("`").replace("none", "null").replace("<>", "<"), name
         assert ("PLAYING" in found[name]) == (playing == "yes"), name
         for value in re.findall(r"\(\d+\): (\S+)", found[name]):
             assert f"`{value}`" in row, (name, value)
