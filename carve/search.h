@@ -47,7 +47,7 @@ CARVE_INLINE int32_t carve_search_cell(uint8_t *turn, const int32_t *above, uint
     const int32_t cost = best + (base == CARVE_TOLL_REMOVE ? -reward : base);
 
     *turn = (uint8_t)(right < first ? 2 : left >= *above);
-    return (base == CARVE_TOLL_WALL) | (best >= CARVE_NO_WAY) ? CARVE_NO_WAY : cost;
+    return ((base == CARVE_TOLL_WALL) | (best >= CARVE_NO_WAY)) ? CARVE_NO_WAY : cost;
 }
 
 /* Follows the seam up from column `x`, where it ends at `cost`, and says whether to take it. */

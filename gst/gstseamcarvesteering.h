@@ -20,17 +20,17 @@ typedef struct GstSeamCarveSteering {
 } GstSeamCarveSteering;
 
 /* These two post an error if they fail. The second readies the engine and `frame` for a buffer. */
-gboolean gst_seam_carve_steering_start(GstSeamCarveSteering *steering, CarveEngine *engine);
-gboolean gst_seam_carve_steering_prepare(GstSeamCarveSteering *steering, CarveEngine *engine,
+gboolean gst_seam_carve_steering_start(GstSeamCarveSteering *self, CarveEngine *engine);
+gboolean gst_seam_carve_steering_prepare(GstSeamCarveSteering *self, CarveEngine *engine,
                                          GstBuffer *buffer, CarveFrame *frame);
 
-gboolean gst_seam_carve_steering_removes(const GstSeamCarveSteering *steering);
+gboolean gst_seam_carve_steering_removes(const GstSeamCarveSteering *self);
 
 /* Gives `output` the regions of `input`, where they now are. */
-void gst_seam_carve_steering_follow(GstSeamCarveSteering *steering, const CarveMap *map,
+void gst_seam_carve_steering_follow(GstSeamCarveSteering *self, const CarveMap *map,
                                     GstBuffer *input, GstBuffer *output);
 
 /* Takes a navigation event, and gives it in the input's coordinates. */
-GstEvent *gst_seam_carve_steering_navigate(GstSeamCarveSteering *steering, GstEvent *event);
+GstEvent *gst_seam_carve_steering_navigate(GstSeamCarveSteering *self, GstEvent *event);
 
 #endif

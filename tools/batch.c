@@ -163,7 +163,7 @@ gboolean batch_run(const Options *options, gchar **argv)
     g_autoptr(GArray) gpus = find_gpus(options);
     const guint wanted = options->jobs ? (guint)options->jobs
                                        : MAX(g_get_num_processors() / CORES_PER_JOB, gpus->len);
-    g_autofree Worker *workers = g_new0(Worker, n_files);
+    Worker *workers = g_new0(Worker, n_files);
     Batch batch = {options, argv, gpus, workers, CLAMP(wanted, 1, n_files)};
 
     for (guint next = 0; batch.n_busy || (next < n_files && !caught_signal);) {
@@ -172,6 +172,7 @@ gboolean batch_run(const Options *options, gchar **argv)
         else
             reap(&batch);
     }
+    g_free(workers);
     if (!options->quiet)
         printf("%u converted, %u skipped as done, %u failed\n", batch.n_converted, batch.n_skipped,
                batch.n_failed);

@@ -19,6 +19,7 @@ command = executable('gst-seamcarve',
   dependencies: [
     element_dep,
     gst_app_dep,
+    dependency('gstreamer-audio-1.0', include_type: 'system'),
     dependency('gstreamer-pbutils-1.0', include_type: 'system'),
   ],
   install: true,

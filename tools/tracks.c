@@ -2,7 +2,7 @@
 
 #include "tools/tracks.h"
 
-#include <string.h>
+#include <gst/audio/audio.h>
 
 enum {
     BITRATE_PER_CHANNEL = 80000,
@@ -42,8 +42,6 @@ static void call_it_plain(GstCaps *caps, Job *job)
 static void copy_subtitles(Chain *chain, const GstStructure *fields)
 {
     if (!g_strcmp0(gst_structure_get_string(fields, "format"), "pango-markup")) {
-        if (!chain_add(chain, "identity", NULL))
-            return;
         job_edit_caps(chain->job, chain->end, call_it_plain);
         gst_pad_add_probe(chain->end, GST_PAD_PROBE_TYPE_BUFFER, strip_markup, NULL, NULL);
     }
@@ -76,6 +74,20 @@ static void copy_audio(Chain *chain)
     chain_finish(chain, "audio_%u");
 }
 
+/* Encoders refuse several channels whose places are not known. */
+static void place_channels(GstCaps *caps, Job *job)
+{
+    GstStructure *fields = gst_caps_get_structure(caps, 0);
+    guint64 mask = 0;
+    gint channels = 0;
+
+    gst_structure_get(fields, "channels", G_TYPE_INT, &channels, "channel-mask", GST_TYPE_BITMASK,
+                      &mask, NULL);
+    if (channels > 1 && channels <= 8 && !mask)
+        gst_structure_set(fields, "channel-mask", GST_TYPE_BITMASK,
+                          gst_audio_channel_get_fallback_mask(channels), NULL);
+}
+
 static void encode_audio(Chain *chain, const GstStructure *fields)
 {
     const Codec *codec = chain->job->container->audio;
@@ -83,6 +95,7 @@ static void encode_audio(Chain *chain, const GstStructure *fields)
 
     gst_structure_get(fields, "channels", G_TYPE_INT, &channels, "rate", G_TYPE_INT, &rate, NULL);
     rate = codec->delay && rate == 44100 ? rate : 48000;
+    job_edit_caps(chain->job, chain->end, place_channels);
     chain_add(chain, "queue", "max-size-buffers=0,max-size-time=0,max-size-bytes=100000000");
     chain_add(chain, "audioconvert", NULL);
     chain_add(chain, "audioresample", NULL);

@@ -17,15 +17,15 @@ enum {
 
 static const struct {
     const CarveCue *cue;
-    float importance; /* of full evidence, at the usual weight */
     size_t control;   /* its weight */
+    float importance; /* of full evidence, at the usual weight */
     CarveView view;   /* that needs it, whatever its weight */
 } cues[CARVE_N_CUES] = {
-    [CARVE_CUE_EDGES] = {&carve_edge_cue, 0.4f, NO_CONTROL, CARVE_VIEW_ENERGY},
-    [CARVE_CUE_SALIENCY] = {&carve_saliency_cue, 2, CONTROL(saliency_weight), CARVE_N_VIEWS},
-    [CARVE_CUE_MOTION] = {&carve_motion_cue, 8, CONTROL(motion_weight), CARVE_VIEW_MOTION},
-    [CARVE_CUE_BACKGROUND] = {&carve_background_cue, 5, CONTROL(motion_weight), CARVE_VIEW_MOTION},
-    [CARVE_CUE_LINES] = {&carve_line_cue, 0.3f, CONTROL(line_weight), CARVE_VIEW_LINES},
+    [CARVE_CUE_EDGES] = {&carve_edge_cue, NO_CONTROL, 0.4f, CARVE_VIEW_ENERGY},
+    [CARVE_CUE_SALIENCY] = {&carve_saliency_cue, CONTROL(saliency_weight), 2, CARVE_N_VIEWS},
+    [CARVE_CUE_MOTION] = {&carve_motion_cue, CONTROL(motion_weight), 8, CARVE_VIEW_MOTION},
+    [CARVE_CUE_BACKGROUND] = {&carve_background_cue, CONTROL(motion_weight), 5, CARVE_VIEW_MOTION},
+    [CARVE_CUE_LINES] = {&carve_line_cue, CONTROL(line_weight), 0.3f, CARVE_VIEW_LINES},
 };
 
 static const float least_importance = 0.15f;

@@ -45,7 +45,7 @@ void carve_view_tolls(CarveLines lines, CarvePlane tolls)
 void carve_view_toll_costs(CarveLines lines, CarvePlane tolls)
 {
     for (int y = 0; y < tolls.height; y++) {
-        int32_t *cost = (int32_t *)carve_row(tolls, y), most = 1;
+        int32_t *cost = (int32_t *)carve_row(tolls, y), most = 0;
         const int32_t *above = y ? cost - tolls.width : NULL;
 
         for (int x = 0; x < tolls.width; x++) {
@@ -56,7 +56,7 @@ void carve_view_toll_costs(CarveLines lines, CarvePlane tolls)
             most = carve_max(most, cost[x]);
         }
         for (int x = 0; x < tolls.width; x++)
-            *cell_of(lines, x, y) = (uint8_t)((int64_t)cost[x] * UINT8_MAX / most);
+            *cell_of(lines, x, y) = (uint8_t)((int64_t)cost[x] * UINT8_MAX / (most + 1));
     }
 }
 
