@@ -39,7 +39,7 @@ static void take_error(Run *run, GstMessage *message)
         job_fail(job, "Cannot write %s: %s%s", job->output, trouble ? trouble : error->message,
                  trouble ? "." : "");
     else if (job->is_picture && !job->carver)
-        job_fail(job, "It is truncated or damaged.");
+        job_fail(job, "It is truncated or damaged, or of a kind that GStreamer cannot decode.");
     else if (g_error_matches(error, GST_STREAM_ERROR, GST_STREAM_ERROR_TYPE_NOT_FOUND) ||
              g_error_matches(error, GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE))
         job_fail(job, "It is not a video or a picture.");
@@ -87,11 +87,11 @@ static gboolean wait_for(Run *run, gboolean readiness)
 }
 
 /* A failure to start leaves its cause on the bus. */
-static gboolean start(Run *run)
+static gboolean go_to(Run *run, GstState state)
 {
     Job *job = &run->job;
 
-    if (gst_element_set_state(job->pipeline, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE)
+    if (gst_element_set_state(job->pipeline, state) != GST_STATE_CHANGE_FAILURE)
         return TRUE;
     g_autoptr(GstMessage) message =
         gst_bus_pop_filtered(GST_ELEMENT_BUS(job->pipeline), GST_MESSAGE_ERROR);
@@ -108,18 +108,20 @@ static void run_job(Run *run)
         job_fail(job, "The name %s does not end in " CONTAINER_NAMES ".", job->output);
         return;
     }
-    if (!source_build(job) || (job->output && !output_open(&run->output, job)) || !start(run) ||
-        !wait_for(run, TRUE) || !source_seek(job) || !wait_for(run, TRUE))
+    if (!source_build(job) || (job->output && !output_open(&run->output, job)) ||
+        !go_to(run, GST_STATE_PAUSED) || !wait_for(run, TRUE) || !source_seek(job) ||
+        !wait_for(run, TRUE))
         return;
 
+    /* A change of state that is still under way would race with that of the new elements. */
+    gst_element_get_state(job->pipeline, NULL, NULL, 5 * GST_SECOND);
     run->length = source_length(job);
     video_build(job);
     tracks_build(job);
-    if (job_has_failed(job) || !start(run))
+    if (job_has_failed(job) || !go_to(run, GST_STATE_PAUSED))
         return;
-    gst_bin_sync_children_states(GST_BIN(job->pipeline));
     source_release(job);
-    if (wait_for(run, FALSE) && job->muxer)
+    if (go_to(run, GST_STATE_PLAYING) && wait_for(run, FALSE) && job->muxer)
         source_check_length(job, run->length);
 }
 

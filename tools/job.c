@@ -64,6 +64,13 @@ GstElement *job_make(Job *job, const gchar *factory, const gchar *settings)
 
 static void link_to(Chain *chain, GstPad *pad, const GstElement *element)
 {
+    for (guint i = 0; pad && i < chain->job->tracks->len; i++) {
+        Track *track = chain->job->tracks->pdata[i];
+        if (track->pad == chain->end) {
+            track->peer = pad;
+            return;
+        }
+    }
     if (!pad ||
         gst_pad_link_full(chain->end, pad, GST_PAD_LINK_CHECK_TEMPLATE_CAPS) != GST_PAD_LINK_OK)
         job_fail(chain->job, "GStreamer's %s does not take this kind of track.",

@@ -23,6 +23,8 @@ typedef struct Track {
     struct Job *job;
     TrackKind kind;
     GstPad *pad;
+    GstPad *peer; /* to link on release: until its branch runs, an event would stop the track for
+                     good */
     gulong hold;
     /* Under the job's lock. */
     gboolean is_held;

@@ -216,6 +216,8 @@ static const gchar *find_conflict(const Options *o)
         !gst_structure_has_field(o->properties, "remove-mask-location") &&
         !gst_structure_has_field(o->properties, "view"))
         return "Give a size: --width, --height, --size or --aspect.";
+    if (o->size.width && o->size.height && o->size.aspect_n)
+        return "--aspect does not go with both a width and a height.";
     if (o->quality < 0 || o->quality > 100)
         return "--quality takes 0 to 100.";
     if (o->video_track < 1)

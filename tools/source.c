@@ -11,6 +11,10 @@
 #include "tools/colours.h"
 #include "tools/gif.h"
 
+enum {
+    START_SIZE = 26, /* bytes that tell the kind of file, up to a PNG's depth and colours */
+};
+
 void track_free(Track *track)
 {
     gst_object_unref(track->pad);
@@ -21,7 +25,8 @@ static TrackKind kind_of(const GstCaps *caps)
 {
     const gchar *name = gst_structure_get_name(gst_caps_get_structure(caps, 0));
 
-    if (gst_pb_utils_get_caps_description_flags(caps) & GST_PBUTILS_CAPS_DESCRIPTION_FLAG_CONTAINER)
+    if (gst_caps_is_fixed(caps) &&
+        gst_pb_utils_get_caps_description_flags(caps) & GST_PBUTILS_CAPS_DESCRIPTION_FLAG_CONTAINER)
         return TRACK_OTHER;
     if (g_str_has_prefix(name, "video/") || g_str_has_prefix(name, "image/"))
         return TRACK_VIDEO;
@@ -165,7 +170,7 @@ static void on_element(GstBin *decodebin, GstElement *element, Job *job)
         colours_watch_decoder(job, element);
 }
 
-static gboolean read_start(Job *job, guint8 start[4])
+static gboolean read_start(Job *job, guint8 start[START_SIZE])
 {
     struct stat status;
 
@@ -177,18 +182,22 @@ static gboolean read_start(Job *job, guint8 start[4])
     FILE *file = fopen(job->input, "rb");
     if (!file)
         return job_fail(job, "%s.", g_strerror(errno));
-    const gboolean is_read = fread(start, 4, 1, file) == 1;
+    const gboolean is_read = fread(start, START_SIZE, 1, file) == 1;
     fclose(file);
     return is_read || job_fail(job, "It is not a video or a picture.");
 }
 
 gboolean source_build(Job *job)
 {
-    guint8 start[4] = {0};
+    guint8 start[START_SIZE] = {0};
     if (!read_start(job, start))
         return FALSE;
 
-    const gboolean is_gif = !memcmp(start, "GIF8", 4), is_jpeg = !memcmp(start, "\xff\xd8\xff", 3);
+    const gboolean is_gif = !memcmp(start, "GIF8", 4), is_jpeg = !memcmp(start, "\xff\xd8\xff", 3),
+                   is_png = !memcmp(start, "\x89PNG", 4);
+    /* pngdec would garble it. */
+    if (is_png && start[24] == 16 && start[25] == 2)
+        return job_fail(job, "GStreamer cannot decode 16-bit RGB in a PNG: save it with 8 bits.");
     GstElement *reader =
         is_gif ? gif_source(job) : job_make(job, "filesrc", is_jpeg ? "blocksize=1000000" : NULL);
     if (!reader)
@@ -208,7 +217,7 @@ gboolean source_build(Job *job)
                          "signal::pad-added", on_pad, job, "signal::no-more-pads", on_all_pads, job,
                          "signal::unknown-type", on_unknown, job, "signal::element-added",
                          on_element, job, NULL);
-    job->is_picture = is_jpeg || !memcmp(start, "\x89PNG", 4);
+    job->is_picture = is_jpeg || is_png;
     job->can_seek = !is_gif;
     return decodebin != NULL;
 }
@@ -246,6 +255,8 @@ void source_release(Job *job)
 {
     for (guint i = 0; i < job->tracks->len; i++) {
         const Track *track = job->tracks->pdata[i];
+        if (track->peer)
+            gst_pad_link_full(track->pad, track->peer, GST_PAD_LINK_CHECK_NOTHING);
         gst_pad_remove_probe(track->pad, track->hold);
     }
 }

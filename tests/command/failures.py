@@ -86,6 +86,14 @@ def test_a_signal_leaves_no_output():
         assert number == signal.SIGKILL or os.listdir() == [source]
 
 
+def test_many_at_once_never_stall():
+    source = Path(make("in.mp4", SOUND))
+    names = [f"{i}.mp4" for i in range(32)]
+    for name in names:
+        os.link(source, name)
+    assert "32 converted" in convert("--output-dir", "o", "--jobs", 8, "--width", 99, *names).stdout
+
+
 def test_a_batch_goes_on_past_a_bad_file_and_resumes():
     Path("bad.mp4").write_text("Not a video.\n")
     inputs = [make("a.mp4"), "bad.mp4", make("b.avi"), make("b.mp4")]
