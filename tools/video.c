@@ -152,6 +152,11 @@ static void add_carver(Chain *chain)
         GST_TYPE_SEAM_CARVE, "mode", is_large ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY, "width",
         job->size.w, "height", job->size.h, "lookahead", CARVE_LOOKAHEAD, NULL);
     gst_structure_foreach(job->options->properties, set_property, job->carver);
+    /* Outside exact mode, the encoder has more use for the cores. */
+    gint mode;
+    g_object_get(job->carver, "mode", &mode, NULL);
+    if (mode != CARVE_MODE_EXACT && !gst_structure_has_field(job->options->properties, "n-threads"))
+        g_object_set(job->carver, "n-threads", CLAMP(g_get_num_processors() / 4, 1, 16), NULL);
     gst_bin_add(GST_BIN(job->pipeline), job->carver);
     if (job->options->faces && !job_has_failed(job))
         faces_watch(job, chain->end);
