@@ -1,4 +1,7 @@
-foreach name : ['cues', 'engine', 'exact', 'kernels', 'reframe', 'render', 'steady', 'steering', 'team', 'wide']
+# These only judge where maps go, in plain C, and would take minutes in the slow builds.
+footage = ['reframe', 'steady']
+
+foreach name : footage + ['cues', 'engine', 'exact', 'kernels', 'render', 'steering', 'team', 'wide']
   test(name, executable(name, name + '.c', dependencies: support_dep),
-    suite: 'unit', protocol: 'tap', timeout: 300)
+    suite: name in footage ? 'footage' : 'unit', protocol: 'tap', timeout: 300)
 endforeach
