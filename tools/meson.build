@@ -15,7 +15,11 @@ command = executable('gst-seamcarve',
   'source.c',
   'tracks.c',
   'video.c',
-  c_args: [version_args, '-Wno-unused-parameter'], # callbacks
+  c_args: [
+    version_args,
+    '-Wno-unused-parameter', # callbacks
+    '-fno-sanitize=alignment', # GStreamer's byte reader
+  ],
   dependencies: [
     element_dep,
     gst_app_dep,
