@@ -4,9 +4,9 @@ endif
 
 python = find_program('/usr/bin/python3', 'python3')
 command_env = {'BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
-names = ['files', 'failures']
+names = ['files']
 if get_option('b_sanitize') == 'none'
-  names += 'embedding' # gst-launch and Python cannot load a sanitized plugin
+  names += ['failures', 'embedding'] # one is slow, and the other loads the plugin
 else
   command_env += {'ASAN_OPTIONS': 'detect_leaks=0'} # codecs' libraries have their own
 endif
