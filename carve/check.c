@@ -2,8 +2,6 @@
 
 #include "carve/check.h"
 
-#include <math.h>
-
 #include "carve/backend.h"
 
 #define REFUSE(...) carve_fail(context, CARVE_ERROR_USAGE, __VA_ARGS__)

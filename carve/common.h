@@ -5,6 +5,7 @@
 #ifndef CARVE_COMMON_H
 #define CARVE_COMMON_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

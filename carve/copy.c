@@ -21,6 +21,27 @@ void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows)
     }
 }
 
+typedef struct Copy {
+    CarvePlane dst, src;
+    int n_parts;
+} Copy;
+
+static void copy_part(void *context, int index)
+{
+    const Copy *copy = context;
+    carve_copy(copy->dst, copy->src, carve_part(copy->dst.height, index, copy->n_parts));
+}
+
+void carve_copy_in_parts(CarveLoop *loop, CarvePlane dst, CarvePlane src)
+{
+    const int part_bytes = 1 << 18; /* about as long as a thread takes to wake */
+    Copy copy = {
+        dst, src,
+        carve_clamp(dst.width * dst.pixel_size * dst.height / part_bytes, 1, CARVE_MAX_TASKS)};
+
+    carve_loop_run(loop, copy.n_parts, copy_part, &copy, copy.n_parts);
+}
+
 /* `size` is a constant, the smaller of the two pixel sizes. */
 CARVE_INLINE void transpose(CarvePlane dst, CarvePlane src, CarveSpan rows, const size_t size)
 {

@@ -6,9 +6,13 @@
 #define CARVE_COPY_H
 
 #include "carve/common.h"
+#include "carve/team.h"
 
 /* Each fills `rows` of `dst`. The fourth byte of a widened pixel is undefined. */
 void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows);
 void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows);
+
+/* All rows, with the help of idle threads. */
+void carve_copy_in_parts(CarveLoop *loop, CarvePlane dst, CarvePlane src);
 
 #endif

@@ -46,7 +46,7 @@ static CarveStatus cpu_open(void **self, CarveContext *context)
 
     Cpu *cpu = calloc(1, sizeof *cpu);
     if (cpu)
-        cpu->team = carve_team_new(context->params.n_threads);
+        cpu->team = carve_team_new(carve_count_threads(context->params.n_threads));
     if (cpu && cpu->team)
         cpu->slots = calloc(carve_team_size(cpu->team) + 1, sizeof *cpu->slots);
     if (!cpu || !cpu->slots) {

@@ -19,6 +19,19 @@ static const int32_t *descend(const CarveSearch *s, const CarveKernels *kernels,
     return carve_search_costs(s, s->guide.height - 1);
 }
 
+/* Follows the seam up from column `x`, and says whether it takes anything that is marked. */
+static bool trace(const CarveSearch *s, int x)
+{
+    bool takes_marked = false;
+
+    for (int y = s->guide.height - 1; y >= 0; y--) {
+        s->seam[y] = x;
+        takes_marked |= carve_search_is_marked(s, x, y);
+        x += carve_row(s->turns, y)[x] - 1;
+    }
+    return takes_marked;
+}
+
 static void close_row(CarvePlane plane, int x, int y, int width)
 {
     uint8_t *cell = carve_row(plane, y) + x * plane.pixel_size;
@@ -36,7 +49,7 @@ void carve_cpu_search(const CarveSearch *search, const CarveContext *context)
 
         for (int x = 1; x < width; x++)
             end = costs[x] < costs[end] ? x : end;
-        if (!carve_search_trace(&s, end, costs[end]))
+        if (costs[end] >= CARVE_NO_WAY || (!trace(&s, end) && s.clears))
             break;
         width--;
         for (int y = 0; y <= s.guide.height; y++) {

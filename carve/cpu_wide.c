@@ -2,8 +2,6 @@
 
 #include "carve/cpu_wide.h"
 
-#include <string.h>
-
 #include "carve/copy.h"
 #include "carve/cpu_search.h"
 
@@ -11,14 +9,11 @@ enum {
     SAMPLES_PER_PART = 100000, /* with fewer, waking a thread costs more than it saves */
 };
 
-static const CarveSize seam_plane_size = {CARVE_MAP_COLUMNS, CARVE_MAP_ROWS};
-
 static void layout(CarveCpuWide *cpu, const CarveWidePlan *plan)
 {
     const CarveConfig *config = &cpu->context->config;
     const int length = carve_max(carve_max(config->in.width, config->in.height),
                                  carve_max(config->out.width, config->out.height));
-    CarveArena seams = {0};
 
     for (int i = 0; i < cpu->n_parts; i++) {
         carve_resampler_layout(&cpu->parts[i].resampler, &cpu->own, length);
@@ -26,8 +21,7 @@ static void layout(CarveCpuWide *cpu, const CarveWidePlan *plan)
         cpu->parts[i].shrinking = carve_arena_take(
             &cpu->own, config->in.width + CARVE_MAX_SMALL_SIDE + 1, 4 * sizeof(uint16_t));
     }
-    carve_seams_layout(&(CarveSeams){0}, &seams, seam_plane_size);
-    cpu->seams_room = (CarveArena){.block = carve_arena_take(&cpu->own, 1, seams.used)};
+
     cpu->base.between =
         carve_take_image(&cpu->own, config->format, plan->between, CARVE_MEMORY_HOST);
 }
@@ -178,26 +172,6 @@ static void cpu_resample(CarveWide *wide, const CarveWarp *warp)
     share_work(wide, resample_part, warp, warp->dst.width * warp->dst.height);
 }
 
-static bool cpu_find_seams(CarveWide *wide, CarveSeamPlane *plane)
-{
-    const CarveCpuWide *cpu = (CarveCpuWide *)wide;
-    CarveArena room = cpu->seams_room;
-    CarveSeams seams;
-
-    _Static_assert((int)CARVE_MAP_ROWS <= (int)CARVE_SLICE, "the plane is one slice");
-    carve_seams_layout(&seams, &room, seam_plane_size);
-    carve_seams_reset(&seams, cpu->kernels);
-    for (int y = 0; y < CARVE_MAP_ROWS; y++)
-        memcpy(carve_seams_new_row(&seams, y), plane->energy[y], sizeof *plane->energy);
-    for (int i = 0; i < CARVE_MAP_COLUMNS - 1; i++) {
-        carve_seams_update(&seams, 0, NULL, 1);
-        carve_seams_trace(&seams);
-        memcpy(plane->seams[i], seams.seam, sizeof *plane->seams);
-        carve_seams_remove(&seams, 0);
-    }
-    return true;
-}
-
 void carve_cpu_wide_init(CarveCpuWide *cpu, CarveContext *context, CarveTeam *team)
 {
     static const CarveWideOps ops = {
@@ -215,7 +189,7 @@ void carve_cpu_wide_init(CarveCpuWide *cpu, CarveContext *context, CarveTeam *te
         .shrink = cpu_shrink,
         .stencil = cpu_stencil,
         .resample = cpu_resample,
-        .find_seams = cpu_find_seams,
+
     };
     const int n_threads = carve_team_size(team);
 

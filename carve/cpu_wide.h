@@ -7,7 +7,7 @@
 
 #include "carve/backend.h"
 #include "carve/resample.h"
-#include "carve/seams.h"
+#include "carve/team.h"
 
 enum {
     CARVE_MAX_PARTS = 16, /* of a plane, for as many threads; more would only wait for memory */
@@ -28,7 +28,7 @@ typedef struct CarveCpuWide {
         CarveResampler resampler;
         uint16_t *shrinking;
     } parts[CARVE_MAX_PARTS];
-    CarveArena seams_room;
+
 } CarveCpuWide;
 
 void carve_cpu_wide_init(CarveCpuWide *cpu, CarveContext *context, CarveTeam *team);

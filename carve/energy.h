@@ -5,8 +5,6 @@
 #ifndef CARVE_ENERGY_H
 #define CARVE_ENERGY_H
 
-#include <math.h>
-
 #include "carve/common.h"
 
 enum {

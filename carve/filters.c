@@ -2,7 +2,6 @@
 
 #include "carve/filters.h"
 
-#include <math.h>
 #include <pthread.h>
 
 static int16_t filters[CARVE_N_FILTERS][CARVE_FILTER_SIZE];

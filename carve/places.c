@@ -2,7 +2,6 @@
 
 #include "carve/places.h"
 
-#include <math.h>
 #include <string.h>
 
 void carve_even_places(CarvePlaces places, int length)

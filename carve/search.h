@@ -50,17 +50,9 @@ CARVE_INLINE int32_t carve_search_cell(uint8_t *turn, const int32_t *above, uint
     return ((base == CARVE_TOLL_WALL) | (best >= CARVE_NO_WAY)) ? CARVE_NO_WAY : cost;
 }
 
-/* Follows the seam up from column `x`, where it ends at `cost`, and says whether to take it. */
-CARVE_INLINE bool carve_search_trace(const CarveSearch *s, int x, int32_t cost)
+CARVE_INLINE bool carve_search_is_marked(const CarveSearch *s, int x, int y)
 {
-    bool takes_marked = false;
-
-    for (int y = s->guide.height - 1; y >= 0 && cost < CARVE_NO_WAY; y--) {
-        s->seam[y] = x;
-        takes_marked |= carve_toll_base(carve_pixels(s->tolls, y)[x]) == CARVE_TOLL_REMOVE;
-        x += carve_row(s->turns, y)[x] - 1;
-    }
-    return cost < CARVE_NO_WAY && (takes_marked || !s->clears);
+    return carve_toll_base(carve_pixels(s->tolls, y)[x]) == CARVE_TOLL_REMOVE;
 }
 
 /* Once all rows are closed to `width`: renews one of the four tolls around the seam in a row. */

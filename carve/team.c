@@ -166,9 +166,13 @@ static void *host(void *context)
     return NULL;
 }
 
-CarveTeam *carve_team_new(int n_threads)
+int carve_count_threads(int n_threads)
 {
-    const int wanted = carve_min(n_threads ? n_threads : omp_get_max_threads(), CARVE_MAX_THREADS);
+    return carve_min(n_threads ? n_threads : omp_get_max_threads(), CARVE_MAX_THREADS);
+}
+
+CarveTeam *carve_team_new(int wanted)
+{
     const size_t loops_size = (wanted + 1) * sizeof(CarveLoop);
     CarveTeam *team = malloc(sizeof *team);
     CarveLoop *loops = aligned_alloc(_Alignof(CarveLoop), loops_size);

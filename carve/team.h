@@ -27,9 +27,12 @@ typedef struct CarveJob {
     bool pending;
 } CarveJob;
 
-/* 0 threads means OpenMP's default. The team may come out smaller than asked. A team of one has no
+/* The number that CarveParams.n_threads stands for. */
+int carve_count_threads(int n_threads);
+
+/* The team may come out smaller than asked. A team of one has no
  * thread of its own, and runs jobs as they are submitted. NULL if out of memory. */
-CarveTeam *carve_team_new(int n_threads);
+CarveTeam *carve_team_new(int wanted);
 
 /* No job may be pending. */
 void carve_team_free(CarveTeam *team);

@@ -2,7 +2,7 @@
 
 /*
  * The wide work of steady mode and of guided carving, which a back end does: shrinking, stencils,
- * seams and resampling.
+ * guided seams and resampling.
  *
  * Small planes lie in one shared block. A back end may work on a copy of it, so the host pushes
  * what it has written there, and pulls what it wants to read. Calls go between begin() and end(),
@@ -14,16 +14,6 @@
 
 #include "carve/search.h"
 #include "carve/stencils.h"
-
-enum {
-    CARVE_MAP_COLUMNS = 160, /* cells in each of the CARVE_MAP_ROWS in which seams are found */
-};
-
-typedef struct CarveSeamPlane {
-    uint16_t energy[CARVE_MAP_ROWS][CARVE_MAP_COLUMNS]; /* at most CARVE_MAX_ENERGY */
-    /* Each seam in turn, until one column is left: where it crosses what remains of each row. */
-    int16_t seams[CARVE_MAP_COLUMNS - 1][CARVE_MAP_ROWS];
-} CarveSeamPlane;
 
 typedef struct CarveWidePlan {
     int n_slots; /* frames that are held */
@@ -60,8 +50,7 @@ typedef struct CarveWideOps {
     void (*shrink)(CarveWide *wide, const CarveShrink *shrink);
     void (*stencil)(CarveWide *wide, CarveStencil stencil, const CarveStencilArgs *args);
     void (*resample)(CarveWide *wide, const CarveWarp *warp);
-    /* `plane` is shared, and needs no push or pull. */
-    bool (*find_seams)(CarveWide *wide, CarveSeamPlane *plane);
+
     /* Leaves the width that it reached in search->progress. */
     bool (*search)(CarveWide *wide, const CarveSearch *search);
 } CarveWideOps;

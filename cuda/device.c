@@ -4,11 +4,18 @@
 
 #include <stdio.h>
 
+#include "carve/copy.h"
 #include "cuda/fatbin.h"
 
 enum {
     OLDEST_CAPABILITY = 75, /* of the fatbin's architectures */
+    MAX_COPIERS = 8,
 };
+
+void carve_cuda_stage(const CarveCudaDevice *device, CarvePlane dst, CarvePlane src)
+{
+    carve_copy_in_parts(carve_team_loop(device->copiers, 0), dst, src);
+}
 
 bool carve_cuda_enter(CarveCudaDevice *device)
 {
@@ -78,17 +85,13 @@ static void load_kernels(CarveCudaDevice *device)
 {
     CarveCudaDriver *driver = &device->driver;
     CUmodule module = NULL;
-    int per_multiprocessor = 0;
 
     if (CARVE_CU(driver, cuModuleLoadData, &module, carve_cuda_fatbin))
         device->module = module;
 #define FIND(name, threads) CARVE_CU(driver, cuModuleGetFunction, &device->name, module, #name);
     CARVE_CUDA_KERNELS(FIND)
 #undef FIND
-    CARVE_CU(driver, cuOccupancyMaxActiveBlocksPerMultiprocessor, &per_multiprocessor,
-             device->carve_seams, CARVE_SEAM_THREADS, 0);
-    device->n_resident =
-        per_multiprocessor * attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    device->n_resident = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 }
 
 CarveStatus carve_cuda_device_open(CarveCudaDevice *device, CarveContext *context)
@@ -105,11 +108,16 @@ CarveStatus carve_cuda_device_open(CarveCudaDevice *device, CarveContext *contex
     if (!device->retained && CARVE_CU(driver, cuCtxGetDevice, &device->device))
         check_abilities(device);
     load_kernels(device);
+    device->copiers =
+        carve_team_new(carve_min(carve_count_threads(context->params.n_threads), MAX_COPIERS));
+    if (!device->copiers)
+        driver->status = carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
     return carve_cuda_leave(device);
 }
 
 void carve_cuda_device_close(CarveCudaDevice *device)
 {
+    carve_team_free(device->copiers);
     if (device->module && carve_cuda_enter(device)) {
         device->driver.cuModuleUnload(device->module);
         carve_cuda_leave(device);

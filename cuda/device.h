@@ -5,6 +5,7 @@
 #ifndef CARVE_CUDA_DEVICE_H
 #define CARVE_CUDA_DEVICE_H
 
+#include "carve/team.h"
 #include "cuda/driver.h"
 #include "cuda/kernels.h"
 
@@ -17,13 +18,18 @@ typedef struct CarveCudaDevice {
 #define CARVE_CUDA_MEMBER(name, threads) CUfunction name;
     CARVE_CUDA_KERNELS(CARVE_CUDA_MEMBER)
 #undef CARVE_CUDA_MEMBER
-    int n_resident; /* blocks of carve_seams that can run at once */
+    int n_resident; /* blocks that can surely run at once: one on each multiprocessor */
+    CarveTeam *copiers;
     char description[CARVE_TEXT_SIZE];
 } CarveCudaDevice;
 
 /* Must be closed even if it fails. */
 CarveStatus carve_cuda_device_open(CarveCudaDevice *device, CarveContext *context);
 void carve_cuda_device_close(CarveCudaDevice *device);
+
+/* Copies a frame to or from pinned memory. One thread would take longer than all that the GPU does.
+ */
+void carve_cuda_stage(const CarveCudaDevice *device, CarvePlane dst, CarvePlane src);
 
 /* Makes the context current on this thread, even after a failure, so that things can be freed. */
 bool carve_cuda_enter(CarveCudaDevice *device);

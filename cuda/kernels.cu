@@ -17,10 +17,7 @@ extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)
 {
     __shared__ uint16_t ends[MAX_BANDS];
     const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
-    /* Consecutive warps are in different blocks, so that a few tasks spread over all of them. */
-    const int warp = threadIdx.x / CARVE_WARP * gridDim.x + blockIdx.x,
-              n_warps = SEAM_WARPS * gridDim.x;
-    const int lane = threadIdx.x % CARVE_WARP;
+    const int warp = grid_warp(), n_warps = grid_warps(), lane = threadIdx.x % CARVE_WARP;
 
     for (int width = p.width; width > p.width - p.n_seams; width--) {
         for (int band = 0; band < p.n_bands; band += CARVE_STAGE_BANDS) {

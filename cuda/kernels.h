@@ -46,8 +46,7 @@ typedef struct CarveCudaPass {
     uint32_t *beside; /* in each row, the two pixels on either side of it */
 
     int width, n_seams; /* for carve_seams: the cells in a row, and how many to remove */
-    /* If set, `src` holds energies, which stay as they are, and each seam is written here. */
-    int16_t *log;
+
     int32_t *places; /* one of a CarveMap's halves */
     bool is_first_round;
 } CarveCudaPass;

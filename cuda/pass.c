@@ -32,24 +32,40 @@ int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size)
     return carve_clamp(device->n_resident, 1, useful);
 }
 
-int carve_cuda_seams_per_launch(CarveSize size)
+static int seams_per_launch(CarveSize size)
 {
     return carve_max(
         carve_cuda_cells_per_launch / carve_max(size.width, SLOWEST_WIDTH) / size.height, 1);
+}
+
+static void launch_together(CarveCudaStream *stream, CUfunction kernel, void *argument,
+                            CarveSize size)
+{
+    CARVE_CU(&stream->device->driver, cuLaunchCooperativeKernel, kernel,
+             carve_cuda_pass_blocks(stream->device, size), 1, 1, CARVE_SEAM_THREADS, 1, 1, 0,
+             stream->stream, &argument);
 }
 
 void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width)
 {
     CarveCudaDevice *device = stream->device;
     const CarveSize size = carve_plane_size(pass->src);
-    const int seams_per_launch = carve_cuda_seams_per_launch(size);
 
     carve_cuda_launch(stream, device->carve_energy, pass,
                       (CarveSize){pass->stride, pass->lead + size.height});
     for (pass->width = size.width; pass->width > width; pass->width -= pass->n_seams) {
-        pass->n_seams = carve_min(pass->width - width, seams_per_launch);
-        CARVE_CU(&device->driver, cuLaunchCooperativeKernel, device->carve_seams,
-                 carve_cuda_pass_blocks(device, size), 1, 1, CARVE_SEAM_THREADS, 1, 1, 0,
-                 stream->stream, (void *[]){pass});
+        pass->n_seams = carve_min(pass->width - width, seams_per_launch(size));
+        launch_together(stream, device->carve_seams, pass, size);
+    }
+}
+
+void carve_cuda_search(CarveCudaStream *stream, CarveSearch search)
+{
+    const CarveSize size = carve_plane_size(search.guide);
+    const int least_width = search.least_width;
+
+    for (search.least_width = size.width; search.least_width > least_width;) {
+        search.least_width = carve_max(search.least_width - seams_per_launch(size), least_width);
+        launch_together(stream, stream->device->carve_search, &search, size);
     }
 }

@@ -6,6 +6,7 @@
 #define CARVE_CUDA_PASS_H
 
 #include "carve/arena.h"
+#include "carve/search.h"
 #include "cuda/stream.h"
 
 /* The cells of DP after which a launch ends: a small part of the seconds that a display's watchdog
@@ -18,9 +19,10 @@ CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size);
 /* How many multiprocessors' worth of blocks a pass keeps busy. */
 int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size);
 
-int carve_cuda_seams_per_launch(CarveSize size);
-
 /* Queues the removal of seams, until `width` columns are left. */
 void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width);
+
+/* Queues a search whose pointers are all to the device, and whose progress is at its start. */
+void carve_cuda_search(CarveCudaStream *stream, CarveSearch search);
 
 #endif

@@ -38,7 +38,7 @@ static __device__ __forceinline__ int mended_energy(const CarveCudaPass &p, int 
 static __device__ __forceinline__ void close_row(const CarveCudaPass &p, int row, int width)
 {
     const int lane = threadIdx.x % CARVE_WARP, x = p.seam[row];
-    const bool mends = lane < 2 && !p.log;
+    const bool mends = lane < 2;
     const int mended = mends ? mended_energy(p, row, lane) : 0;
     uint16_t *energy = p.energy + row * p.stride, *column = p.column + row * p.stride;
 

@@ -1,74 +1,173 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Guided seams, in one block that goes down the frame a row at a time. */
+/* Guided seams. As in dp.cuh, a warp takes its columns through a band in registers, and loses one
+ * on each side with each row. Here the turns are stored, and the whole grid meets after each band.
+ */
 
-#ifndef CUDA_SEARCH_CUH
-#define CUDA_SEARCH_CUH
+#ifndef CARVE_CUDA_SEARCH_CUH
+#define CARVE_CUDA_SEARCH_CUH
+
+#include <cooperative_groups.h>
 
 #include "carve/search.h"
 #include "cuda/trace.cuh"
 
-/* Returns the costs of the last row. */
-static __device__ __forceinline__ const int32_t *search_down(const CarveSearch &s, int width)
+constexpr int SEARCH_SPAN = 2 * CARVE_WARP - 2 * CARVE_CUDA_BAND; /* of two columns a lane */
+
+/* Stores the turns of a band, and its last costs, in the SEARCH_SPAN columns from `left`. */
+static __device__ __forceinline__ void search_band(const CarveSearch &s, int band, int left,
+                                                   int width)
 {
-    for (int x = static_cast<int>(threadIdx.x) - 1; x <= width; x += CARVE_SEAM_THREADS)
-        carve_search_costs(&s, 0)[x] = carve_search_costs(&s, 1)[x] =
-            wall_at(x, width) ? CARVE_NO_WAY : 0;
-    __syncthreads();
-    for (int y = 0; y < s.guide.height; y++) {
-        for (int x = threadIdx.x; x < width; x += CARVE_SEAM_THREADS)
-            carve_search_costs(&s, y)[x] =
-                carve_search_cell(carve_row(s.turns, y) + x, carve_search_costs(&s, y - 1) + x,
-                                  carve_pixels(s.tolls, y)[x], s.reward);
-        __syncthreads();
+    const int x = left - CARVE_CUDA_BAND + 2 * (threadIdx.x % CARVE_WARP),
+              top = band * CARVE_CUDA_BAND;
+    const int n_rows = carve_min(s.guide.height - top, CARVE_CUDA_BAND),
+              end = min(left + SEARCH_SPAN, width);
+    uint32_t tolls[CARVE_CUDA_BAND][2];
+    int32_t above[4]; /* this lane's two, and one on each side */
+
+#pragma unroll
+    for (int i = 0; i < 2; i++) {
+        const bool is_outside = wall_at(x + i, width);
+        above[1 + i] = is_outside ? CARVE_NO_WAY
+                       : band     ? carve_search_costs(&s, band - 1)[x + i]
+                                  : 0;
+#pragma unroll
+        for (int y = 0; y < CARVE_CUDA_BAND; y++)
+            tolls[y][i] = is_outside || y >= n_rows ? static_cast<uint32_t>(CARVE_TOLL_WALL)
+                                                    : carve_pixels(s.tolls, top + y)[x + i];
     }
-    return carve_search_costs(&s, s.guide.height - 1);
+#pragma unroll
+    for (int y = 0; y < CARVE_CUDA_BAND; y++) {
+        int32_t costs[2];
+        if (y == n_rows)
+            break;
+        above[0] = __shfl_up_sync(ALL_LANES, above[2], 1);
+        above[3] = __shfl_down_sync(ALL_LANES, above[1], 1);
+#pragma unroll
+        for (int i = 0; i < 2; i++) {
+            uint8_t turn;
+            costs[i] = carve_search_cell(&turn, above + 1 + i, tolls[y][i], s.reward);
+            if (x + i >= left && x + i < end)
+                carve_row(s.turns, top + y)[x + i] = turn;
+        }
+        above[1] = costs[0];
+        above[2] = costs[1];
+    }
+#pragma unroll
+    for (int i = 0; i < 2; i++)
+        if (x + i >= left && x + i < end)
+            carve_search_costs(&s, band)[x + i] = above[1 + i];
+}
+
+/* A warp follows the seam up from column `at`. For each band's worth of rows, each lane first loads
+ * the turns of one column that the seam can reach. */
+static __device__ __forceinline__ void search_trace(const CarveSearch &s, int at, int width)
+{
+    const int lane = threadIdx.x % CARVE_WARP;
+
+    for (int bottom = s.guide.height - 1; bottom >= 0; bottom -= CARVE_CUDA_BAND) {
+        const int left = at - CARVE_CUDA_BAND, x = carve_clamp(left + lane, 0, width - 1);
+        uint32_t turns = 0; /* two bits a row, the last row's lowest */
+        int mine = at;
+
+#pragma unroll
+        for (int up = 0; up < CARVE_CUDA_BAND; up++)
+            turns |= static_cast<uint32_t>(carve_row(s.turns, max(bottom - up, 0))[x]) << 2 * up;
+#pragma unroll
+        for (int up = 0; up < CARVE_CUDA_BAND; up++) {
+            mine = lane == up ? at : mine;
+            at += static_cast<int>(__shfl_sync(ALL_LANES, turns >> 2 * up, at - left) & 3) - 1;
+        }
+        if (lane < CARVE_CUDA_BAND && lane <= bottom)
+            s.seam[bottom - lane] = mine;
+    }
+    __syncwarp();
+}
+
+/* A warp says whether the seam takes anything that is marked for removal. */
+static __device__ __forceinline__ bool takes_marked(const CarveSearch &s)
+{
+    bool found = false;
+
+    for (int y = threadIdx.x % CARVE_WARP; y < s.guide.height; y += CARVE_WARP)
+        found |= carve_search_is_marked(&s, s.seam[y], y);
+    return !warp_min(!found);
+}
+
+/* One block finds the seam, if there is one to take, and records the progress. */
+static __device__ __forceinline__ void search_choose(const CarveSearch &s, const int32_t *costs,
+                                                     int width)
+{
+    const int cheapest =
+        cheapest_column(reinterpret_cast<const uint32_t *>(costs), width, CARVE_NO_WAY, ~0u);
+    if (threadIdx.x >= CARVE_WARP)
+        return;
+
+    const int end = __shfl_sync(ALL_LANES, cheapest, 0);
+    bool is_taken = costs[end] < CARVE_NO_WAY;
+    if (is_taken) {
+        search_trace(s, end, width);
+        is_taken = !s.clears || takes_marked(s);
+    }
+    if (threadIdx.x == 0)
+        *s.progress = {width - is_taken, !is_taken};
 }
 
 /* A warp closes a row, leaving `width` cells. */
 static __device__ __forceinline__ void search_close_row(const CarveSearch &s, int y, int width)
 {
-    for (int left = s.seam[y]; left < width; left += CARVE_WARP) {
-        const int x = left + threadIdx.x % CARVE_WARP;
-        const uint32_t toll = x < width ? carve_pixels(s.tolls, y)[x + 1] : 0;
-        const uint16_t column = x < width ? carve_words(s.columns, y)[x + 1] : 0;
-        __syncwarp();
-        if (x < width) {
-            carve_pixels(s.tolls, y)[x] = toll;
-            carve_words(s.columns, y)[x] = column;
+    constexpr int RUNS = 8; /* of a cell for each lane, whose loads wait together */
+    uint32_t *toll = carve_pixels(s.tolls, y);
+    uint16_t *column = carve_words(s.columns, y);
+
+    for (int left = s.seam[y]; left < width; left += RUNS * CARVE_WARP) {
+        const int first = left + threadIdx.x % CARVE_WARP;
+        uint32_t tolls[RUNS];
+        uint16_t columns[RUNS];
+#pragma unroll
+        for (int i = 0, x = first; i < RUNS; i++, x += CARVE_WARP) {
+            tolls[i] = x < width ? toll[x + 1] : 0;
+            columns[i] = x < width ? column[x + 1] : 0;
         }
+        __syncwarp();
+#pragma unroll
+        for (int i = 0, x = first; i < RUNS; i++, x += CARVE_WARP)
+            if (x < width) {
+                toll[x] = tolls[i];
+                column[x] = columns[i];
+            }
     }
 }
 
-/* Goes on from its progress, which another launch may have left. */
+/* Needs a cooperative launch. Goes on from its progress, which another launch may have left. */
 extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)
     carve_search(const CarveSearch s)
 {
-    __shared__ bool is_over;
-    int width = s.progress->width;
+    const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+    const int n_bands = carve_div_up(s.guide.height, CARVE_CUDA_BAND);
 
-    if (threadIdx.x == 0)
-        is_over = s.progress->is_over;
-    __syncthreads();
-    while (width > s.least_width && !is_over) {
-        const int32_t *costs = search_down(s, width);
-        const int end =
-            cheapest_column(reinterpret_cast<const uint32_t *>(costs), width, CARVE_NO_WAY, ~0u);
+    for (CarveProgress at = *s.progress; at.width > s.least_width && !at.is_over;) {
+        for (int band = 0; band < n_bands; band++) {
+            for (int left = grid_warp() * SEARCH_SPAN; left < at.width;
+                 left += grid_warps() * SEARCH_SPAN)
+                search_band(s, band, left, at.width);
+            grid.sync();
+        }
+        if (blockIdx.x == 0)
+            search_choose(s, carve_search_costs(&s, n_bands - 1), at.width);
+        grid.sync();
 
-        if (threadIdx.x == 0)
-            is_over = !carve_search_trace(&s, end, costs[end]);
-        __syncthreads();
-        if (is_over)
+        at = *s.progress;
+        if (at.is_over)
             break;
-        width--;
-        for (int y = threadIdx.x / CARVE_WARP; y < s.guide.height; y += SEAM_WARPS)
-            search_close_row(s, y, width);
-        __syncthreads();
-        for (int i = threadIdx.x; i < 4 * s.guide.height; i += CARVE_SEAM_THREADS)
-            carve_search_mend(&s, i / 4, i % 4, width);
+        for (int y = grid_warp(); y < s.guide.height; y += grid_warps())
+            search_close_row(s, y, at.width);
+        grid.sync();
+        for (int i = blockIdx.x * CARVE_SEAM_THREADS + threadIdx.x; i < 4 * s.guide.height;
+             i += gridDim.x * CARVE_SEAM_THREADS)
+            carve_search_mend(&s, i / 4, i % 4, at.width);
+        grid.sync();
     }
-    if (threadIdx.x == 0)
-        *s.progress = {width, is_over};
 }
 
 #endif

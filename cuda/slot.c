@@ -2,7 +2,6 @@
 
 #include "cuda/slot.h"
 
-#include "carve/copy.h"
 #include "carve/rounds.h"
 
 static const CarveConfig *config_of(const CarveCudaSlot *slot)
@@ -123,7 +122,7 @@ void carve_cuda_slot_start(CarveCudaSlot *slot, CarvePlane input)
     slot->downloaded = input.memory == CARVE_MEMORY_HOST;
     if (input.memory == CARVE_MEMORY_HOST) {
         plane = pinned_like(slot, input);
-        carve_copy(plane, input, (CarveSpan){0, input.height});
+        carve_cuda_stage(slot->stream.device, plane, input);
     }
     plane =
         carve_cuda_copy(&slot->stream, other_frame(slot, plane, plane.width, plane.height), plane);
@@ -145,6 +144,6 @@ void carve_cuda_slot_finish(CarveCudaSlot *slot, CarvePlane output)
     if (!carve_cuda_wait(&slot->stream))
         return;
     if (to_host)
-        carve_copy(output, pinned_like(slot, output), (CarveSpan){0, output.height});
+        carve_cuda_stage(slot->stream.device, output, pinned_like(slot, output));
     carve_report_places(slot->stream.device->driver.context, slot->pinned_places);
 }

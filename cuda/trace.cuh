@@ -12,6 +12,17 @@
 constexpr int SEAM_WARPS = CARVE_SEAM_THREADS / CARVE_WARP;
 constexpr int MAX_BANDS = CARVE_MAX_SIDE / CARVE_CUDA_BAND;
 
+/* Consecutive warps are in different blocks, so that a few tasks spread over all of them. */
+static __device__ __forceinline__ int grid_warp()
+{
+    return threadIdx.x / CARVE_WARP * gridDim.x + blockIdx.x;
+}
+
+static __device__ __forceinline__ int grid_warps()
+{
+    return SEAM_WARPS * gridDim.x;
+}
+
 static __device__ __forceinline__ unsigned long long warp_min(unsigned long long value)
 {
     for (int distance = CARVE_WARP / 2; distance > 0; distance /= 2)
@@ -94,10 +105,6 @@ static __device__ __forceinline__ void note_crossing(const CarveCudaPass &p, int
                                                      int width)
 {
     p.seam[row] = x;
-    if (p.log) {
-        p.log[(p.src.width - width) * p.src.height + row - p.lead] = x;
-        return;
-    }
 
     uint32_t pixels[4];
 #pragma unroll

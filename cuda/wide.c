@@ -2,8 +2,6 @@
 
 #include "cuda/wide.h"
 
-#include "carve/copy.h"
-
 static const CarveConfig *config_of(const CarveCudaWide *cuda)
 {
     return &cuda->stream.device->driver.context->config;
@@ -38,7 +36,6 @@ static size_t layout(CarveCudaWide *cuda, const CarveWidePlan *plan)
     const CarveConfig *config = config_of(cuda);
     CarveArena arena = {.block = cuda->block};
 
-    cuda->seams = carve_cuda_pass_layout(&arena, (CarveSize){CARVE_MAP_COLUMNS, CARVE_MAP_ROWS});
     cuda->base.between = carve_take_image(&arena, config->format, plan->between, CARVE_MEMORY_CUDA);
     cuda->result = carve_take_image(&arena, config->format, config->out, CARVE_MEMORY_CUDA);
     cuda->frames =
@@ -113,7 +110,7 @@ static CarveImage cuda_hold(CarveWide *wide, int slot, const CarveImage *frame)
     if (frame->planes[0].memory == CARVE_MEMORY_CUDA)
         return *frame;
     for (int i = 0; i < frame->n_planes; i++) {
-        carve_copy(pinned.planes[i], frame->planes[i], (CarveSpan){0, frame->planes[i].height});
+        carve_cuda_stage(cuda->stream.device, pinned.planes[i], frame->planes[i]);
         carve_cuda_copy(&cuda->stream, held.planes[i], pinned.planes[i]);
     }
     return held;
@@ -135,7 +132,7 @@ static void cuda_deliver(CarveWide *wide, const CarveImage *frame)
     if (!carve_cuda_wait(&cuda->stream))
         return;
     for (int i = 0; i < n_copies; i++)
-        carve_copy(frame->planes[i], pinned.planes[i], (CarveSpan){0, frame->planes[i].height});
+        carve_cuda_stage(cuda->stream.device, frame->planes[i], pinned.planes[i]);
 }
 
 static bool cuda_reserve(CarveWide *wide, size_t bytes, size_t host_bytes)
@@ -224,35 +221,15 @@ static void cuda_resample(CarveWide *wide, const CarveWarp *warp)
                       carve_plane_size(there.dst));
 }
 
-static bool cuda_find_seams(CarveWide *wide, CarveSeamPlane *plane)
-{
-    CarveCudaWide *cuda = (CarveCudaWide *)wide;
-
-    cuda->seams.src = (CarvePlane){
-        twin_of(cuda, plane->energy), sizeof *plane->energy, CARVE_MAP_COLUMNS, CARVE_MAP_ROWS,
-        sizeof **plane->energy,       CARVE_MEMORY_CUDA};
-    cuda->seams.log = twin_of(cuda, plane->seams);
-    cuda_push(wide, plane->energy, sizeof plane->energy);
-    carve_cuda_find_seams(&cuda->stream, &cuda->seams, 1);
-    return cuda_pull(wide, plane->seams, sizeof plane->seams);
-}
-
 static bool cuda_search(CarveWide *wide, const CarveSearch *search)
 {
     CarveCudaWide *cuda = (CarveCudaWide *)wide;
-    CarveCudaDevice *device = cuda->stream.device;
-    /* One block is about this much slower than the whole card. */
-    const int per_launch = carve_cuda_seams_per_launch(carve_plane_size(search->guide)) / 16 + 1;
     CarveSearch there = *search;
 
     *search->progress = (CarveProgress){search->guide.width, false};
     cuda_push(wide, search->progress, sizeof *search->progress);
     there.progress = twin_of(cuda, search->progress);
-    for (there.least_width = search->guide.width; there.least_width > search->least_width;) {
-        there.least_width = carve_max(there.least_width - per_launch, search->least_width);
-        CARVE_CU(&device->driver, cuLaunchKernel, device->carve_search, 1, 1, 1, CARVE_SEAM_THREADS,
-                 1, 1, 0, cuda->stream.stream, (void *[]){&there}, NULL);
-    }
+    carve_cuda_search(&cuda->stream, there);
     return cuda_pull(wide, search->progress, sizeof *search->progress);
 }
 
@@ -273,7 +250,7 @@ void carve_cuda_wide_init(CarveCudaWide *cuda, CarveCudaDevice *device)
         .shrink = cuda_shrink,
         .stencil = cuda_stencil,
         .resample = cuda_resample,
-        .find_seams = cuda_find_seams,
+
     };
 
     *cuda = (CarveCudaWide){.base = {.ops = &ops, .room_memory = CARVE_MEMORY_CUDA},

@@ -15,7 +15,7 @@ typedef struct CarveCudaWide {
 
     uint8_t *pinned; /* a frame on its way up or down */
     uint8_t *block;  /* on the device, for all that follows */
-    CarveCudaPass seams;
+
     CarveImage result;
     uint8_t *frames; /* one for each slot */
 } CarveCudaWide;

@@ -2,7 +2,6 @@
 
 #include "carve/analysis/field.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {

@@ -2,8 +2,6 @@
 
 #include "carve/analysis/tracker.h"
 
-#include <math.h>
-
 /* Seconds. */
 static const float hold_time = 1.5f, trial_time = 0.6f, grip_time = 1.5f, outward_time = 0.08f,
                    inward_time = 0.7f;

@@ -22,10 +22,9 @@ static void cover(CarveCells *guard, float begin, float end, float from, float t
         const float gap = carve_maxf(from - (float)row, (float)row - to) - 1;
         const float level = grip * carve_minf(1 - gap / fade, 1);
         for (int x = carve_max((int)begin, 0); x < carve_min((int)end + 1, COLUMNS) && level > 0;
-             x++) {
-            const float covered = carve_minf(end - (float)x, 1) - carve_maxf(begin - (float)x, 0);
-            guard->cells[row][x] = carve_maxf(guard->cells[row][x], level * covered);
-        }
+             x++)
+            guard->cells[row][x] =
+                carve_maxf(guard->cells[row][x], level * carve_cell_inside(x, begin, end));
     }
 }
 

@@ -6,7 +6,7 @@
 #ifndef CARVE_STEADY_GUARD_H
 #define CARVE_STEADY_GUARD_H
 
-#include "carve/steady/slack.h"
+#include "carve/steady/cells.h"
 
 /* `edges` are left, top, right and bottom, in pixels of a frame of `size`. */
 void carve_guard_box(CarveCells *guard, const float edges[4], CarveSize size, float grip,

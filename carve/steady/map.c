@@ -96,7 +96,7 @@ bool carve_map_from_slack(CarveKnots knots, const CarveMapping *m)
     float inside[COLUMNS], give[COLUMNS], density[COLUMNS];
 
     for (int x = 0; x < COLUMNS; x++)
-        inside[x] = carve_maxf(carve_minf(end - (float)x, 1) - carve_maxf(begin - (float)x, 0), 0);
+        inside[x] = carve_cell_inside(x, begin, end);
 
     /* What is protected takes what it needs. If that is more than there is, all is scaled down. */
     const float asked = m->shape.ratio * COLUMNS / n_cells,

@@ -5,7 +5,9 @@
 #ifndef CARVE_STEADY_MAP_H
 #define CARVE_STEADY_MAP_H
 
-#include "carve/steady/slack.h"
+#include "carve/shape.h"
+#include "carve/steady/cells.h"
+#include "carve/warp.h"
 
 /* A part of the side that is carved, from 0 to 1. */
 typedef struct CarveWindow {

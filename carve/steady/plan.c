@@ -5,6 +5,7 @@
 #include "carve/places.h"
 #include "carve/steady/guard.h"
 #include "carve/steady/map.h"
+#include "carve/steady/slack.h"
 #include "carve/steady/state.h"
 #include "carve/steady/stiffen.h"
 
@@ -86,10 +87,8 @@ static bool aim(CarveSteady *s)
     for (CarveLayer i = 0; i < CARVE_N_LAYERS; i++)
         carve_cells_from_field(&layers[i], carve_layer(s->outlook, i), s->shape.vertical);
 
-    carve_slack_energies(s->seams, &layers[CARVE_LAYER_IMPORTANCE], &guard);
-    if (!s->wide->ops->find_seams(s->wide, s->seams))
-        return false;
-    carve_slack_from_seams(&s->smoother.target, s->seams, s->shape);
+    carve_order_find(&s->order, s->context->kernels, &layers[CARVE_LAYER_IMPORTANCE], &guard);
+    carve_slack_from_order(&s->smoother.target, &s->order, s->shape);
     carve_stiffen(&s->smoother.target, &layers[CARVE_LAYER_IMPORTANCE], &layers[CARVE_LAYER_LINES],
                   &layers[CARVE_LAYER_SLANTS], &guard);
     if (reframes(s)) {

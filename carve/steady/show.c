@@ -105,9 +105,9 @@ void carve_steady_show(CarveSteady *s)
     if (shows_guide(s))
         show_guide(s, slot);
     else if (s->has_slack && s->config.view == CARVE_VIEW_COST)
-        carve_view_cost(lines, s->seams);
+        carve_view_cost(lines, &s->order);
     else if (s->has_slack && s->config.view == CARVE_VIEW_SEAMS)
-        carve_view_seams(lines, s->seams, s->shape.ratio);
+        carve_view_seams(lines, &s->order, s->shape.ratio);
 
     for (int i = 0; i < s->canvas.n_planes; i++)
         carve_copy(s->canvas.planes[i], slot->frame.planes[i],

@@ -6,7 +6,7 @@
 #ifndef CARVE_STEADY_SMOOTHER_H
 #define CARVE_STEADY_SMOOTHER_H
 
-#include "carve/steady/slack.h"
+#include "carve/steady/cells.h"
 
 enum {
     CARVE_N_LAGS = 3,

@@ -8,6 +8,7 @@
 #include "carve/analysis/analyser.h"
 #include "carve/guided.h"
 #include "carve/steady/operator.h"
+#include "carve/steady/order.h"
 #include "carve/steady/render.h"
 #include "carve/steady/smoother.h"
 
@@ -35,7 +36,7 @@ typedef struct CarveSteady {
     bool has_started;
 
     /* As they go out. */
-    CarveSeamPlane *seams; /* shared */
+    CarveOrder order;
     CarveField outlook;
     CarveSmoother smoother;
     CarveOperator operator;

@@ -54,13 +54,13 @@ static void layout_shared(CarveSteady *s, CarveArena *shared)
     carve_render_layout(&s->render, shared, &s->config, s->shape.vertical);
     carve_guided_layout(&s->guided, shared, s->context, s->config.in,
                         carve_grid_size(&s->analyser.thumbnail));
-    s->seams = carve_arena_take(shared, 1, sizeof *s->seams);
 }
 
 static void layout_own(CarveSteady *s, int n_slots)
 {
     const CarveSize grid = carve_grid_size(&s->analyser.thumbnail), none = {0, 0};
 
+    carve_order_layout(&s->order, &s->arena);
     s->outlook = carve_take_findings(&s->arena, grid);
     for (int i = 0; i < n_slots; i++) {
         s->slots[i].findings = carve_take_findings(&s->arena, grid);

@@ -7,7 +7,7 @@
 #ifndef CARVE_STEADY_STIFFEN_H
 #define CARVE_STEADY_STIFFEN_H
 
-#include "carve/steady/slack.h"
+#include "carve/steady/cells.h"
 
 void carve_stiffen(CarveCells *slack, const CarveCells *importance, const CarveCells *lines,
                    const CarveCells *slants, const CarveCells *guard);

@@ -70,26 +70,24 @@ void carve_view_survivors(CarveLines lines, CarvePlane columns)
     }
 }
 
-void carve_view_cost(CarveLines lines, const CarveSeamPlane *plane)
+void carve_view_cost(CarveLines lines, const CarveOrder *order)
 {
     uint32_t tolls[ROWS][COLUMNS];
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            tolls[row][x] = carve_min(plane->energy[row][x], CARVE_TOLL_REMOVE - 1);
+            tolls[row][x] = carve_min(order->energy[row][x], CARVE_TOLL_REMOVE - 1);
     carve_view_toll_costs(
         lines, (CarvePlane){(uint8_t *)tolls, sizeof *tolls, COLUMNS, ROWS, sizeof **tolls});
 }
 
-void carve_view_seams(CarveLines lines, const CarveSeamPlane *plane, float ratio)
+void carve_view_seams(CarveLines lines, const CarveOrder *order, float ratio)
 {
     const int n_seams = carve_slack_seams(ratio);
-    uint8_t order[ROWS][COLUMNS];
 
-    carve_slack_order(order, plane);
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            *cell_of(lines, x, row) = order[row][x] < n_seams ? SEAM_OPACITY : 0;
+            *cell_of(lines, x, row) = order->seam[row][x] < n_seams ? SEAM_OPACITY : 0;
 }
 
 void carve_view_window(CarveLines lines, CarveWindow window)

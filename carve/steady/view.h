@@ -9,6 +9,7 @@
 #include "carve/analysis/field.h"
 
 #include "carve/steady/map.h"
+#include "carve/steady/order.h"
 
 /* An overlay's rows, or its columns. */
 typedef struct CarveLines {
@@ -34,8 +35,8 @@ void carve_view_tolls(CarveLines lines, CarvePlane tolls);
 void carve_view_toll_costs(CarveLines lines, CarvePlane tolls);
 void carve_view_survivors(CarveLines lines, CarvePlane columns);
 
-void carve_view_cost(CarveLines lines, const CarveSeamPlane *plane);
-void carve_view_seams(CarveLines lines, const CarveSeamPlane *plane, float ratio);
+void carve_view_cost(CarveLines lines, const CarveOrder *order);
+void carve_view_seams(CarveLines lines, const CarveOrder *order, float ratio);
 
 /* Marks its two ends, in an overlay of a map's size. */
 void carve_view_window(CarveLines lines, CarveWindow window);

@@ -16,108 +16,124 @@
 #include "tests/support/test.h"
 #include "tests/support/video.h"
 
+enum {
+    MOVING_FRAMES = 6,
+};
+
 typedef struct Case {
     const char *name;
+    CarveMode mode; /* exact mode gets an RGBA still, and the others moving NV12 */
     CarveSize in;
-    int n_seams, delay, n_frames;
+    int width, n_frames, delay;
+    CarveEnergy energy;
     bool with_reference;
 } Case;
 
-static double time_backend(CarveBackend backend, Case c, Clip clip, Picture result)
+/* Goes round the inputs, and drains. */
+static void stream(CarveEngine *engine, const CarveFrame *inputs, int n_inputs, int n_frames,
+                   CarveFrame *output)
 {
-    CarveEngine *engine = bench_engine(
-        (CarveParams){.backend = backend},
-        (CarveConfig){.in = c.in, .out = picture_size(result), .max_frame_delay = c.delay});
+    for (int i = 0; i <= n_frames; i++) {
+        CarveStatus status = carve_send(engine, i < n_frames ? &inputs[i % n_inputs] : NULL);
+        while (status == CARVE_OK)
+            status = carve_receive(engine, output);
+        if (status < 0)
+            bench_fail("libcarve", carve_error(engine));
+    }
+}
 
-    bench_stream(engine, clip, 1, result);
-    const double ms = bench_stream(engine, clip, c.n_frames, result);
-    printf("| %s, %dx%d less %d | %s | %.2f | %.4f | %.1f |\n", c.name, c.in.width, c.in.height,
-           c.n_seams, carve_describe(engine), ms, ms / c.n_seams, 1e3 / ms);
+/* Milliseconds a frame: the median of three runs. */
+static double time_backend(CarveBackend backend, Case c, CarveConfig config,
+                           const CarveFrame *inputs, int n_inputs, CarveFrame *output)
+{
+    CarveEngine *engine;
+    CarveControls controls = carve_default_controls();
+    double ms[3];
+
+    controls.energy = c.energy;
+    if (carve_open(&engine, &(CarveParams){c.mode, .backend = backend}) != CARVE_OK ||
+        carve_configure(engine, &config) != CARVE_OK ||
+        carve_set_controls(engine, &controls) != CARVE_OK)
+        bench_fail("libcarve", carve_error(engine));
+    for (int i = 0; i < COUNT(ms); i++) {
+        const double start = bench_ms();
+        stream(engine, inputs, n_inputs, c.n_frames, output);
+        ms[i] = (bench_ms() - start) / c.n_frames;
+    }
+    if (c.with_reference)
+        fprintf(stderr, "on %s\n", carve_describe(engine));
     carve_close(engine);
-    return ms;
+    return bench_median(ms, COUNT(ms));
 }
 
 static void compare(Case c)
 {
-    const CarveSize out = {c.in.width - c.n_seams, c.in.height};
-    Picture source = picture_new(CARVE_FORMAT_RGBA, c.in, 0);
-    const Picture cpu = picture_new(source.format, out, 0),
-                  gpu = picture_new(source.format, out, 0);
-
-    picture_paint(source, PATTERN_SCENE, &(Random){1});
-    time_backend(CARVE_BACKEND_CPU, c, (Clip){&source, 1}, cpu);
-    const double ms = time_backend(CARVE_BACKEND_CUDA, c, (Clip){&source, 1}, gpu);
-    if (picture_differences(cpu, gpu))
-        bench_fail(c.name, "the GPU's result is not the CPU's");
-    if (c.with_reference) {
-        const double start = bench_ms();
-        picture_free(reference_carve(source, out));
-        const double reference = bench_ms() - start;
-        printf("| | sequential reference: %.1fx CUDA's time | %.0f | | |\n", reference / ms,
-               reference);
-    }
-    picture_free(source);
-    picture_free(cpu);
-    picture_free(gpu);
-}
-
-/* The default mode, on NV12 at 60 frames a second. */
-static void time_steady(CarveBackend backend, CarveSize in, int n_frames)
-{
-    const CarveConfig config = {CARVE_FORMAT_NV12,
-                                in,
-                                {in.width * 3 / 4, in.height},
+    const bool is_exact = c.mode == CARVE_MODE_EXACT;
+    const CarveConfig config = {is_exact ? CARVE_FORMAT_RGBA : CARVE_FORMAT_NV12,
+                                c.in,
+                                {c.width, c.in.height},
+                                c.delay,
                                 .frame_duration = 16666667,
                                 .lookahead = -1};
     const Scene scene = {
-        .pan = 60, .discs = {{in.width / 3.0, in.height / 2.0, in.height / 4.0, .speed = 200}}};
-    const Picture picture = picture_new(CARVE_FORMAT_RGBA, in, 0);
-    CarveEngine *engine = video_engine((CarveParams){.backend = backend});
-    CarveFrame inputs[8], output = video_new(config.format, config.out);
+        .pan = 60,
+        .discs = {{c.in.width / 3.0, c.in.height / 2.0, c.in.height / 4.0, .speed = 200}}};
+    const Picture picture = picture_new(CARVE_FORMAT_RGBA, c.in, 0);
+    const int n_inputs = is_exact ? 1 : MOVING_FRAMES;
+    CarveFrame inputs[MOVING_FRAMES], outputs[2];
+    double ms[2];
 
-    for (int i = 0; i < COUNT(inputs); i++) {
-        scene_paint(picture, i / 60.0, &scene);
+    for (int i = 0; i < n_inputs; i++) {
+        if (is_exact)
+            picture_paint(picture, PATTERN_SCENE, &(Random){1});
+        else
+            scene_paint(picture, i / 60.0, &scene);
         inputs[i] = video_from(picture, config.format);
     }
-    CarveStatus status = carve_configure(engine, &config);
-    const double start = bench_ms();
-    for (int i = 0; i <= n_frames && status >= 0; i++)
-        for (status = carve_send(engine, i < n_frames ? &inputs[i % COUNT(inputs)] : NULL);
-             status == CARVE_OK;)
-            status = carve_receive(engine, &output);
-    if (status < 0)
-        bench_fail("libcarve", carve_error(engine));
+    for (int i = 0; i < 2; i++) {
+        outputs[i] = video_new(config.format, config.out);
+        ms[i] = time_backend(CARVE_BACKEND_CPU + i, c, config, inputs, n_inputs, &outputs[i]);
+    }
+    if (!videos_equal(&outputs[0], &outputs[1], config.format, config.out))
+        bench_fail(c.name, "the GPU's result is not the CPU's");
+    printf("| %s, %dx%d -> %d | %.2f | %.2f | %.0f |\n", c.name, c.in.width, c.in.height, c.width,
+           ms[0], ms[1], 1e3 / ms[1]);
 
-    const double ms = (bench_ms() - start) / n_frames;
-    printf("| steady, NV12 %dx%d to %d | %s | %.2f | | %.1f |\n", in.width, in.height,
-           config.out.width, carve_describe(engine), ms, 1e3 / ms);
-    carve_close(engine);
-    for (int i = 0; i < COUNT(inputs); i++)
-        video_free(inputs[i], config.format, in);
-    video_free(output, config.format, config.out);
+    if (c.with_reference) {
+        const double start = bench_ms();
+        picture_free(reference_carve(picture, config.out));
+        printf("| the same, by the sequential reference | %.0f | | |\n", bench_ms() - start);
+    }
+    for (int i = 0; i < n_inputs; i++)
+        video_free(inputs[i], config.format, c.in);
+    for (int i = 0; i < 2; i++)
+        video_free(outputs[i], config.format, config.out);
     picture_free(picture);
 }
 
 int main(int argc, char **argv)
 {
     static const Case cases[] = {
-        {"one frame at a time", {1920, 1080}, 480, 0, 20, false},
-        {"frames in flight", {1920, 1080}, 480, -1, 240, false},
-        {"a still", {6144, 6144}, 100, 0, 3, true},
+        {"exact, one frame at a time", CARVE_MODE_EXACT, {1920, 1080}, 1440, 8},
+        {"exact, frames in flight", CARVE_MODE_EXACT, {1920, 1080}, 1440, 96, -1},
+        {"exact, forward energy", CARVE_MODE_EXACT, {1280, 720}, 960, 2, 0, CARVE_ENERGY_FORWARD},
+        {"steady", CARVE_MODE_STEADY, {1920, 1080}, 1440, 240},
+        {"steady", CARVE_MODE_STEADY, {3840, 2160}, 2880, 120},
+        {"reframe", CARVE_MODE_REFRAME, {3840, 2160}, 1216, 120},
+        {"exact, a still", CARVE_MODE_EXACT, {6144, 6144}, 6044, 1, .with_reference = true},
     };
     const int divisor = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
 
     if (divisor < 1 || divisor > 100)
         bench_fail("usage", "bench-gpu [DIVISOR, from 1 to 100]");
-    puts("| work | on | ms a frame | ms a seam | frames a second |\n|---|---|---|---|---|");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    puts("| ms a frame | CPU | CUDA | CUDA's frames a second |\n|---|---|---|---|");
+    for (int i = 0; i < COUNT(cases); i++) {
         Case c = cases[i];
         c.in = (CarveSize){c.in.width / divisor, c.in.height / divisor};
-        c.n_seams /= divisor;
+        c.width /= divisor;
         c.n_frames = carve_div_up(c.n_frames, divisor);
         compare(c);
     }
-    for (CarveBackend backend = CARVE_BACKEND_CPU; backend <= CARVE_BACKEND_CUDA; backend++)
-        time_steady(backend, (CarveSize){3840 / divisor, 2160 / divisor}, 600 / divisor);
     return 0;
 }

@@ -38,7 +38,7 @@ static CarveProfile profile_carving(Contender contender, Picture picture, Pictur
     const CarveConfig config = {
         .format = picture.format, .in = picture_size(picture), .out = picture_size(result)};
     const atomic_bool interrupted = false;
-    CarveTeam *team = carve_team_new(contender.n_threads);
+    CarveTeam *team = carve_team_new(carve_count_threads(contender.n_threads));
     CarveKernels kernels;
     CarveExact exact;
     CarveProfile best = {0};

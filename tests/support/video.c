@@ -124,15 +124,17 @@ static void check_map(const CarveMap *map, const CarveMap *same)
         }
 }
 
-static void check_same(const CarveFrame *a, const CarveFrame *b, CarveConfig config)
+bool videos_equal(const CarveFrame *a, const CarveFrame *b, CarveFormat format, CarveSize size)
 {
-    const CarveImage one = carve_frame_image(a, config.format, config.out),
-                     other = carve_frame_image(b, config.format, config.out);
+    const CarveImage one = carve_frame_image(a, format, size),
+                     other = carve_frame_image(b, format, size);
 
     for (int i = 0; i < one.n_planes; i++)
         for (int y = 0; y < one.planes[i].height; y++)
-            CHECK(!memcmp(carve_row(one.planes[i], y), carve_row(other.planes[i], y),
-                          (size_t)one.planes[i].width * one.planes[i].pixel_size));
+            if (memcmp(carve_row(one.planes[i], y), carve_row(other.planes[i], y),
+                       (size_t)one.planes[i].width * one.planes[i].pixel_size) != 0)
+                return false;
+    return true;
 }
 
 static CarveFrame *carve_all(CarveEngine *engine, CarveConfig config, const CarveFrame *inputs,
@@ -191,7 +193,7 @@ void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig 
     for (int e = 1; e < n_engines; e++) {
         CarveFrame *other = carve_all(engines[e], config, inputs, n_frames);
         for (int i = 0; i < n_frames; i++)
-            check_same(&first[i], &other[i], config);
+            CHECK(videos_equal(&first[i], &other[i], config.format, config.out));
         check_map(carve_last_map(engines[e]), carve_last_map(engines[0]));
         free_all(other, n_frames, config.format, config.out);
     }

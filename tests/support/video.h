@@ -14,6 +14,8 @@ void video_free(CarveFrame frame, CarveFormat format, CarveSize size);
 /* From an RGBA picture. Chroma is taken from the first of its pixels. */
 CarveFrame video_from(Picture picture, CarveFormat format);
 
+bool videos_equal(const CarveFrame *a, const CarveFrame *b, CarveFormat format, CarveSize size);
+
 /* Opens an engine that must open. */
 CarveEngine *video_engine(CarveParams params);
 

@@ -89,15 +89,6 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     });
 }
 
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction func, int blockSize,
-                                                     size_t /*dynamicSMemSize*/)
-{
-    return call(__func__, NEEDS_CONTEXT, [=] {
-        *numBlocks = static_cast<unsigned>(blockSize) <= func->max_threads;
-        return CUDA_SUCCESS;
-    });
-}
-
 CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
                         unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
                         unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
