@@ -238,7 +238,8 @@ CARVE_API CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *co
 /* How many frames are held back before one is due, as configured. At a variable rate, at most. */
 CARVE_API int carve_frame_delay(const CarveEngine *engine);
 
-/* For how many nanoseconds a frame is held back, at 40 ms a frame if the rate is not known. */
+/* For how many nanoseconds a frame is held back at most. If the rate is not known, that is as long
+ * as ten frames come in a second. */
 CARVE_API int64_t carve_latency(const CarveEngine *engine);
 
 CARVE_API CarveControls carve_default_controls(void);

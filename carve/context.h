@@ -49,6 +49,12 @@ static inline int64_t carve_frame_duration(const CarveConfig *config)
     return config->frame_duration ? config->frame_duration : (int64_t)CARVE_SECOND / 25;
 }
 
+/* For how long a frame may wait for the next. A camera in poor light slows to this. */
+static inline int64_t carve_longest_step(const CarveConfig *config)
+{
+    return config->frame_duration ? config->frame_duration : (int64_t)CARVE_SECOND / 10;
+}
+
 /* Sets the map, from the places of those sides that change. */
 void carve_report_places(CarveContext *context, CarvePlaces places[2]);
 

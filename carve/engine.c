@@ -183,7 +183,7 @@ int64_t carve_latency(const CarveEngine *engine)
 {
     if (carve_frame_delay(engine) && engine->ops->latency)
         return engine->ops->latency(engine->mode);
-    return carve_frame_delay(engine) * carve_frame_duration(&engine->context.config);
+    return carve_frame_delay(engine) * carve_longest_step(&engine->context.config);
 }
 
 CarveControls carve_default_controls(void)
@@ -296,6 +296,8 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
         status = engine->ops->finish(engine->mode, context->oldest, result);
     if (status != CARVE_OK)
         return status;
+    if (context->interrupted)
+        return CARVE_INTERRUPTED;
 
     result->opaque = engine->opaque[context->oldest];
     context->oldest = carve_slot(context, 1);

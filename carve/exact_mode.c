@@ -131,9 +131,8 @@ static void guide(Exact *e, const Slot *slot, const CarveImage *output)
     const bool removes = e->context->masks[CARVE_MASK_REMOVE].data;
     int n_passes = 0;
 
-    if (!carve_guided_start(&e->guided, e->wide, &image, &slot->controls,
-                            look_for_cues(e, slot, &image), &slot->tracker))
-        return;
+    carve_guided_start(&e->guided, &image, &slot->controls, look_for_cues(e, slot, &image),
+                       &slot->tracker);
     carve_even_map(map, in, out);
     for (int vertical = 0; vertical < 2; vertical++) {
         const int length = vertical ? out.height : out.width;
@@ -164,9 +163,9 @@ static CarveStatus exact_finish(void *self, int index, const CarveFrame *output)
         status = e->wide->ops->begin(e->wide);
     if (status != CARVE_OK)
         return status;
-    guide(e, &e->slots[index], &image);
-    status = e->wide->ops->end(e->wide);
-    return status == CARVE_OK && context->interrupted ? CARVE_INTERRUPTED : status;
+    if (carve_guided_ready(&e->guided, e->wide))
+        guide(e, &e->slots[index], &image);
+    return e->wide->ops->end(e->wide);
 }
 
 static void exact_flush(void *self)

@@ -112,14 +112,16 @@ static void take_marks(const CarveGuided *g, CarveField cued, const CarveTracker
     }
 }
 
-bool carve_guided_start(CarveGuided *g, CarveWide *wide, const CarveImage *held,
-                        const CarveControls *controls, CarveField cued, const CarveTracker *tracker)
+bool carve_guided_ready(CarveGuided *g, CarveWide *wide)
+{
+    g->wide = wide;
+    return reserve(g) && update_marks(g);
+}
+
+void carve_guided_start(CarveGuided *g, const CarveImage *held, const CarveControls *controls,
+                        CarveField cued, const CarveTracker *tracker)
 {
     const CarveSize in = g->context->config.in;
-
-    g->wide = wide;
-    if (!reserve(g) || !update_marks(g))
-        return false;
 
     const CarvePlane planes[] = {plane_in(g, g->guides[0], in, sizeof(uint32_t)),
                                  plane_in(g, g->guides[1], in, sizeof(uint32_t))};
@@ -127,9 +129,8 @@ bool carve_guided_start(CarveGuided *g, CarveWide *wide, const CarveImage *held,
     g->vertical = false;
     g->search.energy = controls->energy;
     take_colours(g, held);
-    g->guide = carve_diffuse(wide, g->guide, planes, controls->denoise);
+    g->guide = carve_diffuse(g->wide, g->guide, planes, controls->denoise);
     take_marks(g, cued, tracker);
-    return true;
 }
 
 /* The one of a pair that `plane` is not in. */

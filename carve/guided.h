@@ -4,7 +4,7 @@
  * Guided carving: seams at a frame's own size that heed masks, regions, cues and any energy. Seams
  * are taken from a guide, and the frame's pixels then follow the origins that this leaves.
  *
- *     start;  for each side:  carve;  remap and places
+ *     ready;  start;  for each side:  carve;  remap and places
  *
  * All calls go between the back end's begin() and end(), which reports any failure.
  */
@@ -44,10 +44,12 @@ typedef struct CarveGuided {
 void carve_guided_layout(CarveGuided *guided, CarveArena *shared, const CarveContext *context,
                          CarveSize largest, CarveSize grid);
 
+/* Gets its memory, and reads the masks. */
+bool carve_guided_ready(CarveGuided *guided, CarveWide *wide);
+
 /* Makes the guide. `cued` is as the analyser's, or has no data. */
-bool carve_guided_start(CarveGuided *guided, CarveWide *wide, const CarveImage *held,
-                        const CarveControls *controls, CarveField cued,
-                        const CarveTracker *tracker);
+void carve_guided_start(CarveGuided *guided, const CarveImage *held, const CarveControls *controls,
+                        CarveField cued, const CarveTracker *tracker);
 
 /* Turns the guide, if need be. */
 void carve_guided_face(CarveGuided *guided, bool vertical);

@@ -567,11 +567,13 @@ static void add_pad_templates(GstElementClass *element_class)
         element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 }
 
-/* Regions are copied once it is known where they have gone. */
+/* Regions are copied once it is known where they have gone. A result shares no memory with a
+ * parent. */
 static gboolean gst_seam_carve_transform_meta(GstBaseTransform *trans, GstBuffer *output,
                                               GstMeta *meta, GstBuffer *input)
 {
     return meta->info->api != GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+           meta->info->api != GST_PARENT_BUFFER_META_API_TYPE &&
            GST_BASE_TRANSFORM_CLASS(parent_class)->transform_meta(trans, output, meta, input);
 }
 

@@ -29,25 +29,41 @@ gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue)
     return queue->items.length == 0;
 }
 
-static gboolean pool_is_bounded(GstBufferPool *pool)
+/* Whether holding it keeps a buffer from a pool that has only so many. */
+static gboolean is_scarce(GstBuffer *buffer)
 {
-    g_autoptr(GstStructure) config = pool ? gst_buffer_pool_get_config(pool) : NULL;
-    guint max_buffers = 0;
-    return config && gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &max_buffers) &&
-           max_buffers;
+    for (const GstParentBufferMeta *parent; buffer; buffer = parent ? parent->buffer : NULL) {
+        g_autoptr(GstStructure) config =
+            buffer->pool ? gst_buffer_pool_get_config(buffer->pool) : NULL;
+        guint max_buffers = 0;
+
+        if (config && gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &max_buffers) &&
+            max_buffers)
+            return TRUE;
+        parent = gst_buffer_get_parent_buffer_meta(buffer);
+    }
+    return FALSE;
+}
+
+static GstBuffer *set_free(GstBuffer *buffer)
+{
+    GstBuffer *copy = gst_buffer_copy_deep(buffer);
+
+    if (!copy)
+        return buffer;
+    for (GstMeta *parent; (parent = gst_buffer_get_meta(copy, GST_PARENT_BUFFER_META_API_TYPE));)
+        if (!gst_buffer_remove_meta(copy, parent))
+            break;
+    gst_buffer_unref(buffer);
+    return copy;
 }
 
 void gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer)
 {
     /* Upstream may have no buffer to spare, whatever the allocation query asked of it. */
     if (!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(queue->filter)) &&
-        carve_frame_delay(queue->engine) > 0 && pool_is_bounded(buffer->pool)) {
-        GstBuffer *copy = gst_buffer_copy_deep(buffer);
-        if (copy) {
-            gst_buffer_unref(buffer);
-            buffer = copy;
-        }
-    }
+        carve_frame_delay(queue->engine) > 0 && is_scarce(buffer))
+        buffer = set_free(buffer);
     g_queue_push_tail(&queue->items, buffer);
 }
 

@@ -2,11 +2,10 @@
 
 #include "tools/colours.h"
 
-#include <gst/base/base.h>
+#include "tools/bitstream.h"
 
 enum {
-    TALLEST_SD = 576,        /* players guess an untagged video's colours from its height */
-    SEQUENCE_PARAMETERS = 7, /* the type of an H.264 unit */
+    TALLEST_SD = 576, /* players guess an untagged video's colours from its height */
 };
 
 static void set_colorimetry(GstCaps *caps, GstVideoColorimetry colorimetry)
@@ -67,9 +66,8 @@ gboolean colours_are_hdr(const GstVideoInfo *info)
 GstCaps *colours_for_encoder(const Job *job, const GstVideoInfo *decoded)
 {
     const Container *container = job->container;
-    const gboolean keeps_alpha =
-        GST_VIDEO_INFO_HAS_ALPHA(decoded) && g_str_equal(container->extension, "png");
-    const gchar *format = keeps_alpha                                        ? "RGBA"
+    const gchar *format = container->alpha_format && GST_VIDEO_INFO_HAS_ALPHA(decoded)
+                              ? container->alpha_format
                           : container->hdr_video && colours_are_hdr(decoded) ? "I420_10LE"
                                                                              : container->format;
     GstCaps *caps = gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
@@ -85,30 +83,6 @@ GstCaps *colours_for_encoder(const Job *job, const GstVideoInfo *decoded)
     return caps;
 }
 
-/* Finds the colour description in an H.264 parameter set by its known bits, and makes its three
- * numbers "unspecified". No zero bytes come or go, so the escaping stays right. */
-static gboolean unspecify(guint8 *data, guint size, GstVideoColorimetry colorimetry)
-{
-    /* Present, of unspecified format, its range, and described. */
-    const guint32 flags = 0x35 | (colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255) << 1;
-    const guint32 known = flags << 24 |
-                          gst_video_color_primaries_to_iso(colorimetry.primaries) << 16 |
-                          gst_video_transfer_function_to_iso(colorimetry.transfer) << 8 |
-                          gst_video_color_matrix_to_iso(colorimetry.matrix);
-    const guint32 change = (known ^ 0x020202) & 0xffffff;
-    GstBitReader reader = GST_BIT_READER_INIT(data, size);
-
-    for (guint32 bits; gst_bit_reader_peek_bits_uint32(&reader, &bits, 30);
-         gst_bit_reader_skip(&reader, 1)) {
-        if (bits != known)
-            continue;
-        for (guint i = 0, at = gst_bit_reader_get_pos(&reader); i < 30; i++, at++)
-            data[at / 8] ^= (change >> (29 - i) & 1) << (7 - at % 8);
-        return TRUE;
-    }
-    return FALSE;
-}
-
 /* The encoders always write a colour description, even if it is GStreamer's guess. */
 static void untag(GstCaps *caps, Job *job)
 {
@@ -121,9 +95,10 @@ static void untag(GstCaps *caps, Job *job)
     if (!name || !gst_video_colorimetry_from_string(&colorimetry, name))
         return;
     job->encoded = colorimetry;
+    job->is_vp9 = gst_structure_has_name(fields, "video/x-vp9");
     if (!job->stays_untagged)
         return;
-    if (gst_structure_has_name(fields, "video/x-vp9"))
+    if (job->is_vp9)
         gst_structure_remove_field(fields, "colorimetry");
     if (!gst_structure_has_name(fields, "video/x-h264") ||
         !gst_structure_get(fields, "codec_data", GST_TYPE_BUFFER, &parameters, NULL))
@@ -131,45 +106,37 @@ static void untag(GstCaps *caps, Job *job)
     parameters = gst_buffer_make_writable(parameters);
     if (!gst_buffer_map(parameters, &map, GST_MAP_READWRITE))
         return;
-    const gboolean is_done = unspecify(map.data, (guint)map.size, colorimetry);
+    const gboolean is_done =
+        bitstream_untag_h264_parameters(map.data, (guint)map.size, colorimetry);
     gst_buffer_unmap(parameters, &map);
     if (is_done) {
-        job->is_h264 = TRUE;
+        job->untags_h264 = TRUE;
         gst_structure_set(fields, "codec_data", GST_TYPE_BUFFER, parameters, NULL);
         gst_structure_remove_field(fields, "colorimetry");
     }
 }
 
-/* Each key frame repeats the parameters. */
+/* Each key frame repeats the parameters. vp9enc leaves all but the commonest colorimetries unknown.
+ */
 static GstPadProbeReturn tag_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
     const Job *job = data;
-    const guint8 *unit;
-    guint32 length;
+
     GstMapInfo map;
 
-    if (!job->encoded.matrix || GST_BUFFER_FLAG_IS_SET(info->data, GST_BUFFER_FLAG_DELTA_UNIT))
+    if (!(job->is_vp9 || job->untags_h264) ||
+        GST_BUFFER_FLAG_IS_SET(info->data, GST_BUFFER_FLAG_DELTA_UNIT))
         return GST_PAD_PROBE_OK;
     info->data = gst_buffer_make_writable(info->data);
     if (!gst_buffer_map(info->data, &map, GST_MAP_READWRITE))
         return GST_PAD_PROBE_OK;
 
-    /* In VP9's profile 0, the colour space is the three bits after a key frame's sync code. The
-     * encoder leaves it unknown for all but the commonest colorimetries. */
-    const GstVideoColorMatrix matrix =
-        job->stays_untagged ? GST_VIDEO_COLOR_MATRIX_UNKNOWN : job->encoded.matrix;
-    const guint8 space = matrix == GST_VIDEO_COLOR_MATRIX_BT601    ? 1
-                         : matrix == GST_VIDEO_COLOR_MATRIX_BT709  ? 2
-                         : matrix == GST_VIDEO_COLOR_MATRIX_BT2020 ? 5
-                                                                   : 0;
-    if (map.size > 4 && map.data[0] >> 2 == 0x20 && GST_READ_UINT24_BE(map.data + 1) == 0x498342)
-        map.data[4] = (map.data[4] & 0x1f) | space << 5;
-
-    GstByteReader units = GST_BYTE_READER_INIT(map.data, (guint)map.size);
-    while (job->stays_untagged && job->is_h264 && gst_byte_reader_get_uint32_be(&units, &length) &&
-           length && gst_byte_reader_get_data(&units, length, &unit))
-        if ((unit[0] & 0x1f) == SEQUENCE_PARAMETERS)
-            unspecify((guint8 *)unit, length, job->encoded);
+    if (job->is_vp9)
+        bitstream_tag_vp9_frame(map.data, (guint)map.size,
+                                job->stays_untagged ? GST_VIDEO_COLOR_MATRIX_UNKNOWN
+                                                    : job->encoded.matrix);
+    else
+        bitstream_untag_h264_frame(map.data, (guint)map.size, job->encoded);
     gst_buffer_unmap(info->data, &map);
     return GST_PAD_PROBE_OK;
 }

@@ -71,7 +71,7 @@ static const Container containers[] = {
                            "x-raw,format={S16LE,S16BE,S24LE,S24BE},layout=interleaved;application/"
                            "x-ssa;application/x-ass;subpicture/x-dvd"},
     {"webm", "webmmux", "I420", &vp9, &vp9, &opus, WEBM},
-    {"png", NULL, "RGB", &png},
+    {"png", NULL, "RGB", &png, .alpha_format = "RGBA"},
     {"jpg", NULL, "RGB", &jpeg},
     {"jpeg", NULL, "RGB", &jpeg},
 };

@@ -21,7 +21,8 @@ typedef struct Container {
     const gchar *muxer;  /* NULL for a still */
     const gchar *format; /* of the pixels, without HDR */
     const Codec *video, *hdr_video, *audio;
-    const gchar *copied; /* sound and subtitles that go in as they are */
+    const gchar *copied;       /* sound and subtitles that go in as they are */
+    const gchar *alpha_format; /* NULL if it keeps no alpha */
 } Container;
 
 #define CONTAINER_NAMES "mp4, mov, mkv, webm, png or jpg"

@@ -48,7 +48,7 @@ typedef struct Job {
     guint64 n_frames;              /* that have been carved */
 
     GstVideoColorimetry encoded; /* as the encoder was told */
-    gboolean stays_untagged, is_h264;
+    gboolean stays_untagged, untags_h264, is_vp9;
     GstVideoRectangle shown, size; /* of the input and the output */
 } Job;
 

@@ -69,8 +69,7 @@ static GstPadProbeReturn keep_first_packet(GstPad *pad, GstPadProbeInfo *info, g
 
 static void copy_audio(Chain *chain)
 {
-    if (chain_add(chain, "identity", NULL))
-        gst_pad_add_probe(chain->end, GST_PAD_PROBE_TYPE_BUFFER, keep_first_packet, NULL, NULL);
+    gst_pad_add_probe(chain->end, GST_PAD_PROBE_TYPE_BUFFER, keep_first_packet, NULL, NULL);
     chain_finish(chain, "audio_%u");
 }
 

@@ -180,7 +180,7 @@ static void add_encoder(Chain *chain, const GstVideoInfo *info)
     Job *job = chain->job;
     const Container *container = job->container;
 
-    if (GST_VIDEO_INFO_HAS_ALPHA(info) && !g_str_equal(container->extension, "png"))
+    if (GST_VIDEO_INFO_HAS_ALPHA(info) && !container->alpha_format)
         job_warn(job, "alpha is dropped: only PNG keeps it.");
     chain_add(chain, "videoconvert", "dither=none");
     chain_filter(chain, colours_for_encoder(job, info));

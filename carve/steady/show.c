@@ -9,7 +9,7 @@
 #include "carve/steady/view.h"
 
 /* These are of exact mode's first side, at the frame's own size. */
-static bool shows_guide(const CarveSteady *s)
+bool carve_steady_shows_guide(const CarveSteady *s)
 {
     const CarveView view = s->config.view;
     return s->context->params.mode == CARVE_MODE_EXACT &&
@@ -20,7 +20,7 @@ static bool shows_guide(const CarveSteady *s)
 static bool shows_analysis(const CarveSteady *s)
 {
     const CarveView view = s->config.view;
-    return !shows_guide(s) && view != CARVE_VIEW_RESULT && view != CARVE_VIEW_COST &&
+    return !carve_steady_shows_guide(s) && view != CARVE_VIEW_RESULT && view != CARVE_VIEW_COST &&
            view != CARVE_VIEW_SEAMS;
 }
 
@@ -34,7 +34,7 @@ CarveSize carve_steady_slot_overlay(const CarveSteady *s)
 
 CarveSize carve_steady_due_overlay(const CarveSteady *s)
 {
-    if (shows_guide(s))
+    if (carve_steady_shows_guide(s))
         return s->config.in;
     return s->shape.vertical ? (CarveSize){CARVE_MAP_ROWS, CARVE_MAP_COLUMNS}
                              : (CarveSize){CARVE_MAP_COLUMNS, CARVE_MAP_ROWS};
@@ -72,10 +72,8 @@ static void show_guide(CarveSteady *s, const CarveSlot *slot)
     const bool clears = s->context->masks[CARVE_MASK_REMOVE].data;
     CarveGuided *g = &s->guided;
 
-    if (!carve_guided_start(g, s->wide, &slot->held, &slot->controls,
-                            s->analyser.n_keys ? s->analyser.cued : (CarveField){0},
-                            &slot->tracker))
-        return;
+    carve_guided_start(g, &slot->held, &slot->controls,
+                       s->analyser.n_keys ? s->analyser.cued : (CarveField){0}, &slot->tracker);
 
     const bool vertical =
         clears ? g->clears_down : out.width == in.width && out.height != in.height;
@@ -102,7 +100,7 @@ void carve_steady_show(CarveSteady *s)
     const CarveLines lines = carve_overlay_lines(s->overlay, s->shape.vertical);
 
     clear(s->overlay);
-    if (shows_guide(s))
+    if (carve_steady_shows_guide(s))
         show_guide(s, slot);
     else if (s->has_slack && s->config.view == CARVE_VIEW_COST)
         carve_view_cost(lines, &s->order);

@@ -69,6 +69,7 @@ bool carve_steady_plan(CarveSteady *s);
 /* show.c. The first two give sizes of overlays. */
 CarveSize carve_steady_slot_overlay(const CarveSteady *s);
 CarveSize carve_steady_due_overlay(const CarveSteady *s);
+bool carve_steady_shows_guide(const CarveSteady *s);
 void carve_steady_note_view(const CarveSteady *s, const CarveSlot *newest);
 /* Paints the oldest frame on the canvas. */
 void carve_steady_show(CarveSteady *s);

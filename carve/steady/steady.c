@@ -125,8 +125,10 @@ static bool steady_is_due(const void *self)
 static int64_t steady_latency(const void *self)
 {
     const CarveSteady *s = self;
-    const int64_t step = carve_frame_duration(&s->config);
-    return ((s->lookahead - 1) / step + 1) * step;
+    const int64_t step = carve_longest_step(&s->config);
+
+    /* At a fixed rate, the frame that ends the look-ahead comes a whole number of steps later. */
+    return (s->config.frame_duration ? (s->lookahead - 1) / step * step : s->lookahead) + step;
 }
 
 /* Blind frames that lead up to a new shot are taken as its first, as far as they are still held. */
@@ -172,17 +174,19 @@ static CarveStatus steady_start(void *self, int index, const CarveFrame *input)
     return wide->ops->end(wide);
 }
 
+static bool asks_removal(const CarveSteady *s)
+{
+    return s->context->masks[CARVE_MASK_REMOVE].data && s->config.view == CARVE_VIEW_RESULT;
+}
+
 /* A map is too coarse to take something out. Guided seams do that, and as many are put back. They
  * are found in a shot's first frame, and kept for the rest, so that they hold still. */
-static bool plan_removal(CarveSteady *s, const CarveSlot *slot)
+static void plan_removal(CarveSteady *s, const CarveSlot *slot)
 {
     CarveGuided *guided = &s->guided;
     const CarveSize in = s->config.in;
 
-    if (!s->context->masks[CARVE_MASK_REMOVE].data || s->config.view != CARVE_VIEW_RESULT ||
-        !carve_guided_start(guided, s->wide, &slot->held, &slot->controls, (CarveField){0},
-                            &slot->tracker))
-        return false;
+    carve_guided_start(guided, &slot->held, &slot->controls, (CarveField){0}, &slot->tracker);
 
     const int length = guided->clears_down ? in.height : in.width;
     carve_guided_face(guided, guided->clears_down);
@@ -190,7 +194,6 @@ static bool plan_removal(CarveSteady *s, const CarveSlot *slot)
     carve_guided_stretch(guided, length);
     carve_even_map(&s->removal, in, in);
     carve_guided_places(guided, guided->clears_down ? s->removal.down : s->removal.across, length);
-    return true;
 }
 
 static void read_masks(CarveSteady *s, const CarveSlot *slot)
@@ -198,7 +201,9 @@ static void read_masks(CarveSteady *s, const CarveSlot *slot)
     if (s->has_masks && s->mask_version == s->context->mask_version &&
         !(s->removes && slot->starts_shot))
         return;
-    s->removes = plan_removal(s, slot);
+    s->removes = asks_removal(s);
+    if (s->removes)
+        plan_removal(s, slot);
     s->mask_guard = (CarveCells){0};
     carve_guard_mask(&s->mask_guard, s->context->masks[CARVE_MASK_PROTECT],
                      s->removes ? &s->removal : NULL, s->shape.vertical);
@@ -206,28 +211,34 @@ static void read_masks(CarveSteady *s, const CarveSlot *slot)
     s->has_masks = true;
 }
 
-static CarveStatus steady_finish(void *self, int index, const CarveFrame *output)
+static void render(CarveSteady *s, int index, const CarveImage *output)
 {
-    CarveSteady *s = self;
-    CarveWide *wide = s->wide;
     const CarveSlot *slot = &s->slots[index];
-    const CarveImage image = carve_frame_image(output, s->config.format, s->config.out);
     CarveImage source = slot->held;
-    CarveStatus status = wide->ops->begin(wide);
 
-    if (status != CARVE_OK)
-        return status;
     read_masks(s, slot);
     const bool even = carve_steady_plan(s);
     if (s->removes)
         source = carve_guided_remap(&s->guided, 0, &source);
     if (s->config.view != CARVE_VIEW_RESULT) {
         carve_steady_show(s);
-        source = wide->ops->hold(wide, index, &s->canvas);
+        source = s->wide->ops->hold(s->wide, index, &s->canvas);
     }
-    carve_render(&s->render, wide, &image, &wide->between, &source, slot->interlaced, even);
-    status = wide->ops->end(wide);
-    return status == CARVE_OK && s->context->interrupted ? CARVE_INTERRUPTED : status;
+    carve_render(&s->render, s->wide, output, &s->wide->between, &source, slot->interlaced, even);
+}
+
+static CarveStatus steady_finish(void *self, int index, const CarveFrame *output)
+{
+    CarveSteady *s = self;
+    const CarveImage image = carve_frame_image(output, s->config.format, s->config.out);
+    const bool is_guided = asks_removal(s) || carve_steady_shows_guide(s);
+    const CarveStatus status = s->wide->ops->begin(s->wide);
+
+    if (status != CARVE_OK)
+        return status;
+    if (!is_guided || carve_guided_ready(&s->guided, s->wide))
+        render(s, index, &image);
+    return s->wide->ops->end(s->wide);
 }
 
 const CarveModeOps carve_steady_mode = {

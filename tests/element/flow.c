@@ -55,7 +55,7 @@ static void held_frames_are_declared_as_latency(void)
     } cases[] = {
         {"width=40 n-threads=3", "25/1", TRUE, 0, 0},
         {"width=40 n-threads=3", "25/1", FALSE, 120, 3},
-        {"width=40 n-threads=3", "0/1", FALSE, 120, 3},
+        {"width=40 n-threads=3", "0/1", FALSE, 300, 3},
         {"width=40 n-threads=3", "4/1", FALSE, 500, 2},
         {"width=40 n-threads=3 max-frame-delay=0", "25/1", FALSE, 0, 0},
         {"width=40 n-threads=3 max-frame-delay=1", "10/1", TRUE, 100, 1},

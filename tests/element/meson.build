@@ -5,7 +5,9 @@ endif
 
 rig_deps = [support_dep, gst_video_dep, gst_check_dep]
 rig_dep = declare_dependency(
-  link_with: static_library('rig', 'rig.c', dependencies: rig_deps),
+  sources: get_option('b_sanitize') == 'thread' ? files('glib_tsan.c') : [],
+  link_with: static_library('rig', 'feeder.c', 'rig.c', c_args: '-Wno-unused-parameter',
+    dependencies: rig_deps),
   compile_args: '-Wno-unused-parameter', # callbacks
   dependencies: rig_deps,
 )
@@ -16,10 +18,11 @@ element_env = {
   'GST_PLUGIN_LOADING_WHITELIST': 'gstreamer:gst-plugins-base:avi:png:jpeg:seamcarve',
   'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
   'GST_REGISTRY_FORK': 'no',
+  'GST_TRACERS': 'leaks',
   'G_SLICE': 'always-malloc',
 }
 
-foreach name : ['caps', 'flow', 'playback', 'steadiness', 'steering']
+foreach name : ['caps', 'endurance', 'flow', 'playback', 'steadiness', 'steering', 'storm']
   test(name, executable(name, name + '.c', dependencies: rig_dep),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 endforeach

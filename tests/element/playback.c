@@ -6,49 +6,19 @@
 
 #include "tests/element/rig.h"
 
-enum {
-    N_FRAMES = 50,
-};
-
-#define PATIENCE (60 * GST_SECOND)
+#define N_FRAMES 50
 
 typedef struct Player {
     GstElement *playbin, *sink;
     gchar *path;
 } Player;
 
-static void run_to_the_end(GstElement *pipeline)
-{
-    g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
-    CHECK(gst_element_set_state(pipeline, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE);
-    g_autoptr(GstMessage) end =
-        gst_bus_timed_pop_filtered(bus, PATIENCE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
-    CHECK(end && GST_MESSAGE_TYPE(end) == GST_MESSAGE_EOS);
-}
-
-static gchar *write_clip(void)
-{
-    g_autoptr(GstElement) pipeline = gst_object_ref_sink(
-        gst_parse_launch("videotestsrc name=source pattern=ball ! "
-                         "video/x-raw,format=I420,width=96,height=64,framerate=25/1"
-                         " ! avimux ! filesink name=file",
-                         NULL));
-    g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
-    g_autoptr(GstElement) file = gst_bin_get_by_name(GST_BIN(pipeline), "file");
-    gchar *path;
-
-    CHECK(g_close(g_file_open_tmp("seamcarve-XXXXXX.avi", &path, NULL), NULL));
-    g_object_set(source, "num-buffers", N_FRAMES, NULL);
-    g_object_set(file, "location", path, NULL);
-    run_to_the_end(pipeline);
-    gst_element_set_state(pipeline, GST_STATE_NULL);
-    return path;
-}
-
 static Player player_new(void)
 {
-    const Player player = {gst_element_factory_make("playbin", NULL),
-                           gst_element_factory_make("appsink", NULL), write_clip()};
+    const Player player = {
+        gst_element_factory_make("playbin", NULL), gst_element_factory_make("appsink", NULL),
+        rig_write_file("videotestsrc pattern=ball num-buffers=" G_STRINGIFY(
+            N_FRAMES) " ! video/x-raw,format=I420,width=96,height=64,framerate=25/1 ! avimux")};
     GstElement *filter = gst_element_factory_make("seamcarve", NULL);
     g_autofree gchar *uri = gst_filename_to_uri(player.path, NULL);
 
@@ -70,7 +40,7 @@ static void player_free(Player player)
 static void pause_player(Player player)
 {
     gst_element_set_state(player.playbin, GST_STATE_PAUSED);
-    CHECK_EQUAL(gst_element_get_state(player.playbin, NULL, NULL, PATIENCE),
+    CHECK_EQUAL(gst_element_get_state(player.playbin, NULL, NULL, RIG_PATIENCE),
                 GST_STATE_CHANGE_SUCCESS);
 }
 
@@ -80,7 +50,7 @@ static int pull_frame(Player player, const char *signal)
     g_autoptr(GstSample) sample = NULL;
     GstVideoInfo info;
 
-    g_signal_emit_by_name(player.sink, signal, PATIENCE, &sample);
+    g_signal_emit_by_name(player.sink, signal, RIG_PATIENCE, &sample);
     if (!sample)
         return -1;
     CHECK(gst_video_info_from_caps(&info, gst_sample_get_caps(sample)));
@@ -143,7 +113,7 @@ static void a_full_branch_of_a_tee_does_not_hang_the_preroll(void)
         NULL));
     g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
 
-    run_to_the_end(pipeline);
+    rig_run_to_the_end(pipeline);
     for (int i = 0; i < 20; i++)
         CHECK(pull_frame((Player){.sink = sink}, "try-pull-sample") >= 0);
     gst_element_set_state(pipeline, GST_STATE_NULL);

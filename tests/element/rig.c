@@ -2,6 +2,7 @@
 
 #include "tests/element/rig.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "tests/support/reference.h"
@@ -135,6 +136,34 @@ int rig_messages(Rig rig, GstMessageType type, const char *words)
             CHECK(strstr(error->message, words));
         }
     }
+}
+
+void rig_check_not_error(GstMessage *message)
+{
+    if (message->type == GST_MESSAGE_ERROR)
+        test_fail(__FILE__, __LINE__, gst_structure_to_string(gst_message_get_structure(message)));
+}
+
+void rig_run_to_the_end(GstElement *pipeline)
+{
+    CHECK(gst_element_set_state(pipeline, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE);
+    g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline), RIG_PATIENCE,
+                                                           GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+    CHECK(end);
+    rig_check_not_error(end);
+}
+
+gchar *rig_write_file(const gchar *description)
+{
+    g_autofree gchar *whole = g_strconcat(description, " ! filesink name=file", NULL);
+    g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(whole, NULL));
+    gchar *path;
+
+    CHECK(g_close(g_file_open_tmp("seamcarve-XXXXXX", &path, NULL), NULL));
+    gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "file::location", path, NULL);
+    rig_run_to_the_end(pipeline);
+    gst_element_set_state(pipeline, GST_STATE_NULL);
+    return path;
 }
 
 int rig_main(const Test *tests, int n_tests, int argc, char **argv)

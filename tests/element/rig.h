@@ -12,6 +12,7 @@
 #include "tests/support/test.h"
 
 #define RIG_FRAME (GST_SECOND / 25)
+#define RIG_PATIENCE (60 * GST_SECOND)
 #define RIG_CAPS "video/x-raw,format=RGBA,width=64,height=48,framerate=25/1"
 #define RIG_HOLDING "n-threads=2 max-frame-delay=2"
 
@@ -38,7 +39,14 @@ GstVideoInfo rig_output_info(Rig rig);
 /* Takes all messages of a type, checks that each holds `words`, and counts them. */
 int rig_messages(Rig rig, GstMessageType type, const char *words);
 
-/* Starts GStreamer, with warnings from GLib fatal, and runs the tests. */
+void rig_check_not_error(GstMessage *message);
+void rig_run_to_the_end(GstElement *pipeline);
+
+/* Runs the start of a pipeline into a temporary file, and returns its name. */
+gchar *rig_write_file(const gchar *description);
+
+/* Starts GStreamer and runs the tests. Warnings from GLib are fatal, and the leak tracer gives one.
+ */
 int rig_main(const Test *tests, int n_tests, int argc, char **argv);
 
 #endif

@@ -22,6 +22,11 @@ void test_case(const char *format, ...)
     va_end(arguments);
 }
 
+int test_amount(int quick, int thorough)
+{
+    return getenv("TEST_SOAK") ? thorough : quick;
+}
+
 void test_skip(const char *reason)
 {
     skipped = reason;
@@ -32,6 +37,8 @@ void test_fail(const char *file, int line, const char *what)
     printf("not ok %d %s\n# %s:%d: %s\n# TEST_SEED=%lu %s\n", number, running, file, line, what,
            seed, trying);
     fflush(stdout);
+    if (!number)
+        abort(); /* under libFuzzer, which then keeps the input */
     _Exit(EXIT_FAILURE);
 }
 

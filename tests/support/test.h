@@ -35,6 +35,9 @@ static inline int test_between(int low, int high)
     return random_between(&test_random, low, high);
 }
 
+/* `quick`, or in the soak suite, which has TEST_SOAK in its environment, `thorough`. */
+int test_amount(int quick, int thorough);
+
 /* Says what is being tried, for the report of a failure. */
 void test_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -113,7 +113,7 @@ void steer_at_random(CarveEngine *const *engines, int n_engines)
     }
 }
 
-static void check_map(const CarveMap *map, const CarveMap *same)
+void check_maps_agree(const CarveMap *map, const CarveMap *same)
 {
     for (int row = 0; row < CARVE_MAP_ROWS; row++)
         for (int i = 0; i <= CARVE_KNOTS; i++) {
@@ -194,7 +194,7 @@ void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig 
         CarveFrame *other = carve_all(engines[e], config, inputs, n_frames);
         for (int i = 0; i < n_frames; i++)
             CHECK(videos_equal(&first[i], &other[i], config.format, config.out));
-        check_map(carve_last_map(engines[e]), carve_last_map(engines[0]));
+        check_maps_agree(carve_last_map(engines[e]), carve_last_map(engines[0]));
         free_all(other, n_frames, config.format, config.out);
     }
     free_all(first, n_frames, config.format, config.out);

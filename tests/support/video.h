@@ -16,6 +16,9 @@ CarveFrame video_from(Picture picture, CarveFormat format);
 
 bool videos_equal(const CarveFrame *a, const CarveFrame *b, CarveFormat format, CarveSize size);
 
+/* And that they are monotone. */
+void check_maps_agree(const CarveMap *map, const CarveMap *same);
+
 /* Opens an engine that must open. */
 CarveEngine *video_engine(CarveParams params);
 

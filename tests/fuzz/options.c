@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Any command line is refused with a reason, or gives options within their limits. */
+
+#include "tools/options.h"
+#include "carve/carve.h"
+#include "tests/fuzz/fuzz.h"
+
+const int fuzz_rounds = 3000;
+
+static gchar *any_option(Dice *dice)
+{
+    static const gchar *const names[] = {"width",
+                                         "height",
+                                         "size",
+                                         "aspect",
+                                         "start",
+                                         "duration",
+                                         "video-track",
+                                         "quality",
+                                         "bitrate",
+                                         "format",
+                                         "jobs",
+                                         "only",
+                                         "output-dir",
+                                         "mode",
+                                         "n-threads",
+                                         "lookahead",
+                                         "smoothing",
+                                         "strength",
+                                         "denoise",
+                                         "line-weight",
+                                         "regions",
+                                         "roi-types",
+                                         "protect-mask-location"};
+    static const gchar *const pieces[] = {
+        "0", "1", "7", "16", "999999999", "0000000", ".",   ":",   "x",   "/",     "-",    ",",
+        "<", ">", "s", "ms", "M",         "e",       "nan", "max", "mkv", "exact", "(int)"};
+    GString *word = g_string_new(NULL);
+
+    g_string_printf(word, "--%s=", PICK(dice, names));
+    for (int n = roll(dice, 0, one_in(dice, 4) ? 60 : 4); n > 0; n--)
+        if (one_in(dice, 16))
+            g_string_append_c(word, (gchar)roll(dice, 1, 255));
+        else
+            g_string_append(word, PICK(dice, pieces));
+    return g_string_free(word, FALSE);
+}
+
+static void check_limits(const Options *o)
+{
+    CHECK_WITHIN(o->size.width, 0, CARVE_MAX_SIDE);
+    CHECK_WITHIN(o->size.height, 0, CARVE_MAX_SIDE);
+    CHECK(!o->size.aspect_n == !o->size.aspect_d && o->size.aspect_n >= 0 && o->size.aspect_d >= 0);
+    CHECK(o->start <= G_MAXINT64 / 2 && o->duration > 0);
+    CHECK(o->duration <= G_MAXINT64 / 2 || !GST_CLOCK_TIME_IS_VALID(o->duration));
+    CHECK_WITHIN(o->quality, 0, 100);
+    CHECK_WITHIN(o->bitrate, 0, G_MAXINT / 1000);
+    CHECK_WITHIN(o->only, 0, g_strv_length(o->files));
+    CHECK(o->video_track >= 1 && o->jobs >= 0);
+
+    const GstVideoRectangle size = gst_seam_carve_size_for(&o->size, 1920, 1080);
+    CHECK(size.w >= 1 && size.h >= 1);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Dice dice = {data, size};
+    g_autofree gchar *first = any_option(&dice),
+                     *second = one_in(&dice, 2) ? any_option(&dice) : NULL;
+    gchar *words[] = {"gst-seamcarve", "in.mp4", "out.mp4", "--width=100", first, second, NULL};
+    g_autoptr(GError) error = NULL;
+    Options options;
+
+    g_setenv("GST_REGISTRY_DISABLE", "yes", TRUE);
+    gst_init(NULL, NULL);
+    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
+    if (options_parse(&options, words, &error))
+        check_limits(&options);
+    else
+        CHECK(error && *error->message);
+    options_clear(&options);
+    return 0;
+}

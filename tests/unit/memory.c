@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Each allocation and each start of a thread fails in turn. The linker sends the calls here. */
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "tests/support/test.h"
+#include "tests/support/video.h"
+
+static atomic_long n_calls, failing = -1, n_live;
+static bool is_watching;
+
+static bool fails(void)
+{
+    return is_watching && n_calls++ == failing;
+}
+
+static void *counted(void *block)
+{
+    n_live += is_watching && block;
+    return block;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
+#define WRAP(type, name, ...)                                                                      \
+    type __real_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__)
+
+WRAP(void *, malloc, size_t size)
+{
+    return fails() ? NULL : counted(__real_malloc(size));
+}
+
+WRAP(void *, calloc, size_t count, size_t size)
+{
+    return fails() ? NULL : counted(__real_calloc(count, size));
+}
+
+WRAP(void *, aligned_alloc, size_t alignment, size_t size)
+{
+    return fails() ? NULL : counted(__real_aligned_alloc(alignment, size));
+}
+
+WRAP(int, posix_memalign, void **block, size_t alignment, size_t size)
+{
+    return fails() || __real_posix_memalign(block, alignment, size) || !counted(*block) ? ENOMEM
+                                                                                        : 0;
+}
+
+WRAP(void, free, void *block)
+{
+    n_live -= is_watching && block;
+    __real_free(block);
+}
+
+WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+     void *argument)
+{
+    return fails() ? EAGAIN : __real_pthread_create(thread, attributes, run, argument);
+}
+/* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
+
+typedef struct Life {
+    CarveMode mode;
+    CarveView view;
+    bool removes;
+    CarveFrame input, output;
+    CarveEngine *engine;
+    int n_errors;
+} Life;
+
+static const CarveConfig config = {CARVE_FORMAT_RGBA, {40, 30}, {31, 33}, -1};
+
+/* An error must name its cause, and the call must then work if it is made again. */
+static bool must_repeat(Life *life, CarveStatus status)
+{
+    if (status >= 0)
+        return false;
+    CHECK_EQUAL(status, CARVE_ERROR_MEMORY);
+    CHECK(strstr(carve_error(life->engine), "Out of memory"));
+    CHECK_EQUAL(++life->n_errors, 1);
+    return true;
+}
+
+#define INSIST(life, call)                                                                         \
+    while (must_repeat(life, call))                                                                \
+    continue
+
+static void live(Life *life)
+{
+    static const uint8_t levels[9] = {[4] = 255};
+    const CarveParams params = {life->mode, 3, .backend = CARVE_BACKEND_CPU};
+    CarveConfig shape = config;
+
+    n_calls = life->n_errors = 0;
+    is_watching = true;
+    while (must_repeat(life, carve_open(&life->engine, &params)))
+        carve_close(life->engine);
+    INSIST(life, carve_set_mask(life->engine, CARVE_MASK_REMOVE,
+                                life->removes ? &(CarveMask){levels, 3, {3, 3}} : NULL));
+    for (int round = 0; round < 2; round++) {
+        shape.view = round ? life->view : CARVE_VIEW_RESULT;
+        INSIST(life, carve_configure(life->engine, &shape));
+        INSIST(life, carve_send(life->engine, &life->input));
+        CHECK_EQUAL(carve_send(life->engine, NULL), CARVE_OK);
+        INSIST(life, carve_receive(life->engine, &life->output));
+        CHECK_EQUAL(carve_peek(life->engine), CARVE_END);
+    }
+    carve_close(life->engine);
+    is_watching = false;
+    CHECK_EQUAL(n_live, 0);
+}
+
+static void check_every_failure(Life life)
+{
+    const CarveFrame expected = life.output = video_new(config.format, config.out);
+    int n_errors = 0;
+
+    failing = -1;
+    live(&life);
+    for (long n = n_calls; ++failing < n; n_errors += life.n_errors) {
+        test_case("mode %d, view %d, removal %d, call %ld", life.mode, life.view, life.removes,
+                  (long)failing);
+        life.output = video_new(config.format, config.out);
+        live(&life);
+        CHECK(videos_equal(&life.output, &expected, config.format, config.out));
+        video_free(life.output, config.format, config.out);
+    }
+    CHECK(n_errors > 5);
+    video_free(expected, config.format, config.out);
+}
+
+static void a_failed_allocation_is_named_and_loses_nothing(void)
+{
+    const Picture picture = picture_new(config.format, config.in, 0);
+
+    picture_paint(picture, PATTERN_SCENE, &test_random);
+    for (CarveMode mode = 0; mode < CARVE_N_MODES; mode++)
+        for (int variant = 0; variant < 4; variant++)
+            check_every_failure((Life){mode, variant & 1 ? CARVE_VIEW_SEAMS : CARVE_VIEW_RESULT,
+                                       variant & 2, picture_frame(picture)});
+    picture_free(picture);
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = {TEST(a_failed_allocation_is_named_and_loses_nothing)};
+    return test_main(tests, COUNT(tests), argc, argv);
+}
