@@ -17,40 +17,17 @@
 
 #include "gstseamcarve.h"
 
-#include <math.h>
-
+#include "gstseamcarveconfig.h"
 #include "gstseamcarveformat.h"
 
 GST_DEBUG_CATEGORY(gst_seam_carve_debug);
 #define GST_CAT_DEFAULT gst_seam_carve_debug
 
-/* Holding more by default could fill the one-second queue of another stream from the same demuxer,
- * and stall both. */
-#define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
 /* Input that stops for this long before the first result is taken to be waiting for it. */
 #define STARVATION_TIME (3 * GST_SECOND)
 
-/* Taken as a frame's duration when the caps give no rate. */
-#define NOMINAL_DURATION (GST_SECOND / 25)
-
 #define parent_class gst_seam_carve_parent_class
 G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
-
-static GstSeamCarveProps current_props(GstSeamCarve *self)
-{
-    GST_OBJECT_LOCK(self);
-    const GstSeamCarveProps props = self->props;
-    GST_OBJECT_UNLOCK(self);
-    return props;
-}
-
-static GstClockTime current_latency(GstSeamCarve *self)
-{
-    GST_OBJECT_LOCK(self);
-    const GstClockTime latency = self->latency;
-    GST_OBJECT_UNLOCK(self);
-    return latency;
-}
 
 /* Ends a wait for the engine in the streaming thread. */
 static void interrupt(GstSeamCarve *self)
@@ -84,16 +61,10 @@ static void renegotiate_and_drain(GstSeamCarve *self)
     }
 }
 
-static void report_backend(GstSeamCarve *self)
-{
-    GST_INFO_OBJECT(self, "running on %s", carve_describe(self->queue.engine));
-    gst_seam_carve_set_active_backend(G_OBJECT(self), carve_active_backend(self->queue.engine));
-}
-
 static gboolean gst_seam_carve_start(GstBaseTransform *trans)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
-    GstSeamCarveProps props = current_props(self);
+    GstSeamCarveProps props = gst_seam_carve_current_props(self);
     CarveEngine *engine;
 
     props.params.cuda_device = props.cuda_device_id + 1;
@@ -114,8 +85,9 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
     self->latency = self->pace = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
     self->drain_flow = GST_FLOW_OK;
+    self->assured_bytes = 0;
     self->dropped = self->warned_of_shape = self->warned_of_fields = self->starved = FALSE;
-    report_backend(self);
+    gst_seam_carve_report_backend(self);
     return TRUE;
 }
 
@@ -148,7 +120,7 @@ static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDir
 {
     g_autoptr(GstCaps) any_size = gst_seam_carve_size_open_caps(caps);
     g_autoptr(GstCaps) formats =
-        gst_seam_carve_format_caps(current_props(GST_SEAM_CARVE(trans)).params.mode);
+        gst_seam_carve_format_caps(gst_seam_carve_current_props(GST_SEAM_CARVE(trans)).params.mode);
     g_autoptr(GstCaps) open = gst_caps_intersect_full(any_size, formats, GST_CAPS_INTERSECT_FIRST);
     return filter ? gst_caps_intersect_full(filter, open, GST_CAPS_INTERSECT_FIRST)
                   : g_steal_pointer(&open);
@@ -157,7 +129,7 @@ static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDir
 static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirection direction,
                                            GstCaps *caps, GstCaps *othercaps)
 {
-    const GstSeamCarveSize size = current_props(GST_SEAM_CARVE(trans)).size;
+    const GstSeamCarveSize size = gst_seam_carve_current_props(GST_SEAM_CARVE(trans)).size;
     GstVideoRectangle wanted;
     GstVideoInfo in;
 
@@ -189,125 +161,6 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
     return fixed ? fixed : gst_caps_new_empty();
 }
 
-static gboolean upstream_is_live(GstSeamCarve *self)
-{
-    g_autoptr(GstQuery) query = gst_query_new_latency();
-    gboolean live = TRUE;
-
-    if (gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query))
-        gst_query_parse_latency(query, &live, NULL, NULL);
-    return live;
-}
-
-static gboolean holds_by_default(const GstSeamCarveProps *props)
-{
-    return props->params.mode == CARVE_MODE_EXACT ? props->max_frame_delay < 0
-                                                  : props->lookahead < 0;
-}
-
-static CarveConfig plan(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
-{
-    const GstSeamCarveProps props = current_props(self);
-    CarveConfig config = gst_seam_carve_format_config(in, out);
-    const gboolean may_hold =
-        !holds_by_default(&props) || !(self->starved || upstream_is_live(self));
-    const gint64 duration = config.frame_duration ? config.frame_duration : NOMINAL_DURATION;
-
-    config.view = props.view;
-    if (may_hold) {
-        config.lookahead = props.lookahead;
-        config.max_frame_delay = props.max_frame_delay >= 0
-                                     ? props.max_frame_delay
-                                     : (gint)(MAX_AUTOMATIC_DELAY / duration);
-    }
-    return config;
-}
-
-/* Steady mode makes up for a change in the pixels' shape. Exact mode cannot. */
-static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
-{
-    return config->in.width != config->out.width || config->in.height != config->out.height ||
-           config->view != CARVE_VIEW_RESULT || self->removes ||
-           (current_props(self).params.mode != CARVE_MODE_EXACT &&
-            fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_UNSEEN_DISTORTION);
-}
-
-static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out,
-                          gdouble stretch)
-{
-    if (self->warned_of_shape || current_props(self).params.mode != CARVE_MODE_EXACT ||
-        fabs(stretch - 1) <= GST_SEAM_CARVE_UNSEEN_DISTORTION)
-        return;
-    self->warned_of_shape = TRUE;
-    GST_ELEMENT_WARNING(
-        self, STREAM, FORMAT,
-        ("Downstream needs a pixel aspect ratio of %d:%d, not %d:%d, so the picture "
-         "will look %.0f%% too %s. A videoscale after seamcarve avoids that.",
-         out->par_n, out->par_d, in->par_n, in->par_d, 100 * fabs(stretch - 1),
-         stretch < 1 ? "narrow" : "wide"),
-        (NULL));
-}
-
-static void warn_of_fields(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
-{
-    if (self->warned_of_fields || current_props(self).params.mode != CARVE_MODE_EXACT ||
-        !GST_VIDEO_INFO_IS_INTERLACED(in) || in->height == out->height)
-        return;
-    self->warned_of_fields = TRUE;
-    GST_ELEMENT_WARNING(self, STREAM, FORMAT,
-                        ("Exact mode mixes the fields of interlaced video when it changes the "
-                         "height. Deinterlace first, or use steady mode."),
-                        (NULL));
-}
-
-/* Tells upstream and the pipeline what has changed for them. */
-static void announce(GstSeamCarve *self, gboolean passthrough)
-{
-    GstBaseTransform *trans = GST_BASE_TRANSFORM(self);
-    const guint delay = passthrough ? 0 : carve_frame_delay(self->queue.engine);
-    const GstClockTime latency = passthrough ? 0 : carve_latency(self->queue.engine);
-    const gboolean new_needs =
-        delay != self->frame_delay || passthrough != gst_base_transform_is_passthrough(trans);
-    const gboolean new_latency = latency != current_latency(self);
-
-    /* A longer wait for the next result may starve the input anew. */
-    self->queue.flowing &= delay <= self->frame_delay;
-    GST_OBJECT_LOCK(self);
-    self->frame_delay = delay;
-    self->pace = 0;
-    self->latency = latency;
-    GST_OBJECT_UNLOCK(self);
-    gst_base_transform_set_passthrough(trans, passthrough);
-
-    if (new_needs && gst_pad_has_current_caps(trans->srcpad))
-        gst_base_transform_reconfigure_sink(trans);
-    if (new_latency)
-        gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
-}
-
-static gboolean configure(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
-{
-    const CarveConfig config = plan(self, in, out);
-    self->removes = gst_seam_carve_steering_removes(&self->steering);
-    const gboolean passthrough = !needs_engine(self, &config);
-
-    if (!passthrough) {
-        const CarveStatus status = carve_configure(self->queue.engine, &config);
-        if (status != CARVE_OK) {
-            gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
-            return FALSE;
-        }
-        report_backend(self);
-    }
-    self->view = config.view;
-    announce(self, passthrough);
-    warn_of_shape(self, in, out, config.pixel_stretch);
-    warn_of_fields(self, in, out);
-    GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,
-                    out->height, self->frame_delay);
-    return TRUE;
-}
-
 static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *in,
                                         GstCaps *outcaps, GstVideoInfo *out)
 {
@@ -321,7 +174,7 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
         else
             gst_seam_carve_queue_recall(&self->queue);
     }
-    return configure(self, in, out);
+    return gst_seam_carve_configure(self, in, out);
 }
 
 /* Caps stay as they are when the view or a mask changes, so the base class would not call
@@ -330,11 +183,10 @@ static GstFlowReturn follow_props(GstSeamCarve *self)
 {
     GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
-    if (!filter->negotiated || (current_props(self).view == self->view &&
-                                gst_seam_carve_steering_removes(&self->steering) == self->removes))
+    if (!filter->negotiated || !gst_seam_carve_config_is_stale(self))
         return GST_FLOW_OK;
     renegotiate_and_drain(self);
-    if (!configure(self, &filter->in_info, &filter->out_info))
+    if (!gst_seam_carve_configure(self, &filter->in_info, &filter->out_info))
         return GST_FLOW_ERROR;
     /* For a pool, which passthrough does without. */
     gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
@@ -355,7 +207,7 @@ static void stop_holding(GstBaseTransform *trans)
                         (NULL));
     self->starved = TRUE;
     gst_seam_carve_queue_recall(&self->queue);
-    if (configure(self, &filter->in_info, &filter->out_info))
+    if (gst_seam_carve_configure(self, &filter->in_info, &filter->out_info))
         drain(self);
     else
         self->drain_flow = GST_FLOW_ERROR;
@@ -455,8 +307,7 @@ static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, Gst
     if (*output)
         self->discont_pending = FALSE;
 
-    const GstSeamCarveProps props = current_props(self);
-    if (self->queue.flowing || self->starved || !holds_by_default(&props))
+    if (self->queue.flowing || self->starved || !gst_seam_carve_holds_by_default(self))
         gst_seam_carve_watchdog_disarm(&self->watchdog);
     else
         gst_seam_carve_watchdog_arm(&self->watchdog, STARVATION_TIME);
@@ -547,9 +398,12 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
         return FALSE;
 
     if (direction == GST_PAD_SRC && type == GST_QUERY_LATENCY) {
-        const GstClockTime latency = current_latency(self);
         GstClockTime min, max;
         gboolean live;
+
+        GST_OBJECT_LOCK(self);
+        const GstClockTime latency = self->latency;
+        GST_OBJECT_UNLOCK(self);
         gst_query_parse_latency(query, &live, &min, &max);
         gst_query_set_latency(query, live, min + latency,
                               GST_CLOCK_TIME_IS_VALID(max) ? max + latency : max);

@@ -30,9 +30,18 @@ struct _GstSeamCarve {
     gboolean discont_pending; /* the base class will flag the next buffer that it is given */
     CarveView view;           /* this and the next as configured */
     gboolean removes;
+    guint64 assured_bytes; /* of buffers, for which there was found to be room */
     gboolean warned_of_shape, warned_of_fields;
     GstSeamCarveWatchdog watchdog; /* for input that stops before the first result */
     gboolean starved;              /* it did, so no frames are held unless properties ask */
 };
+
+static inline GstSeamCarveProps gst_seam_carve_current_props(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    const GstSeamCarveProps props = self->props;
+    GST_OBJECT_UNLOCK(self);
+    return props;
+}
 
 #endif

@@ -7,6 +7,7 @@ endif
 # The command links this too, so that it needs no plugin path.
 element = static_library('element',
   'gstseamcarve.c',
+  'gstseamcarveconfig.c',
   'gstseamcarveformat.c',
   'gstseamcarvemask.c',
   'gstseamcarveprops.c',

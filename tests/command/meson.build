@@ -6,7 +6,7 @@ python = find_program('/usr/bin/python3', 'python3')
 command_env = {'BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
 names = ['files']
 if get_option('b_sanitize') == 'none'
-  names += ['failures', 'embedding'] # one is slow, and the other loads the plugin
+  names += ['failures', 'embedding', 'limits'] # the first is slow, and the others load the plugin
 else
   command_env += {'ASAN_OPTIONS': 'detect_leaks=0'} # codecs' libraries have their own
 endif

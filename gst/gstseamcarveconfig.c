@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstseamcarveconfig.h"
+
+#include <math.h>
+
+#include "gstseamcarveformat.h"
+
+#define GST_CAT_DEFAULT gst_seam_carve_debug
+
+/* Holding more by default could fill the one-second queue of another stream from the same demuxer,
+ * and stall both. */
+#define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
+/* Taken as a frame's duration when the caps give no rate. */
+#define NOMINAL_DURATION (GST_SECOND / 25)
+
+void gst_seam_carve_report_backend(GstSeamCarve *self)
+{
+    GST_INFO_OBJECT(self, "running on %s", carve_describe(self->queue.engine));
+    gst_seam_carve_set_active_backend(G_OBJECT(self), carve_active_backend(self->queue.engine));
+}
+
+static gboolean upstream_is_live(GstSeamCarve *self)
+{
+    g_autoptr(GstQuery) query = gst_query_new_latency();
+    gboolean live = TRUE;
+
+    if (gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query))
+        gst_query_parse_latency(query, &live, NULL, NULL);
+    return live;
+}
+
+gboolean gst_seam_carve_holds_by_default(GstSeamCarve *self)
+{
+    const GstSeamCarveProps props = gst_seam_carve_current_props(self);
+    return props.params.mode == CARVE_MODE_EXACT ? props.max_frame_delay < 0 : props.lookahead < 0;
+}
+
+gboolean gst_seam_carve_config_is_stale(GstSeamCarve *self)
+{
+    return gst_seam_carve_current_props(self).view != self->view ||
+           gst_seam_carve_steering_removes(&self->steering) != self->removes;
+}
+
+static CarveConfig plan(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+    const GstSeamCarveProps props = gst_seam_carve_current_props(self);
+    CarveConfig config = gst_seam_carve_format_config(in, out);
+    const gboolean may_hold =
+        !gst_seam_carve_holds_by_default(self) || !(self->starved || upstream_is_live(self));
+    const gint64 duration = config.frame_duration ? config.frame_duration : NOMINAL_DURATION;
+
+    config.view = props.view;
+    if (may_hold) {
+        config.lookahead = props.lookahead;
+        config.max_frame_delay = props.max_frame_delay >= 0
+                                     ? props.max_frame_delay
+                                     : (gint)(MAX_AUTOMATIC_DELAY / duration);
+    }
+    return config;
+}
+
+/* Steady mode makes up for a change in the pixels' shape. Exact mode cannot. */
+static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
+{
+    return config->in.width != config->out.width || config->in.height != config->out.height ||
+           config->view != CARVE_VIEW_RESULT || self->removes ||
+           (gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT &&
+            fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_UNSEEN_DISTORTION);
+}
+
+static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out,
+                          gdouble stretch)
+{
+    if (self->warned_of_shape ||
+        gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT ||
+        fabs(stretch - 1) <= GST_SEAM_CARVE_UNSEEN_DISTORTION)
+        return;
+    self->warned_of_shape = TRUE;
+    GST_ELEMENT_WARNING(
+        self, STREAM, FORMAT,
+        ("Downstream needs a pixel aspect ratio of %d:%d, not %d:%d, so the picture "
+         "will look %.0f%% too %s. A videoscale after seamcarve avoids that.",
+         out->par_n, out->par_d, in->par_n, in->par_d, 100 * fabs(stretch - 1),
+         stretch < 1 ? "narrow" : "wide"),
+        (NULL));
+}
+
+static void warn_of_fields(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+    if (self->warned_of_fields ||
+        gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT ||
+        !GST_VIDEO_INFO_IS_INTERLACED(in) || in->height == out->height)
+        return;
+    self->warned_of_fields = TRUE;
+    GST_ELEMENT_WARNING(self, STREAM, FORMAT,
+                        ("Exact mode mixes the fields of interlaced video when it changes the "
+                         "height. Deinterlace first, or use steady mode."),
+                        (NULL));
+}
+
+/* Tells upstream and the pipeline what has changed for them. */
+static void announce(GstSeamCarve *self, gboolean passthrough)
+{
+    GstBaseTransform *trans = GST_BASE_TRANSFORM(self);
+    const guint delay = passthrough ? 0 : carve_frame_delay(self->queue.engine);
+    const GstClockTime latency = passthrough ? 0 : carve_latency(self->queue.engine);
+    const gboolean new_needs =
+        delay != self->frame_delay || passthrough != gst_base_transform_is_passthrough(trans);
+    const gboolean new_latency = latency != self->latency;
+
+    /* A longer wait for the next result may starve the input anew. */
+    self->queue.flowing &= delay <= self->frame_delay;
+    GST_OBJECT_LOCK(self);
+    self->frame_delay = delay;
+    self->pace = 0;
+    self->latency = latency;
+    GST_OBJECT_UNLOCK(self);
+    gst_base_transform_set_passthrough(trans, passthrough);
+
+    if (new_needs && gst_pad_has_current_caps(trans->srcpad))
+        gst_base_transform_reconfigure_sink(trans);
+    if (new_latency)
+        gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
+}
+
+/* GStreamer aborts if it cannot allocate a buffer, so this first tries the room for those that are
+ * held, and for one more that comes and two that go. Nothing is written to it. */
+static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+    const gint n_held = carve_frame_delay(self->queue.engine);
+    const guint64 bytes = (guint64)(n_held + 2) * in->size + 2 * (guint64)out->size;
+
+    if (bytes <= self->assured_bytes)
+        return TRUE;
+    g_autofree gpointer room = g_try_malloc(MIN(bytes - self->assured_bytes, G_MAXSIZE));
+    if (!room) {
+        GST_ELEMENT_ERROR(self, RESOURCE, FAILED,
+                          ("Out of memory: the frames from %dx%d to %dx%d, with %d held back, take "
+                           "%" G_GUINT64_FORMAT " MiB.",
+                           in->width, in->height, out->width, out->height, n_held,
+                           (bytes >> 20) + 1),
+                          (NULL));
+        return FALSE;
+    }
+    self->assured_bytes = bytes;
+    return TRUE;
+}
+
+gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
+                                  const GstVideoInfo *out)
+{
+    const CarveConfig config = plan(self, in, out);
+    self->removes = gst_seam_carve_steering_removes(&self->steering);
+    const gboolean passthrough = !needs_engine(self, &config);
+
+    if (!passthrough) {
+        const CarveStatus status = carve_configure(self->queue.engine, &config);
+        if (status != CARVE_OK) {
+            gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
+            return FALSE;
+        }
+        if (!assure_room(self, in, out))
+            return FALSE;
+        gst_seam_carve_report_backend(self);
+    }
+    self->view = config.view;
+    announce(self, passthrough);
+    warn_of_shape(self, in, out, config.pixel_stretch);
+    warn_of_fields(self, in, out);
+    GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,
+                    out->height, self->frame_delay);
+    return TRUE;
+}
