@@ -13,7 +13,8 @@
 #include "carve/kernels.h"
 #include "carve/mode.h"
 
-#define LONGEST_STEP INT64_C(10000000000) /* nanoseconds; all has settled by then */
+#define LONGEST_STEP INT64_C(10000000000)               /* nanoseconds; all has settled by then */
+#define LONGEST_FRAME (INT64_MAX / 4 / CARVE_MAX_SLOTS) /* so that no latency overflows */
 
 /* In order of preference. */
 static const struct {
@@ -170,6 +171,8 @@ CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
         return status;
 
     context->config = *config;
+    if (config->frame_duration > LONGEST_FRAME)
+        context->config.frame_duration = LONGEST_FRAME;
     status = choose_mode(engine);
     return status == CARVE_OK ? choose_backend(engine) : status;
 }

@@ -148,18 +148,45 @@ static gchar *describe_values(const GParamSpec *spec)
     return g_string_free(text, FALSE);
 }
 
+/* Four numbers to a box, with or without the element's brackets. */
+static gboolean read_boxes(GValue *boxes, const gchar *text)
+{
+    static const gchar between[] = "<>, ";
+
+    while (*(text += strspn(text, between))) {
+        g_auto(GValue) box = G_VALUE_INIT;
+
+        gst_value_array_init(&box, 4);
+        for (gint i = 0; i < 4; i++) {
+            GValue number = G_VALUE_INIT;
+            const gboolean is_negative = i < 2 && *text == '-';
+
+            text += is_negative;
+            const gdouble size = read_number(&text);
+            if (isnan(size) || !strchr(between, *text))
+                return FALSE;
+            g_value_set_double(g_value_init(&number, G_TYPE_DOUBLE), is_negative ? -size : size);
+            gst_value_array_append_and_take_value(&box, &number);
+            text += strspn(text, i < 3 ? ", " : "");
+        }
+        gst_value_array_append_value(boxes, &box);
+    }
+    return gst_value_array_get_size(boxes) <= CARVE_MAX_REGIONS;
+}
+
 /* A time without a unit is in nanoseconds, as for the element. */
 static gboolean read_value(GValue *value, GParamSpec *spec, const gchar *text)
 {
-    g_autofree gchar *boxed = g_strdup_printf("<%s>", text);
     GstClockTime time;
+
+    if (GST_VALUE_HOLDS_ARRAY(value))
+        return read_boxes(value, text);
 
     if (G_VALUE_HOLDS_STRING(value))
         g_value_set_string(value, text);
     else if (G_VALUE_HOLDS_INT64(value) && strpbrk(text, "s.:") && read_time(text, &time))
         g_value_set_int64(value, (gint64)time);
-    else if (!*text || !gst_value_deserialize(
-                           value, GST_VALUE_HOLDS_ARRAY(value) && *text != '<' ? boxed : text))
+    else if (!*text || !gst_value_deserialize(value, text))
         return FALSE;
     return !g_param_value_validate(spec, value);
 }

@@ -67,7 +67,9 @@ def test_a_full_disk_is_named():
 
 def test_a_wrong_command_line_is_explained():
     for option, value in (("--aspect", "0:1"), ("--size", "640"), ("--strength", "2"),
-                          ("--mode", "fast"), ("--start", "soon"), ("--quality", "101")):
+                          ("--mode", "fast"), ("--start", "soon"), ("--quality", "101"),
+                          ("--regions", "1,2,3"), ("--regions", "<<1,2>,<3,4>>"),
+                          ("--regions", "1,2,-3,4")):
         check_fails(option, "in.mp4", "out.mp4", option, value, status=2)
     check_fails("one input and one output", "in.mp4", status=2)
 

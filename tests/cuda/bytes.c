@@ -26,7 +26,7 @@ static void check_sizes(CarveSize in, CarveSize out, Pattern pattern)
 static void random_frames_match_the_reference(void)
 {
     CarveEngine *engine = open_cuda();
-    for (int i = 0; i < 30; i++)
+    for (int i = 0; i < test_amount(30, 300); i++)
         check_carving(engine, random_config((CarveSize){70, 50}, 12), i % N_PATTERNS,
                       test_between(1, 3));
     carve_close(engine);
@@ -89,7 +89,7 @@ static void check_mode(CarveMode mode, int n_rounds, bool steered)
     CarveEngine *engines[] = {video_engine((CarveParams){mode, .backend = CARVE_BACKEND_CPU}),
                               video_engine((CarveParams){mode, .backend = CARVE_BACKEND_CUDA})};
 
-    for (int i = 0; i < (on_gpu ? 8 : 1) * n_rounds; i++) {
+    for (int i = 0; i < (on_gpu ? 8 : test_amount(1, 8)) * n_rounds; i++) {
         CarveConfig config = random_video_config(largest);
         config.format = (steered ? 7 * i : i) %
                         (mode == CARVE_MODE_EXACT ? CARVE_FORMAT_GRAY8 : CARVE_N_FORMATS);

@@ -37,10 +37,11 @@ static void try_any_bytes(const guint8 *data, guint size)
 /* A frame of one parameter set, whose three numbers are all `number`. */
 static void make_frame(guint8 frame[24], int bit, guint64 number)
 {
+    const guint64 description = GUINT64_TO_BE((0x35000000 | number * 0x010101) << (34 - bit % 8));
+
     memset(frame, 0xff, 24);
-    GST_WRITE_UINT32_BE(frame, 20);
-    frame[4] = 0x67;
-    GST_WRITE_UINT64_BE(frame + 5 + bit / 8, (0x35000000 | number * 0x010101) << (34 - bit % 8));
+    memcpy(frame, (guint8[]){0, 0, 0, 20, 0x67}, 5);
+    memcpy(frame + 5 + bit / 8, &description, sizeof description);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

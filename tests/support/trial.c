@@ -31,7 +31,7 @@ void check_kernel(const char *name, Trial *trial)
             trial(&fast, BENCH_WIDTH);
             printf("# %-8s %-6s %8.1f ns\n", name, fast.name, ns_per_call);
         }
-        for (int round = 0; round < ROUNDS && !benching; round++) {
+        for (int round = 0; round < test_amount(ROUNDS, 20 * ROUNDS) && !benching; round++) {
             const int width = round < 70 ? round + 1 : test_between(1, MAX_WIDTH);
             const Random start = test_random;
             test_case("%s, round %d, width %d", fast.name, round, width);

@@ -5,8 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "carve/copy.h"
 #include "carve/stencils.h"
 #include "tests/support/test.h"
+
+/* Differs from one plane to the next, so that no result can depend on it unseen. */
+static uint8_t filler_of(const uint8_t *block)
+{
+    return (uint8_t)((uintptr_t)block >> 4 | 1);
+}
 
 CarveFrame video_new(CarveFormat format, CarveSize size)
 {
@@ -20,6 +27,7 @@ CarveFrame video_new(CarveFormat format, CarveSize size)
         uint8_t *data = must_allocate(stride * plane.height - padding, 1);
         const bool bottom_up = test_between(0, 7) == 0;
 
+        memset(data, filler_of(data), stride * plane.height - padding);
         frame.data[i] = bottom_up ? data + (plane.height - 1) * stride : data;
         frame.stride[i] = bottom_up ? -stride : stride;
     }
@@ -29,8 +37,15 @@ CarveFrame video_new(CarveFormat format, CarveSize size)
 void video_free(CarveFrame frame, CarveFormat format, CarveSize size)
 {
     const CarveImage image = carve_frame_image(&frame, format, size);
-    for (const CarvePlane *p = image.planes; p < image.planes + image.n_planes; p++)
-        free(carve_row(*p, p->stride < 0 ? p->height - 1 : 0));
+    for (const CarvePlane *p = image.planes; p < image.planes + image.n_planes; p++) {
+        uint8_t *block = carve_row(*p, p->stride < 0 ? p->height - 1 : 0);
+        const ptrdiff_t stride = labs(p->stride);
+
+        for (int y = 0; y < p->height - 1; y++)
+            for (ptrdiff_t i = p->width * p->pixel_size; i < stride; i++)
+                CHECK_EQUAL(block[y * stride + i], filler_of(block));
+        free(block);
+    }
 }
 
 CarveFrame video_from(Picture picture, CarveFormat format)
@@ -165,6 +180,20 @@ static void free_all(CarveFrame *frames, int n, CarveFormat format, CarveSize si
     free(frames);
 }
 
+/* The same pixels, with other strides and other bytes between the rows. */
+static void relocate(CarveFrame *frame, CarveFormat format, CarveSize size)
+{
+    const CarveFrame fresh = video_new(format, size);
+    const CarveImage from = carve_frame_image(frame, format, size),
+                     to = carve_frame_image(&fresh, format, size);
+
+    for (int i = 0; i < to.n_planes; i++)
+        carve_copy(to.planes[i], from.planes[i], (CarveSpan){0, to.planes[i].height});
+    video_free(*frame, format, size);
+    memcpy(frame->data, fresh.data, sizeof fresh.data);
+    memcpy(frame->stride, fresh.stride, sizeof fresh.stride);
+}
+
 void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig config,
                         int n_frames)
 {
@@ -191,6 +220,9 @@ void check_videos_agree(CarveEngine *const *engines, int n_engines, CarveConfig 
     }
     CarveFrame *first = carve_all(engines[0], config, inputs, n_frames);
     for (int e = 1; e < n_engines; e++) {
+        for (int i = 0; i < n_frames; i++)
+            relocate(&inputs[i], config.format, config.in);
+
         CarveFrame *other = carve_all(engines[e], config, inputs, n_frames);
         for (int i = 0; i < n_frames; i++)
             CHECK(videos_equal(&first[i], &other[i], config.format, config.out));

@@ -7,7 +7,8 @@
 
 #include "tests/support/scene.h"
 
-/* Zeroed, with random padding, and at times bottom up. */
+/* Full of garbage, with random padding, and at times bottom up. Freeing checks that the padding was
+ * not written. */
 CarveFrame video_new(CarveFormat format, CarveSize size);
 void video_free(CarveFrame frame, CarveFormat format, CarveSize size);
 

@@ -10,6 +10,7 @@
 #include "tests/support/carving.h"
 #include "tests/support/reference.h"
 #include "tests/support/test.h"
+#include "tests/support/video.h"
 
 static const CarveConfig small = {
     .format = CARVE_FORMAT_RGBA, .in = {40, 30}, .out = {30, 30}, .max_frame_delay = 2};
@@ -74,6 +75,20 @@ static void frames_are_held_only_where_that_helps(void)
         test_case("case %d", i);
         CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
         CHECK_EQUAL(carve_frame_delay(engine), cases[i].delay);
+        carve_close(engine);
+    }
+}
+
+static void the_longest_frames_have_a_latency(void)
+{
+    for (CarveMode mode = 0; mode < CARVE_N_MODES; mode++) {
+        CarveEngine *engine = video_engine((CarveParams){mode, 3, .backend = CARVE_BACKEND_CPU});
+        CarveConfig config = small;
+
+        config.frame_duration = test_between(0, 1) ? INT64_MAX : INT64_MAX - 1;
+        config.lookahead = INT64_MAX;
+        CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
+        CHECK(carve_latency(engine) > INT64_C(86400000000000) * carve_frame_delay(engine));
         carve_close(engine);
     }
 }
@@ -291,6 +306,7 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(frames_are_held_for_the_delay_and_then_due),
         TEST(frames_are_held_only_where_that_helps),
+        TEST(the_longest_frames_have_a_latency),
         TEST(flushed_frames_are_gone_and_no_longer_read),
         TEST(an_interrupt_lasts_until_a_flush),
         TEST(strides_may_be_negative),

@@ -75,7 +75,7 @@ static void costs_have_their_known_values(void)
 
 static void random_frames_match_the_reference(void)
 {
-    for (int round = 0; round < 12; round++) {
+    for (int round = 0; round < test_amount(12, 240); round++) {
         CarveEngine *engine =
             open_engine((CarveParams){.n_threads = 1 + round % 4, .max_simd = 1 + round % 3});
         for (int i = 0; i < 25; i++) {

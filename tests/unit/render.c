@@ -148,17 +148,21 @@ static void check_engines_of(CarveMode mode)
     const CarveSize sizes[] = {{1400, 900}, {CARVE_MAX_SIDE, 3}, {3, CARVE_MAX_SIDE}, {150, 110}};
     CarveEngine *engines[] = {
         video_engine((CarveParams){mode, 1, CARVE_SIMD_C, CARVE_BACKEND_CPU}),
-        video_engine((CarveParams){mode, 1, CARVE_SIMD_AUTO, CARVE_BACKEND_CPU}),
+        video_engine((CarveParams){mode, 2, CARVE_SIMD_AVX2, CARVE_BACKEND_CPU}),
         video_engine((CarveParams){mode, 3, CARVE_SIMD_AUTO, CARVE_BACKEND_CPU}),
     };
 
-    /* The first, large frames are for steady and reframe mode, with nothing steering them. */
-    for (int i = mode == CARVE_MODE_EXACT ? 6 : 0; i < 40; i++) {
+    /* The first, large frames are for steady and reframe mode, at first with nothing steering them.
+     */
+    for (int round = 0; round < test_amount(40, 1200); round++) {
+        const int i = mode == CARVE_MODE_EXACT ? 6 + round % 34 : round % 40;
         CarveConfig config = random_video_config(sizes[carve_min(i / 2, COUNT(sizes) - 1)]);
         if (mode == CARVE_MODE_EXACT)
             config.format = test_between(CARVE_FORMAT_RGB, CARVE_FORMAT_ABGR);
         config.max_frame_delay = -1;
-        if (i > 9)
+        for (int e = 0; e < COUNT(engines); e++)
+            CHECK_EQUAL(carve_set_mask(engines[e], CARVE_MASK_REMOVE, NULL), CARVE_OK);
+        if (i > 9 || (round >= 40 && i < 2))
             steer_at_random(engines, COUNT(engines));
         check_videos_agree(engines, COUNT(engines), config, 3);
     }
