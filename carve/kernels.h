@@ -95,6 +95,9 @@ typedef struct CarveKernels {
     /* One row. `scratch` has four sums for each pixel of a row of each plane, and for one more. */
     void (*shrink)(const CarveShrink *shrink, int y, uint16_t *scratch);
 
+    /* From the edges before and after a band. Returns the most taps that a sample has. */
+    int (*reach)(const CarveReaches *reaches, const int32_t *before, const int32_t *after, int n);
+
     /* Sets the taps of the line at `blend` within a band. */
     void (*aim)(const CarveTaps *taps, const CarveReaches *reaches, int blend, int n);
     /* Between a row and a line for each of its channels. lines[1] is NULL if it has one. */

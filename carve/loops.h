@@ -120,6 +120,24 @@ static void shrink_loop(const CarveShrink *s, int y, uint16_t *scratch)
         out[i] = carve_shrink_mean(boxes[i], gain);
 }
 
+static int reach_loop(const CarveReaches *reaches, const int32_t *before, const int32_t *after,
+                      int n)
+{
+    const CarveReaches r = *reaches;
+    int max_taps = 0;
+
+    INDEPENDENT
+    for (int i = 0; i < n; i++) {
+        const CarveReach reach = carve_reach(before[i], before[i + 1], after[i], after[i + 1]);
+        r.first[i] = reach.first;
+        r.slope[i] = reach.slope;
+        r.filter[i] = reach.filter;
+        r.n_taps[i] = reach.n_taps;
+        max_taps = carve_max(max_taps, reach.n_taps);
+    }
+    return max_taps;
+}
+
 static void aim_loop(const CarveTaps *taps, const CarveReaches *reaches, int blend, int n)
 {
     const CarveReaches r = *reaches;
@@ -207,6 +225,7 @@ static void init_loops(CarveKernels *kernels)
     CARVE_STENCILS(STENCIL_ENTRY)
     kernels->search_row = search_row_loop;
     kernels->shrink = shrink_loop;
+    kernels->reach = reach_loop;
     kernels->aim = aim_loop;
     kernels->unpack = unpack_loop;
     kernels->pack = pack_loop;

@@ -39,23 +39,19 @@ static void enter_band(CarveResampler *r, const CarveWarp *warp, int band, int n
 {
     int32_t *before = r->edges[band % 2], *after = r->edges[1 - band % 2];
     const CarveReaches reaches = r->reaches;
-    int max_taps = 0;
 
     if (r->band < 0 || band != r->band + 1)
         find_edges(before, warp, band, n);
     find_edges(after, warp, band + 1, n);
+    r->max_taps = r->kernels->reach(&reaches, before, after, n);
     /* Kernels work in whole groups, so the last sample repeats. */
-    for (int i = 0; i < carve_round_up(n, CARVE_TAP_GROUP); i++) {
-        const int x = carve_min(i, n - 1);
-        const CarveReach reach = carve_reach(before[x], before[x + 1], after[x], after[x + 1]);
-        reaches.first[i] = reach.first;
-        reaches.slope[i] = reach.slope;
-        reaches.filter[i] = reach.filter;
-        reaches.n_taps[i] = reach.n_taps;
-        max_taps = carve_max(max_taps, reach.n_taps);
+    for (int i = n; i % CARVE_TAP_GROUP; i++) {
+        reaches.first[i] = reaches.first[n - 1];
+        reaches.slope[i] = reaches.slope[n - 1];
+        reaches.filter[i] = reaches.filter[n - 1];
+        reaches.n_taps[i] = reaches.n_taps[n - 1];
     }
     r->band = band;
-    r->max_taps = max_taps;
 }
 
 static void aim(CarveResampler *r, const CarveWarp *warp, int line, int n)

@@ -11,6 +11,8 @@
 #ifndef CARVE_WARP_H
 #define CARVE_WARP_H
 
+#include <string.h>
+
 #include "carve/format.h"
 
 enum {
@@ -77,22 +79,17 @@ CARVE_INLINE int32_t carve_edge_source(const CarveWarp *warp, int row, int i)
     return (int32_t)(at < -2 * CARVE_ONE ? -2 * CARVE_ONE : at > end ? end : at);
 }
 
-CARVE_INLINE int carve_floor_log2(uint32_t value)
-{
-#ifdef __CUDA_ARCH__
-    return 31 - __clz(value);
-#else
-    return 31 - __builtin_clz(value);
-#endif
-}
-
-/* Levels are like a float's exponent and first bits. `width` is in 16.16 source samples. */
+/* A level is the exponent and first bits of a float, rounded. `width` is in 16.16 source samples.
+ */
 CARVE_INLINE int carve_filter_level(int32_t width)
 {
-    const int32_t squeeze = carve_clamp(width, CARVE_ONE, 256 * CARVE_ONE);
-    const int octave = carve_floor_log2(squeeze) - 16;
-    const int fraction = ((squeeze >> (octave + 15 - CARVE_OCTAVE_BITS)) + 1) >> 1;
-    return ((octave - 1) * (1 << CARVE_OCTAVE_BITS)) + fraction;
+    const int mantissa_bits = 23, exponent_of_one = 127 + 16;
+    const float squeeze = (float)carve_clamp(width, CARVE_ONE, 256 * CARVE_ONE);
+    int32_t bits;
+
+    memcpy(&bits, &squeeze, sizeof bits);
+    return (((bits >> (mantissa_bits - CARVE_OCTAVE_BITS - 1)) + 1) >> 1) -
+           (exponent_of_one << CARVE_OCTAVE_BITS);
 }
 
 /* Twice the squeeze, rounded up to a power of two. */

@@ -21,7 +21,7 @@ CARVE_INLINE __m256i round_sums(__m256i sums)
 }
 
 /* Whether all eight samples from `i` have `n_taps`. */
-CARVE_INLINE bool all_have(const CarveTaps *taps, int i, int n_taps)
+CARVE_INLINE bool all_have(const CarveTaps *taps, ptrdiff_t i, int n_taps)
 {
     const __m256i others =
         _mm256_loadu_si256((const __m256i *)(taps->n_taps + i)) ^ _mm256_set1_epi32(n_taps);
@@ -29,7 +29,7 @@ CARVE_INLINE bool all_have(const CarveTaps *taps, int i, int n_taps)
 }
 
 /* Four partial sums of sample `i`, and four of sample i + 4. */
-CARVE_INLINE __m256i weigh_pair(const int16_t *line, const CarveTaps *t, int i, int n_taps)
+CARVE_INLINE __m256i weigh_pair(const int16_t *line, const CarveTaps *t, ptrdiff_t i, int n_taps)
 {
     const int16_t *a = line + t->first_tap[i], *b = line + t->first_tap[i + 4];
     const int16_t *u = t->filters + t->first_weight[i], *v = t->filters + t->first_weight[i + 4];
@@ -41,7 +41,7 @@ CARVE_INLINE __m256i weigh_pair(const int16_t *line, const CarveTaps *t, int i, 
     return sums;
 }
 
-CARVE_INLINE __m128i weigh_one(const int16_t *line, const CarveTaps *t, int i)
+CARVE_INLINE __m128i weigh_one(const int16_t *line, const CarveTaps *t, ptrdiff_t i)
 {
     const __m128i *samples = (const __m128i *)(line + t->first_tap[i]),
                   *weights = (const __m128i *)(t->filters + t->first_weight[i]);
@@ -53,33 +53,44 @@ CARVE_INLINE __m128i weigh_one(const int16_t *line, const CarveTaps *t, int i)
     return sums;
 }
 
+/* With `n_taps` 0, each sample has its own number. */
+CARVE_INLINE void filter_samples(int16_t *out, const int16_t *line, const CarveTaps *t, ptrdiff_t i,
+                                 int n_taps)
+{
+    __m256i pairs[4];
+
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++)
+        pairs[k] = n_taps
+                       ? weigh_pair(line, t, i + k, n_taps)
+                       : _mm256_set_m128i(weigh_one(line, t, i + k + 4), weigh_one(line, t, i + k));
+
+    const __m256i samples = round_sums(_mm256_hadd_epi32(_mm256_hadd_epi32(pairs[0], pairs[1]),
+                                                         _mm256_hadd_epi32(pairs[2], pairs[3])));
+    _mm_storeu_si128((__m128i *)(out + i), _mm_packs_epi32(_mm256_castsi256_si128(samples),
+                                                           _mm256_extracti128_si256(samples, 1)));
+}
+
+/* Runs `filter` on each group. The number of taps seldom changes along a line, and a loop for each
+ * keeps its pointers in registers. */
+#define FOR_GROUPS(filter, out, line, t, n)                                                        \
+    for (ptrdiff_t i = 0; i < (n);) {                                                              \
+        for (; i < (n) && all_have(t, i, 8); i += CARVE_TAP_GROUP)                                 \
+            filter(out, line, t, i, 8);                                                            \
+        for (; i < (n) && all_have(t, i, 16); i += CARVE_TAP_GROUP)                                \
+            filter(out, line, t, i, 16);                                                           \
+        for (; i < (n) && !all_have(t, i, 8) && !all_have(t, i, 16); i += CARVE_TAP_GROUP)         \
+            filter(out, line, t, i, 0);                                                            \
+    }
+
 static void filter_line_avx2(int16_t *out, const int16_t *line, const CarveTaps *taps, int n)
 {
     const CarveTaps t = *taps;
-
-    for (int i = 0; i < n; i += CARVE_TAP_GROUP) {
-        __m256i pairs[4];
-        if (all_have(&t, i, 8))
-            for (int k = 0; k < 4; k++)
-                pairs[k] = weigh_pair(line, &t, i + k, 8);
-        else if (all_have(&t, i, 16))
-            for (int k = 0; k < 4; k++)
-                pairs[k] = weigh_pair(line, &t, i + k, 16);
-        else
-            for (int k = 0; k < 4; k++)
-                pairs[k] =
-                    _mm256_set_m128i(weigh_one(line, &t, i + k + 4), weigh_one(line, &t, i + k));
-
-        const __m256i samples = round_sums(_mm256_hadd_epi32(
-            _mm256_hadd_epi32(pairs[0], pairs[1]), _mm256_hadd_epi32(pairs[2], pairs[3])));
-        _mm_storeu_si128(
-            (__m128i *)(out + i),
-            _mm_packs_epi32(_mm256_castsi256_si128(samples), _mm256_extracti128_si256(samples, 1)));
-    }
+    FOR_GROUPS(filter_samples, out, line, &t, n)
 }
 
 /* Two partial sums of each channel of pixel `i`. Loads do the broadcasting. */
-CARVE_INLINE __m256i weigh_pixel(const uint8_t *line, const CarveTaps *t, int i, int n_taps)
+CARVE_INLINE __m256i weigh_pixel(const uint8_t *line, const CarveTaps *t, ptrdiff_t i, int n_taps)
 {
     const __m256i by_channel = _mm256_setr_epi16(-256, -252, -248, -244, -255, -251, -247, -243,
                                                  -254, -250, -246, -242, -253, -249, -245, -241);
@@ -99,9 +110,10 @@ CARVE_INLINE __m256i weigh_pixel(const uint8_t *line, const CarveTaps *t, int i,
 }
 
 /* With `n_taps` 0, each pixel has its own number. */
-CARVE_INLINE __m256i filter_group(const uint8_t *line, const CarveTaps *t, int i, int n_taps)
+CARVE_INLINE void filter_group(uint8_t *out, const uint8_t *line, const CarveTaps *t, ptrdiff_t i,
+                               int n_taps)
 {
-    __m256i pairs[4];
+    __m256i *group = (__m256i *)(out + 4 * i), pairs[4];
 
 #pragma GCC unroll 4
     for (int k = 0; k < 4; k++, i += 2)
@@ -115,24 +127,23 @@ CARVE_INLINE __m256i filter_group(const uint8_t *line, const CarveTaps *t, int i
     const __m256i in_order =
         _mm256_setr_epi16(0x0100, 0x0908, 0x0302, 0x0b0a, 0x0504, 0x0d0c, 0x0706, 0x0f0e, 0x0100,
                           0x0908, 0x0302, 0x0b0a, 0x0504, 0x0d0c, 0x0706, 0x0f0e);
-    return _mm256_shuffle_epi8(_mm256_permute4x64_epi64(halves, 0xd8), in_order);
+    _mm256_storeu_si256(group,
+                        _mm256_shuffle_epi8(_mm256_permute4x64_epi64(halves, 0xd8), in_order));
 }
 
 static void filter_pixels_avx2(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n)
 {
     const CarveTaps t = *taps;
 
-    for (int i = 0; i < n; i += CARVE_TAP_GROUP) {
-        const __m256i pixels = all_have(&t, i, 8)    ? filter_group(line, &t, i, 8)
-                               : all_have(&t, i, 16) ? filter_group(line, &t, i, 16)
-                                                     : filter_group(line, &t, i, 0);
-        if (n - i >= CARVE_TAP_GROUP)
-            _mm256_storeu_si256((__m256i *)(out + 4 * i), pixels);
-        else
-            _mm256_maskstore_epi32((int *)(out + 4 * i),
-                                   _mm256_cmpgt_epi32(_mm256_set1_epi32(n - i),
-                                                      _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)),
-                                   pixels);
+    const int whole = n & -CARVE_TAP_GROUP;
+    const CarveTaps rest = {t.first_tap + whole, t.first_weight + whole, t.n_taps + whole,
+                            t.filters};
+    uint8_t last[4 * CARVE_TAP_GROUP];
+
+    FOR_GROUPS(filter_group, out, line, &t, whole)
+    if (whole < n) {
+        filter_group(last, line, &rest, 0, 0);
+        memcpy(out + 4 * whole, last, 4 * (size_t)(n - whole));
     }
 }
 

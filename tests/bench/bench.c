@@ -48,10 +48,13 @@ Clip clip_read(const char *path)
 
         const Picture picture = clip.frames[clip.n_frames++] =
             picture_new(CARVE_FORMAT_RGBA, size, 0);
-        for (int y = 0; y < size.height; y++)
+        for (int y = 0; y < size.height; y++) {
+            uint8_t row[3 * CARVE_MAX_SIDE];
+            if (fread(row, 3, size.width, file) != (size_t)size.width)
+                bench_fail(path, "truncated");
             for (int x = 0; x < size.width; x++)
-                if (fread(picture_pixel(picture, x, y), 3, 1, file) != 1)
-                    bench_fail(path, "truncated");
+                memcpy(picture_pixel(picture, x, y), row + 3 * x, 3);
+        }
     }
     fclose(file);
     if (!clip.n_frames)
