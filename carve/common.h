@@ -74,6 +74,12 @@ CARVE_INLINE CarveSpan carve_part(int length, int index, int n_parts)
     return part;
 }
 
+CARVE_INLINE CarveSpan carve_join(CarveSpan a, CarveSpan b)
+{
+    const CarveSpan both = {carve_min(a.begin, b.begin), carve_max(a.end, b.end)};
+    return both;
+}
+
 CARVE_INLINE float carve_minf(float a, float b)
 {
     return a < b ? a : b;

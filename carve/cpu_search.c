@@ -1,22 +1,52 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* All costs are kept, so that after a seam only those in the cone below it are redone. */
+
 #include "carve/cpu_search.h"
 
 #include <string.h>
 
 #include "carve/kernels.h"
 
-/* Returns the costs of the last row. */
-static const int32_t *descend(const CarveSearch *s, const CarveKernels *kernels, int width)
+enum {
+    RUN = 256, /* costs that are compared with the old ones at a time */
+};
+
+static void descend(const CarveSearch *s, const CarveKernels *kernels)
 {
+    const int width = s->guide.width;
+
     memset(carve_search_costs(s, -1), 0, width * sizeof *s->costs);
-    for (int y = 0; y < s->guide.height; y++) {
-        int32_t *above = carve_search_costs(s, y - 1);
-        above[-1] = above[width] = CARVE_NO_WAY;
-        kernels->search_row(carve_search_costs(s, y), carve_row(s->turns, y), above,
-                            carve_pixels(s->tolls, y), width, s->reward);
+    for (int y = -1; y < s->guide.height; y++) {
+        int32_t *costs = carve_search_costs(s, y);
+        costs[-1] = costs[width] = CARVE_NO_WAY;
+        if (y >= 0)
+            kernels->search_row(costs, carve_search_costs(s, y - 1), carve_pixels(s->tolls, y),
+                                width, s->reward);
     }
-    return carve_search_costs(s, s->guide.height - 1);
+}
+
+/* Redoes `span` of a row's costs, and returns the part that changed. */
+static CarveSpan update_row(const CarveSearch *s, const CarveKernels *kernels, int y,
+                            CarveSpan span)
+{
+    CarveSpan changed = CARVE_SPAN_NONE;
+
+    for (int x = span.begin; x < span.end; x += RUN) {
+        int32_t fresh[RUN], *costs = carve_search_costs(s, y) + x;
+        int begin = 0, end = carve_min(RUN, span.end - x);
+
+        kernels->search_row(fresh, carve_search_costs(s, y - 1) + x, carve_pixels(s->tolls, y) + x,
+                            end, s->reward);
+        while (begin < end && fresh[begin] == costs[begin])
+            begin++;
+        while (begin < end && fresh[end - 1] == costs[end - 1])
+            end--;
+        memcpy(costs + begin, fresh + begin, (end - begin) * sizeof *costs);
+        if (begin < end)
+            changed = carve_join(changed, (CarveSpan){x + begin, x + end});
+    }
+    return changed;
 }
 
 /* Follows the seam up from column `x`, and says whether it takes anything that is marked. */
@@ -25,41 +55,68 @@ static bool trace(const CarveSearch *s, int x)
     bool takes_marked = false;
 
     for (int y = s->guide.height - 1; y >= 0; y--) {
+        uint8_t turn;
+
         s->seam[y] = x;
         takes_marked |= carve_search_is_marked(s, x, y);
-        x += carve_row(s->turns, y)[x] - 1;
+        carve_search_cell(&turn, carve_search_costs(s, y - 1) + x, carve_pixels(s->tolls, y)[x],
+                          s->reward);
+        x += turn - 1;
     }
     return takes_marked;
 }
 
-static void close_row(CarvePlane plane, int x, int y, int width)
+static void close_cells(void *row, size_t size, int x, int width)
 {
-    uint8_t *cell = carve_row(plane, y) + x * plane.pixel_size;
-    memmove(cell, cell + plane.pixel_size, (size_t)(width - x) * plane.pixel_size);
+    uint8_t *cell = (uint8_t *)row + x * size;
+    memmove(cell, cell + size, (width - x) * size);
+}
+
+static void close_row(const CarveSearch *s, int y, int width)
+{
+    const int x = s->seam[y];
+
+    __builtin_prefetch(carve_pixels(s->guide, y) + carve_words(s->columns, y)[x]);
+    close_cells(carve_pixels(s->tolls, y), sizeof(uint32_t), x, width);
+    close_cells(carve_words(s->columns, y), sizeof(uint16_t), x, width);
+    close_cells(carve_search_costs(s, y), sizeof *s->costs, x, width + 1);
+}
+
+/* Leaves `width` columns. */
+static void remove_seam(const CarveSearch *s, const CarveKernels *kernels, int width)
+{
+    CarveSpan changed = CARVE_SPAN_NONE;
+
+    carve_search_costs(s, -1)[width] = CARVE_NO_WAY;
+    close_row(s, 0, width);
+    for (int y = 0; y < s->guide.height; y++) {
+        if (y + 1 < s->guide.height)
+            close_row(s, y + 1, width);
+        for (int which = 0; which < 4; which++)
+            carve_search_mend(s, y, which, width);
+
+        const CarveSpan above = carve_join(changed, (CarveSpan){s->seam[y] - 1, s->seam[y] + 1});
+        changed =
+            update_row(s, kernels, y,
+                       (CarveSpan){carve_max(above.begin - 1, 0), carve_min(above.end + 1, width)});
+    }
 }
 
 void carve_cpu_search(const CarveSearch *search, const CarveContext *context)
 {
     const CarveSearch s = *search;
+    const int32_t *bottom = carve_search_costs(&s, s.guide.height - 1);
     int width = s.guide.width;
 
+    descend(&s, context->kernels);
     while (width > s.least_width && !context->interrupted) {
-        const int32_t *costs = descend(&s, context->kernels, width);
         int end = 0;
 
         for (int x = 1; x < width; x++)
-            end = costs[x] < costs[end] ? x : end;
-        if (costs[end] >= CARVE_NO_WAY || (!trace(&s, end) && s.clears))
+            end = bottom[x] < bottom[end] ? x : end;
+        if (bottom[end] >= CARVE_NO_WAY || (!trace(&s, end) && s.clears))
             break;
-        width--;
-        for (int y = 0; y <= s.guide.height; y++) {
-            if (y < s.guide.height) {
-                close_row(s.tolls, s.seam[y], y, width);
-                close_row(s.columns, s.seam[y], y, width);
-            }
-            for (int which = 0; which < 4 && y > 0; which++)
-                carve_search_mend(&s, y - 1, which, width);
-        }
+        remove_seam(&s, context->kernels, --width);
     }
     s.progress->width = width;
 }

@@ -42,7 +42,7 @@ static size_t layout_room(CarveGuided *g, uint8_t *block)
     }
     g->search.columns.data = carve_arena_take(&room, area, sizeof(uint16_t));
     g->search.turns.data = carve_arena_take(&room, area, 1);
-    g->search.costs = carve_arena_take(&room, longest + 2, 2 * sizeof(int32_t));
+    g->search.costs = carve_arena_take(&room, area + 3 * longest + 2, sizeof(int32_t));
     g->search.seam = carve_arena_take(&room, longest, sizeof(int32_t));
     return room.used;
 }

@@ -90,8 +90,8 @@ typedef struct CarveKernels {
 
     void (*stencils[CARVE_N_STENCILS])(const CarveStencilArgs *args, CarveSpan rows);
     /* carve_search_cell(), for a row. */
-    void (*search_row)(int32_t *costs, uint8_t *turns, const int32_t *above, const uint32_t *tolls,
-                       int n, int reward);
+    void (*search_row)(int32_t *costs, const int32_t *above, const uint32_t *tolls, int n,
+                       int reward);
     /* One row. `scratch` has four sums for each pixel of a row of each plane, and for one more. */
     void (*shrink)(const CarveShrink *shrink, int y, uint16_t *scratch);
 

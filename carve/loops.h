@@ -46,11 +46,11 @@
     }
 CARVE_STENCILS(STENCIL_LOOP)
 
-static void search_row_loop(int32_t *restrict costs, uint8_t *restrict turns, const int32_t *above,
-                            const uint32_t *tolls, int n, int reward)
+static void search_row_loop(int32_t *restrict costs, const int32_t *above, const uint32_t *tolls,
+                            int n, int reward)
 {
     for (int x = 0; x < n; x++)
-        costs[x] = carve_search_cell(turns + x, above + x, tolls[x], reward);
+        costs[x] = carve_search_cell(&(uint8_t){0}, above + x, tolls[x], reward);
 }
 
 CARVE_INLINE void add_rows(uint16_t *restrict sums, const CarveShrink *s, int y, CarveDepth depth)

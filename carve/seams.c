@@ -93,11 +93,6 @@ uint16_t *carve_seams_new_row(CarveSeams *seams, int y)
     return seams->energy[y] = row;
 }
 
-static CarveSpan join(CarveSpan a, CarveSpan b)
-{
-    return (CarveSpan){carve_min(a.begin, b.begin), carve_max(a.end, b.end)};
-}
-
 /* descend() in 32 bits, for the rare tile whose costs lie more than 65535 apart. */
 static void descend_wide(const CarveBand *band, CarveSpan span)
 {
@@ -131,7 +126,7 @@ static CarveSpan update_band(const CarveSeams *seams, int b, CarveSpan span)
             descend_wide(&band, tile);
             part = tile;
         }
-        changed = join(changed, part);
+        changed = carve_join(changed, part);
     }
     return changed;
 }
@@ -144,7 +139,8 @@ static CarveSpan suspect_span(const CarveSeams *seams, int b, int depth)
     if (seams->fresh)
         return (CarveSpan){0, seams->width};
     const int x = seams->seam[band_top(seams, b)];
-    const CarveSpan span = join(b ? seams->stale : CARVE_SPAN_NONE, (CarveSpan){x - 1, x + 1});
+    const CarveSpan span =
+        carve_join(b ? seams->stale : CARVE_SPAN_NONE, (CarveSpan){x - 1, x + 1});
     return (CarveSpan){carve_max(span.begin - depth, 0), carve_min(span.end + depth, seams->width)};
 }
 
@@ -189,7 +185,7 @@ static void update_gap(void *context, int gap)
 
     for (int b = t->bands.begin + 1, reach = CARVE_BAND; b < t->bands.end; b++, reach += CARVE_BAND)
         changed = update_band(t->seams, b, (CarveSpan){edge - reach, edge + reach});
-    t->changed[gap + 1] = join(t->changed[gap + 1], changed);
+    t->changed[gap + 1] = carve_join(t->changed[gap + 1], changed);
 }
 
 int carve_seams_update_threads(const CarveSeams *seams, int slice)
@@ -218,7 +214,7 @@ void carve_seams_update(CarveSeams *seams, int slice, CarveLoop *loop, int n_thr
     carve_loop_run(loop, n_strips, update_gap, &t, n_strips - 1);
     seams->stale = CARVE_SPAN_NONE;
     for (int i = 0; i < n_strips; i++)
-        seams->stale = join(seams->stale, t.changed[i]);
+        seams->stale = carve_join(seams->stale, t.changed[i]);
 }
 
 /* Where the seam enters a band is known only once the band below is done. It is rarely far. */

@@ -20,8 +20,9 @@ typedef struct CarveProgress {
 typedef struct CarveSearch {
     CarvePlane guide;
     CarvePlane tolls, columns; /* of what is left of each row; the latter 16-bit, into the guide */
-    CarvePlane turns;          /* a byte: 1 plus the step to the cell above */
-    int32_t *costs;            /* two rows, each with a cell to spare at both ends */
+    CarvePlane
+        turns;      /* for a back end that keeps them: a byte, 1 plus the step to the cell above */
+    int32_t *costs; /* each row and one above, with a cell to spare at both ends */
     int32_t *seam;
     CarveProgress *progress; /* shared */
 
@@ -33,7 +34,7 @@ typedef struct CarveSearch {
 
 CARVE_INLINE int32_t *carve_search_costs(const CarveSearch *s, int y)
 {
-    return s->costs + (y & 1) * (s->guide.width + 2) + 1;
+    return s->costs + (ptrdiff_t)(y + 1) * (s->guide.width + 2) + 1;
 }
 
 /* Among equals: straight, then left. */

@@ -9,6 +9,13 @@
 
 #define TIMEOUT (20 * GST_SECOND)
 
+enum {
+    DARK = 32, /* levels below this mark nothing */
+    BRIGHT = 128,
+    CLEAR = 32, /* these two are of alpha */
+    OPAQUE = 224,
+};
+
 static gpointer G_GNUC_PRINTF(2, 3) fail(GError **error, const gchar *format, ...)
 {
     va_list arguments;
@@ -81,14 +88,24 @@ static guint8 *to_levels(const GstVideoFrame *frame, CarveSize size, GError **er
                 (guint8 *)frame->data[0] + (gssize)y * GST_VIDEO_FRAME_PLANE_STRIDE(frame, 0);
             for (gint x = 0; x < size.width; x++, rgba += 4) {
                 const gint brightness = MAX(MAX(rgba[0], rgba[1]), rgba[2]);
-                has_clear |= rgba[3] < 32;
-                has_dark |= rgba[3] >= 224 && brightness < 32;
-                has_bright |= rgba[3] >= 224 && brightness >= 128;
+                has_clear |= rgba[3] < CLEAR;
+                has_dark |= rgba[3] >= OPAQUE && brightness < DARK;
+                has_bright |= rgba[3] >= OPAQUE && brightness >= BRIGHT;
                 *level++ = by_alpha ? rgba[3] : brightness * rgba[3] / 255;
             }
         }
     }
     return levels;
+}
+
+/* A segmenter numbers its objects from 1, which looks black. */
+static void show_labels(guint8 *levels, gsize n)
+{
+    for (gsize i = 0; i < n; i++)
+        if (levels[i] >= DARK)
+            return;
+    for (gsize i = 0; i < n; i++)
+        levels[i] = levels[i] ? G_MAXUINT8 : 0;
 }
 
 guint8 *gst_seam_carve_mask_read(const gchar *location, CarveSize *size, GError **error)
@@ -106,5 +123,7 @@ guint8 *gst_seam_carve_mask_read(const gchar *location, CarveSize *size, GError 
     *size = (CarveSize){info.width, info.height};
     guint8 *levels = to_levels(&frame, *size, error);
     gst_video_frame_unmap(&frame);
+    if (levels)
+        show_labels(levels, (gsize)size->width * size->height);
     return levels;
 }

@@ -2,8 +2,9 @@
 
 #include "carve/analysis/analyser.h"
 
-#include "carve/shape.h"
 #include <stdlib.h>
+
+#include "carve/shape.h"
 
 enum {
     TOP = CARVE_N_LEVELS - 1,
@@ -199,11 +200,13 @@ static bool denoise(CarveAnalyser *a, CarveWide *wide, const CarveControls *cont
                                                                       : USUAL_DENOISE;
 
     a->cells = carve_diffuse(wide, a->thumbnail.cells, a->diffused, n_steps);
-    if (!n_steps)
+    if (n_steps && !carve_pull_plane(wide, a->cells))
+        return false;
+    if (!n_steps || !is_needed(a, CARVE_CUE_MOTION, controls))
         return true;
 
     const CarvePlane luma = carve_diffuse(wide, a->thumbnail.luma, a->diffused_luma, n_steps);
-    if (!carve_pull_plane(wide, a->cells) || !carve_pull_plane(wide, luma))
+    if (!carve_pull_plane(wide, luma))
         return false;
     build_pyramid(a, luma);
     return true;

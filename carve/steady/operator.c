@@ -35,21 +35,29 @@ typedef struct Profile {
     float moment[COLUMNS + 1]; /* of worth times column */
     float held[COLUMNS + 1];   /* of the subjects in the present window, up to 1 */
     float need[COLUMNS + 1];   /* the cells that they take up, when the rest is squeezed */
-
 } Profile;
+
+/* What a choice goes by. */
+typedef struct Survey {
+    Profile profile;
+    int crop, widest; /* cells in a window */
+    CarveSpan duty;
+    bool is_guarded;
+    float patience;
+} Survey;
 
 /* How far each column stands out, from 0 to 1, with no cell counting for more than `ceiling`. What
  * is protected outweighs all else. */
-static void weigh_columns(float *columns, const CarveBrief *brief, float ceiling)
+static void weigh_columns(float *columns, const CarveBrief *brief, const float *guard,
+                          float ceiling)
 {
-    float guard[COLUMNS] = {0}, most = 1e-6f, firmest = 0;
+    float most = 1e-6f, firmest = 0;
 
-    memset(columns, 0, sizeof guard);
+    memset(columns, 0, COLUMNS * sizeof *columns);
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++) {
             const float importance = carve_minf(brief->importance->cells[row][x], ceiling);
             columns[x] += importance * sqrtf(importance);
-            guard[x] = carve_maxf(guard[x], brief->guard->cells[row][x]);
         }
 
     const float usual = 0.9f * carve_field_mean((CarveField){columns, COLUMNS, 1});
@@ -63,13 +71,14 @@ static void weigh_columns(float *columns, const CarveBrief *brief, float ceiling
 }
 
 /* Also renews the fondness. */
-static void find_profile(Profile *profile, CarveOperator *op, const CarveBrief *brief)
+static void find_profile(Profile *profile, CarveOperator *op, const CarveBrief *brief,
+                         const float *guard)
 {
     float worth[COLUMNS], body[COLUMNS], scratch[COLUMNS];
     const CarveField field = {worth, COLUMNS, 1};
 
-    weigh_columns(worth, brief, INFINITY);
-    weigh_columns(body, brief, body_importance);
+    weigh_columns(worth, brief, guard, INFINITY);
+    weigh_columns(body, brief, guard, body_importance);
     profile->need[0] = profile->worth[0] = profile->moment[0] = profile->held[0] = 0;
     for (int x = 0; x < COLUMNS; x++) {
         op->fondness[x] = carve_maxf(op->fondness[x], carve_maxf(worth[x], body[x]));
@@ -116,7 +125,7 @@ static int crop_cells(float ratio)
 }
 
 /* The columns that a window has to cover: all that are protected, if they fit. Else none. */
-static CarveSpan find_duty(CarveOperator *op, const CarveBrief *brief, int crop, int widest,
+static CarveSpan find_duty(CarveOperator *op, const float *guard, int crop, int widest,
                            bool *is_guarded)
 {
     const CarveSpan none = {COLUMNS, 0};
@@ -124,10 +133,7 @@ static CarveSpan find_duty(CarveOperator *op, const CarveBrief *brief, int crop,
     int n = 0;
 
     for (int x = 0; x < COLUMNS; x++) {
-        float guard = 0;
-        for (int row = 0; row < ROWS; row++)
-            guard = carve_maxf(guard, brief->guard->cells[row][x]);
-        if (guard > 0.99f) {
+        if (guard[x] > 0.99f) {
             duty = (CarveSpan){carve_min(duty.begin, x), x + 1};
             n++;
         }
@@ -143,49 +149,61 @@ static CarveSpan find_duty(CarveOperator *op, const CarveBrief *brief, int crop,
                : duty;
 }
 
+/* Also renews what the operator remembers. */
+static Survey take_survey(CarveOperator *op, const CarveBrief *brief)
+{
+    Survey survey = {.crop = crop_cells(brief->ratio)};
+    float guard[COLUMNS] = {0};
+
+    for (int row = 0; row < ROWS; row++)
+        for (int x = 0; x < COLUMNS; x++)
+            guard[x] = carve_maxf(guard[x], brief->guard->cells[row][x]);
+    survey.widest = survey.crop + (int)(brief->strength * (float)(COLUMNS - survey.crop));
+    find_profile(&survey.profile, op, brief, guard);
+    survey.duty = find_duty(op, guard, survey.crop, survey.widest, &survey.is_guarded);
+    survey.patience = renew_devotion(op, brief);
+    return survey;
+}
+
 /* The window that keeps the most in its true shape, less the costs of being wide and of moving.
  * `inertia` is 1, or 0 where nothing has been shown yet. */
-static CarveSpan choose(CarveOperator *op, const CarveBrief *brief, float inertia, float pan_cost)
+static CarveSpan choose(const CarveOperator *op, const Survey *survey, float inertia,
+                        float pan_cost)
 {
     const CarveSpan from = op->aim;
     const float centring = pan_cost < pan_cost_at_rest ? imbalance_cost : 0;
-    const int crop = crop_cells(brief->ratio),
-              widest = crop + (int)(brief->strength * (float)(COLUMNS - crop));
+    const float patience = survey->is_guarded ? 0 : inertia * survey->patience;
+    const Profile *p = &survey->profile;
+    const int crop = survey->crop;
     CarveSpan best = {0, crop};
     float most = -INFINITY, values[COLUMNS];
-    Profile p;
 
-    find_profile(&p, op, brief);
-    bool is_guarded;
-    const CarveSpan duty = find_duty(op, brief, crop, widest, &is_guarded);
-    const float devotion = renew_devotion(op, brief),
-                patience = is_guarded ? 0 : inertia * devotion;
-
-    for (int width = crop; width <= widest; width++) {
+    for (int width = crop; width <= survey->widest; width++) {
         const float cost = (width > crop ? carving_cost : 0) +
                            (width_cost * (float)(width - crop) +
                             inertia * zoom_cost * (float)abs(width - (from.end - from.begin))) /
                                COLUMNS;
 
         for (int x = 0; x <= COLUMNS - width; x++) {
-            const float fit = carve_minf((float)crop / (p.need[x + width] - p.need[x]), 1);
+            const float fit = carve_minf((float)crop / (p->need[x + width] - p->need[x]), 1);
             const int pan =
                 carve_max(carve_min(x - from.begin, x + width - from.end),
                           carve_max(carve_min(from.begin - x, from.end - x - width), 0));
-            const float held = patience * (p.held[x + width] - p.held[x]);
-            const float worth = p.worth[x + width] - p.worth[x];
+            const float held = patience * (p->held[x + width] - p->held[x]);
+            const float worth = p->worth[x + width] - p->worth[x];
             const float imbalance =
-                fabsf(p.moment[x + width] - p.moment[x] - worth * ((float)x + (float)width / 2)) /
+                fabsf(p->moment[x + width] - p->moment[x] - worth * ((float)x + (float)width / 2)) /
                 (float)width;
             const float slicing = width > crop ? keep_of(op, x) + keep_of(op, x + width - 1) : 0;
-            values[x] = (worth + loyalty * held) * fit * fit - cost - centring * imbalance -
-                        slicing_cost * slicing -
-                        pan_cost * (float)(is_guarded ? carve_min(pan, crop / 2) : pan) / COLUMNS;
+            values[x] =
+                (worth + loyalty * held) * fit * fit - cost - centring * imbalance -
+                slicing_cost * slicing -
+                pan_cost * (float)(survey->is_guarded ? carve_min(pan, crop / 2) : pan) / COLUMNS;
         }
         if (width == from.end - from.begin)
             values[from.begin] += inertia * fidget_cost;
         for (int x = 0; x <= COLUMNS - width; x++)
-            if (values[x] > most && x <= duty.begin && x + width >= duty.end) {
+            if (values[x] > most && x <= survey->duty.begin && x + width >= survey->duty.end) {
                 most = values[x];
                 best = (CarveSpan){x, x + width};
             }
@@ -214,8 +232,10 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
                           .travel = COMMITMENT,
                           .has_seen_motion = !brief->is_first_glance,
                           .middle.target = (float)(2 * begin + crop) / (2 * COLUMNS)};
-    if (brief->importance)
-        move_aim(op, choose(op, brief, 0, 1e-3f));
+    if (brief->importance) {
+        const Survey survey = take_survey(op, brief);
+        move_aim(op, choose(op, &survey, 0, 1e-3f));
+    }
     op->devotion = op->patience = 0;
     for (int i = 0; i < CARVE_N_LAGS; i++) {
         op->middle.lags[i] = op->middle.target;
@@ -227,12 +247,13 @@ void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
 void carve_operator_aim(CarveOperator *op, const CarveBrief *brief)
 {
     const bool is_under_way = op->rested < time_to_rest && abs(op->travel) >= COMMITMENT;
-    CarveSpan aim = choose(op, brief, 1, is_under_way ? pan_cost_under_way : pan_cost_at_rest);
+    const Survey survey = take_survey(op, brief);
+    CarveSpan aim = choose(op, &survey, 1, is_under_way ? pan_cost_under_way : pan_cost_at_rest);
     int pan = (aim.begin + aim.end - op->aim.begin - op->aim.end) / 2;
 
     /* Turning back is as hard as starting, or the window would chase a sway. */
     if (is_under_way && pan * op->travel < 0 && op->has_seen_motion) {
-        aim = choose(op, brief, 1, pan_cost_at_rest);
+        aim = choose(op, &survey, 1, pan_cost_at_rest);
         pan = (aim.begin + aim.end - op->aim.begin - op->aim.end) / 2;
     }
     op->has_seen_motion = true;

@@ -125,10 +125,12 @@ static void update_slack(CarveSteady *s, const CarveSlot *slot)
         if (slot->is_key)
             aim(s);
         carve_smoother_advance(&s->smoother, progress);
-        carve_operator_advance(&s->operator, progress);
+        if (reframes(s))
+            carve_operator_advance(&s->operator, progress);
     } else {
         carve_field_fill(carve_cells_field(&s->smoother.target), 1);
-        carve_operator_start(&s->operator, &(CarveBrief){.ratio = s->shape.ratio});
+        if (reframes(s))
+            carve_operator_start(&s->operator, &(CarveBrief){.ratio = s->shape.ratio});
         s->has_slack = aim(s);
         carve_smoother_jump(&s->smoother);
     }

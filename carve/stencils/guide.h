@@ -15,10 +15,11 @@ CARVE_INLINE int carve_mix(int a, int b, int part)
     return (a * (256 - part) + b * part + 128) >> 8;
 }
 
-/* Where the middle of sample `i` of `length` lies among `n` samples, in 256ths. */
+/* Where the middle of sample `i` of `length` lies among `n` samples, in 256ths. Doubles are exact
+ * here, and quicker than 64-bit integers. */
 CARVE_INLINE int carve_locate(int i, int length, int n)
 {
-    return carve_clamp((int)((2 * i + INT64_C(1)) * n * 128 / length) - 128, 0, (n - 1) * 256);
+    return carve_clamp((int)((2.0 * i + 1) * (n * 128) / length) - 128, 0, (n - 1) * 256);
 }
 
 CARVE_INLINE int carve_interpolate(CarvePlane bytes, int x, int y)
@@ -119,7 +120,7 @@ CARVE_STENCIL(remap)
     const CarvePlane src = a->src[0];
     const bool vertical = a->values[5];
     const int luma_x = x << a->values[3], luma_y = y << a->values[4],
-              n = src.pixel_size / depth.bytes;
+              n = src.pixel_size >> (depth.bytes - 1);
     const uint32_t origin = vertical ? carve_pixels(a->src[1], luma_x)[luma_y] >> a->values[4]
                                      : carve_pixels(a->src[1], luma_y)[luma_x] >> a->values[3];
     const int at = (int)(origin >> 16),
@@ -128,6 +129,10 @@ CARVE_STENCIL(remap)
                                     : carve_row(src, y) + at * src.pixel_size;
     const uint8_t *second = first + (next - at) * (vertical ? src.stride : src.pixel_size);
 
+    if (n == 4 && !(origin & 0xff00)) {
+        memcpy(carve_row(a->dst, y) + 4 * x, first, 4);
+        return;
+    }
     for (int c = 0; c < n; c++)
         carve_store_sample(carve_row(a->dst, y), x * n + c, depth,
                            carve_mix(carve_load_sample(first, c, depth),

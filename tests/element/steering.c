@@ -148,7 +148,8 @@ static gchar *write_mask(const char *encoder, const guint8 inside[4], const guin
 }
 
 static const guint8 white[] = {255, 255, 255, 255}, black[] = {0, 0, 0, 255},
-                    green[] = {0, 200, 0, 255}, clear[] = {255, 255, 255, 0};
+                    green[] = {0, 200, 0, 255}, clear[] = {255, 255, 255, 0},
+                    label[] = {1, 1, 1, 255};
 
 static void masks_work_as_people_save_them(void)
 {
@@ -158,6 +159,7 @@ static void masks_work_as_people_save_them(void)
     } cases[] = {
         {"pngenc", white, black},
         {"pngenc", black, clear},
+        {"pngenc", label, black},
         {"videoconvert ! video/x-raw,format=RGB ! pngenc", green, black},
         {"videoconvert ! video/x-raw,format=GRAY16_BE ! pngenc", white, black},
         {"videoconvert ! video/x-raw,format=I420 ! jpegenc quality=40", white, black},

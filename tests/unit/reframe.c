@@ -73,7 +73,7 @@ static void where_two_cannot_fit_it_stays_with_one(void)
     const Disc *chosen = &scene.discs[window_begin(film, 0) > 100];
 
     for (int i = 0; i < film.n_frames; i++)
-        CHECK_WITHIN(film_kept(film, i, chosen), 0.7, 1.03);
+        CHECK_WITHIN(film_kept(film, i, chosen), 0.9, 1.03);
     film_free(film);
 }
 
