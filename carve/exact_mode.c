@@ -7,8 +7,7 @@
 #include "carve/guided.h"
 #include "carve/mode.h"
 #include "carve/places.h"
-#include "carve/steady/map.h"
-#include "carve/steady/render.h"
+#include "carve/render.h"
 
 typedef struct Slot {
     bool is_guided;

@@ -4,29 +4,16 @@
 
 #include <string.h>
 
-/* clang-format off */
-#define RGB(n, r, g, b) {CARVE_MODEL_RGB, {1, 0, 255}, 1, {{n, 0, 0}}, {{0, r}, {0, g}, {0, b}}}
-#define YCBCR CARVE_MODEL_YCBCR
+#include "carve/formats.h"
 
-static const CarveFormatInfo formats[CARVE_N_FORMATS] = {
-    [CARVE_FORMAT_RGB]     = RGB(3, 0, 1, 2),
-    [CARVE_FORMAT_RGBA]    = RGB(4, 0, 1, 2),
-    [CARVE_FORMAT_ARGB]    = RGB(4, 1, 2, 3),
-    [CARVE_FORMAT_BGR]     = RGB(3, 2, 1, 0),
-    [CARVE_FORMAT_BGRA]    = RGB(4, 2, 1, 0),
-    [CARVE_FORMAT_ABGR]    = RGB(4, 3, 2, 1),
-    [CARVE_FORMAT_GRAY8]   = {CARVE_MODEL_GREY, {1, 0, 255}, 1, {{1, 0, 0}}, {{0, 0}}},
-    [CARVE_FORMAT_I420]    = {YCBCR, {1, 0, 255},  3, {{1, 0, 0}, {1, 1, 1}, {1, 1, 1}}, {{0, 0}, {1, 0}, {2, 0}}},
-    [CARVE_FORMAT_YV12]    = {YCBCR, {1, 0, 255},  3, {{1, 0, 0}, {1, 1, 1}, {1, 1, 1}}, {{0, 0}, {2, 0}, {1, 0}}},
-    [CARVE_FORMAT_A420]    = {YCBCR, {1, 0, 255},  4, {{1, 0, 0}, {1, 1, 1}, {1, 1, 1}, {1, 0, 0}}, {{0, 0}, {1, 0}, {2, 0}}},
-    [CARVE_FORMAT_Y42B]    = {YCBCR, {1, 0, 255},  3, {{1, 0, 0}, {1, 1, 0}, {1, 1, 0}}, {{0, 0}, {1, 0}, {2, 0}}},
-    [CARVE_FORMAT_Y444]    = {YCBCR, {1, 0, 255},  3, {{1, 0, 0}, {1, 0, 0}, {1, 0, 0}}, {{0, 0}, {1, 0}, {2, 0}}},
-    [CARVE_FORMAT_NV12]    = {YCBCR, {1, 0, 255},  2, {{1, 0, 0}, {2, 1, 1}},            {{0, 0}, {1, 0}, {1, 1}}},
-    [CARVE_FORMAT_NV21]    = {YCBCR, {1, 0, 255},  2, {{1, 0, 0}, {2, 1, 1}},            {{0, 0}, {1, 1}, {1, 0}}},
-    [CARVE_FORMAT_I420_10] = {YCBCR, {2, 0, 1023}, 3, {{1, 0, 0}, {1, 1, 1}, {1, 1, 1}}, {{0, 0}, {1, 0}, {2, 0}}},
-    [CARVE_FORMAT_P010]    = {YCBCR, {2, 6, 1023}, 2, {{1, 0, 0}, {2, 1, 1}},            {{0, 0}, {1, 0}, {1, 1}}},
-};
-/* clang-format on */
+#define LIST(...) __VA_ARGS__
+#define COUNT_PLANES(...) (sizeof((int[][3]){__VA_ARGS__}) / sizeof(int[3]))
+#define FORMAT(name, video, model, depth, planes, colours)                                         \
+    [CARVE_FORMAT_##name] = {                                                                      \
+        CARVE_MODEL_##model, {LIST depth}, COUNT_PLANES planes, {LIST planes}, {LIST colours}},
+#define ALIAS(name, video)
+
+static const CarveFormatInfo formats[CARVE_N_FORMATS] = {CARVE_FORMATS(FORMAT, ALIAS)};
 
 const CarveFormatInfo *carve_format_info(CarveFormat format)
 {

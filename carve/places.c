@@ -20,6 +20,15 @@ void carve_even_map(CarveMap *map, CarveSize in, CarveSize out)
     carve_even_places(map->down, out.height);
 }
 
+void carve_map_evenly(CarveKnots knots, int length, CarveWindow window)
+{
+    for (int i = 0; i <= CARVE_KNOTS; i++)
+        knots[0][i] = (int32_t)lrint(
+            (window.begin + (window.end - window.begin) * i / CARVE_KNOTS) * length * CARVE_ONE);
+    for (int row = 1; row < CARVE_MAP_ROWS; row++)
+        memcpy(knots[row], knots[0], sizeof *knots);
+}
+
 void carve_places_from_knots(CarvePlaces places, CarveKnots knots, int in_length, int out_length)
 {
     const float knot_size = (float)out_length * CARVE_PLACE_UNIT / CARVE_KNOTS;

@@ -7,6 +7,14 @@
 
 #include "carve/warp.h"
 
+/* A part of the side that is carved, from 0 to 1. */
+typedef struct CarveWindow {
+    double begin, end;
+} CarveWindow;
+
+/* Spreads a window of a source that is `length` pixels long over the output. */
+void carve_map_evenly(CarveKnots knots, int length, CarveWindow window);
+
 void carve_even_places(CarvePlaces places, int length);
 void carve_even_map(CarveMap *map, CarveSize in, CarveSize out);
 

@@ -18,10 +18,8 @@
 #include "gstseamcarve.h"
 
 #include "gstseamcarveconfig.h"
+#include "gstseamcarveerror.h"
 #include "gstseamcarveformat.h"
-
-GST_DEBUG_CATEGORY(gst_seam_carve_debug);
-#define GST_CAT_DEFAULT gst_seam_carve_debug
 
 /* Input that stops for this long before the first result is taken to be waiting for it. */
 #define STARVATION_TIME (3 * GST_SECOND)

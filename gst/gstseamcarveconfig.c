@@ -4,9 +4,8 @@
 
 #include <math.h>
 
+#include "gstseamcarveerror.h"
 #include "gstseamcarveformat.h"
-
-#define GST_CAT_DEFAULT gst_seam_carve_debug
 
 /* Holding more by default could fill the one-second queue of another stream from the same demuxer,
  * and stall both. */

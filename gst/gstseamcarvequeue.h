@@ -10,8 +10,6 @@
 
 #include "gstseamcarvesteering.h"
 
-GST_DEBUG_CATEGORY_EXTERN(gst_seam_carve_debug);
-
 typedef struct GstSeamCarveQueue {
     GstVideoFilter *filter;
     CarveEngine *engine;
@@ -21,9 +19,6 @@ typedef struct GstSeamCarveQueue {
     GstClockTimeDiff busy; /* time spent in the engine for the next result; the caller resets it */
     gboolean flowing;      /* a result has left since the last flush */
 } GstSeamCarveQueue;
-
-/* Posts the engine's last error. */
-void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, CarveStatus status);
 
 gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue);
 

@@ -4,10 +4,9 @@
 
 #include <math.h>
 
+#include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
-#include "gstseamcarvequeue.h"
 
-#define GST_CAT_DEFAULT gst_seam_carve_debug
 #define ROI_API GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE
 
 static gboolean is_set(const gchar *location)

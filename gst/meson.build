@@ -8,6 +8,7 @@ endif
 element = static_library('element',
   'gstseamcarve.c',
   'gstseamcarveconfig.c',
+  'gstseamcarveerror.c',
   'gstseamcarveformat.c',
   'gstseamcarvemask.c',
   'gstseamcarveprops.c',

@@ -13,21 +13,14 @@ enum {
     KEY_INTERVAL = 60000000, /* nanoseconds, at least */
 };
 
-#define CONTROL(name) offsetof(CarveControls, name)
-#define NO_CONTROL SIZE_MAX
+#define ROW(name, ...) {&carve_##name##_cue, __VA_ARGS__},
 
 static const struct {
     const CarveCue *cue;
-    size_t control;   /* its weight */
-    float importance; /* of full evidence, at the usual weight */
-    CarveView view;   /* that needs it, whatever its weight */
-} cues[CARVE_N_CUES] = {
-    [CARVE_CUE_EDGES] = {&carve_edge_cue, NO_CONTROL, 0.4f, CARVE_VIEW_ENERGY},
-    [CARVE_CUE_SALIENCY] = {&carve_saliency_cue, CONTROL(saliency_weight), 2, CARVE_N_VIEWS},
-    [CARVE_CUE_MOTION] = {&carve_motion_cue, CONTROL(motion_weight), 8, CARVE_VIEW_MOTION},
-    [CARVE_CUE_BACKGROUND] = {&carve_background_cue, CONTROL(motion_weight), 5, CARVE_VIEW_MOTION},
-    [CARVE_CUE_LINES] = {&carve_line_cue, CONTROL(line_weight), 0.3f, CARVE_VIEW_LINES},
-};
+    size_t control;
+    float importance;
+    CarveView view;
+} cues[] = {CARVE_CUES(ROW)};
 
 static const float least_importance = 0.15f;
 /* People frame what matters: the share of its importance that is lost at the very border. */
@@ -37,7 +30,7 @@ static const float carved_top_loss = 0.15f;
 
 static float weight_of(int cue, const CarveControls *controls, CarveMode mode)
 {
-    const double weight = cues[cue].control == NO_CONTROL
+    const double weight = cues[cue].control == CARVE_NO_WEIGHT
                               ? 1
                               : *(const double *)((const char *)controls + cues[cue].control);
     return weight >= 0 ? (float)weight : (float)(mode != CARVE_MODE_EXACT);
@@ -46,7 +39,7 @@ static float weight_of(int cue, const CarveControls *controls, CarveMode mode)
 bool carve_uses_cues(const CarveControls *controls, CarveMode mode)
 {
     for (int i = 0; i < CARVE_N_CUES; i++)
-        if (cues[i].control != NO_CONTROL && weight_of(i, controls, mode) > 0)
+        if (cues[i].control != CARVE_NO_WEIGHT && weight_of(i, controls, mode) > 0)
             return true;
     return false;
 }
@@ -175,19 +168,19 @@ static void combine(const CarveAnalyser *a, const CarveControls *controls)
                      slants = carve_layer(a->findings, CARVE_LAYER_SLANTS);
     const CarveMode mode = a->context->params.mode;
     const float loss = carve_shape(&a->context->config, mode).vertical ? carved_top_loss : top_loss;
-    const float line_weight = weight_of(CARVE_CUE_LINES, controls, mode);
+    const float line_weight = weight_of(CARVE_CUE_line, controls, mode);
 
     carve_field_fill(sum, least_importance);
     carve_field_fill(a->cued, 0);
     for (int i = 0; i < CARVE_N_CUES; i++)
-        add_squares(cues[i].control == NO_CONTROL ? sum : a->cued, a->evidence[i],
+        add_squares(cues[i].control == CARVE_NO_WEIGHT ? sum : a->cued, a->evidence[i],
                     cues[i].importance * weight_of(i, controls, mode));
     for (int y = 0, i = 0; y < sum.height; y++) {
         const float row_share = 1 - loss * carve_square(carve_centred(y, sum.height));
         for (int x = 0; x < sum.width; x++, i++) {
             sum.data[i] = (sum.data[i] + a->cued.data[i]) * row_share *
                           (1 - side_loss * carve_square(carve_centred(x, sum.width)));
-            lines.data[i] = line_weight * a->evidence[CARVE_CUE_LINES].data[i];
+            lines.data[i] = line_weight * a->evidence[CARVE_CUE_line].data[i];
             slants.data[i] = line_weight > 0 ? line_weight * slants.data[i] : 0;
         }
     }
@@ -202,7 +195,7 @@ static bool denoise(CarveAnalyser *a, CarveWide *wide, const CarveControls *cont
     a->cells = carve_diffuse(wide, a->thumbnail.cells, a->diffused, n_steps);
     if (n_steps && !carve_pull_plane(wide, a->cells))
         return false;
-    if (!n_steps || !is_needed(a, CARVE_CUE_MOTION, controls))
+    if (!n_steps || !is_needed(a, CARVE_CUE_motion, controls))
         return true;
 
     const CarvePlane luma = carve_diffuse(wide, a->thumbnail.luma, a->diffused_luma, n_steps);
@@ -214,7 +207,7 @@ static bool denoise(CarveAnalyser *a, CarveWide *wide, const CarveControls *cont
 
 static void study(CarveAnalyser *a, CarveWide *wide, const CarveControls *controls)
 {
-    const bool follows = is_needed(a, CARVE_CUE_MOTION, controls);
+    const bool follows = is_needed(a, CARVE_CUE_motion, controls);
     CarveScene scene = {
         .wide = wide,
         .energy = controls->energy,

@@ -9,15 +9,6 @@
 #include "carve/analysis/shots.h"
 #include "carve/context.h"
 
-typedef enum CarveCueId {
-    CARVE_CUE_EDGES,
-    CARVE_CUE_SALIENCY,
-    CARVE_CUE_MOTION,
-    CARVE_CUE_BACKGROUND,
-    CARVE_CUE_LINES,
-    CARVE_N_CUES,
-} CarveCueId;
-
 /* What a key comes to. Its findings are these fields, one below the other. */
 typedef enum CarveLayer {
     CARVE_LAYER_IMPORTANCE, /* above 0 */

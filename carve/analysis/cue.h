@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A cue is one reason to keep a part of the picture. Each is a file, and a row in analyser.c. */
+/* A cue is one reason to keep a part of the picture. Each is a file, and a row in CARVE_CUES. */
 
 #ifndef CARVE_ANALYSIS_CUE_H
 #define CARVE_ANALYSIS_CUE_H
@@ -30,7 +30,28 @@ typedef struct CarveCue {
     void (*measure)(void *self, const CarveScene *scene, CarveField evidence);
 } CarveCue;
 
-extern const CarveCue carve_edge_cue, carve_saliency_cue, carve_motion_cue, carve_background_cue,
-    carve_line_cue;
+/*
+ * X(name, where CarveControls has its weight, the importance of full evidence at the usual weight,
+ *   the view that needs it whatever its weight). Its file defines carve_NAME_cue.
+ */
+#define CARVE_WEIGHT(name) offsetof(CarveControls, name)
+#define CARVE_NO_WEIGHT SIZE_MAX
+/* clang-format off */
+#define CARVE_CUES(X) \
+    X(edge,       CARVE_NO_WEIGHT,               0.4f, CARVE_VIEW_ENERGY) \
+    X(saliency,   CARVE_WEIGHT(saliency_weight), 2,    CARVE_N_VIEWS)     \
+    X(motion,     CARVE_WEIGHT(motion_weight),   8,    CARVE_VIEW_MOTION) \
+    X(background, CARVE_WEIGHT(motion_weight),   5,    CARVE_VIEW_MOTION) \
+    X(line,       CARVE_WEIGHT(line_weight),     0.3f, CARVE_VIEW_LINES)
+/* clang-format on */
+
+#define CARVE_CUE_DECLARE(name, ...) extern const CarveCue carve_##name##_cue;
+#define CARVE_CUE_ID(name, ...) CARVE_CUE_##name,
+CARVE_CUES(CARVE_CUE_DECLARE)
+typedef enum CarveCueId {
+    CARVE_CUES(CARVE_CUE_ID) CARVE_N_CUES
+} CarveCueId;
+#undef CARVE_CUE_DECLARE
+#undef CARVE_CUE_ID
 
 #endif

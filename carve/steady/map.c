@@ -2,8 +2,6 @@
 
 #include "carve/steady/map.h"
 
-#include <string.h>
-
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_MAP_COLUMNS,
@@ -14,15 +12,6 @@ enum {
 static const float sliver = 0.03f;
 /* A cell without slack still gives a little, so that it can if nothing else is left. */
 static const float least_slack = 1e-3f;
-
-void carve_map_evenly(CarveKnots knots, int length, CarveWindow window)
-{
-    for (int i = 0; i <= CARVE_KNOTS; i++)
-        knots[0][i] = (int32_t)lrint(
-            (window.begin + (window.end - window.begin) * i / CARVE_KNOTS) * length * CARVE_ONE);
-    for (int row = 1; row < ROWS; row++)
-        memcpy(knots[row], knots[0], sizeof *knots);
-}
 
 /* Inverts the running sum of the widths that the cells keep. `inside` says how much of each counts.
  */

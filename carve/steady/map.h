@@ -5,14 +5,9 @@
 #ifndef CARVE_STEADY_MAP_H
 #define CARVE_STEADY_MAP_H
 
+#include "carve/places.h"
 #include "carve/shape.h"
 #include "carve/steady/cells.h"
-#include "carve/warp.h"
-
-/* A part of the side that is carved, from 0 to 1. */
-typedef struct CarveWindow {
-    double begin, end;
-} CarveWindow;
 
 typedef struct CarveMapping {
     const CarveCells *slack, *guard;
@@ -21,8 +16,6 @@ typedef struct CarveMapping {
     CarveShape shape;   /* of the whole side */
     float strength;
 } CarveMapping;
-
-void carve_map_evenly(CarveKnots knots, int length, CarveWindow window);
 
 /* Returns whether what is protected had to be scaled. */
 bool carve_map_from_slack(CarveKnots knots, const CarveMapping *mapping);

@@ -7,9 +7,9 @@
 
 #include "carve/analysis/analyser.h"
 #include "carve/guided.h"
+#include "carve/render.h"
 #include "carve/steady/operator.h"
 #include "carve/steady/order.h"
-#include "carve/steady/render.h"
 #include "carve/steady/smoother.h"
 
 typedef struct CarveSlot {

@@ -2,8 +2,8 @@
 
 /* Takes a frame through a map: every plane and field, in one pass for each side that changes. */
 
-#ifndef CARVE_STEADY_RENDER_H
-#define CARVE_STEADY_RENDER_H
+#ifndef CARVE_RENDER_H
+#define CARVE_RENDER_H
 
 #include "carve/wide.h"
 

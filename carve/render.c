@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "carve/steady/render.h"
+#include "carve/render.h"
 
 #include <string.h>
 
 #include "carve/filters.h"
-#include "carve/steady/map.h"
+#include "carve/places.h"
 
 static const size_t filter_bytes = sizeof(int16_t) * CARVE_N_FILTERS * CARVE_FILTER_SIZE;
 
