@@ -27,8 +27,7 @@ typedef struct CarveCudaDevice {
 CarveStatus carve_cuda_device_open(CarveCudaDevice *device, CarveContext *context);
 void carve_cuda_device_close(CarveCudaDevice *device);
 
-/* Copies a frame to or from pinned memory. One thread would take longer than all that the GPU does.
- */
+/* Copies a frame to or from pinned memory. Several threads do, as one is slower than the bus. */
 void carve_cuda_stage(const CarveCudaDevice *device, CarvePlane dst, CarvePlane src);
 
 /* Makes the context current on this thread, even after a failure, so that things can be freed. */
