@@ -123,6 +123,19 @@ static void announce(GstSeamCarve *self, gboolean passthrough)
         gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
 }
 
+/* In pieces, since a system may refuse one block that it would grant as several. */
+static gboolean can_allocate(guint64 bytes, gsize piece)
+{
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint64 taken = 0; taken < bytes; taken += piece) {
+        g_ptr_array_add(pieces, g_try_malloc(MIN(piece, bytes - taken)));
+        if (!pieces->pdata[pieces->len - 1])
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* GStreamer aborts if it cannot allocate a buffer, so this first tries the room for those that are
  * held, and for one more that comes and two that go. Nothing is written to it. */
 static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
@@ -132,8 +145,7 @@ static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const Gs
 
     if (bytes <= self->assured_bytes)
         return TRUE;
-    g_autofree gpointer room = g_try_malloc(MIN(bytes - self->assured_bytes, G_MAXSIZE));
-    if (!room) {
+    if (!can_allocate(bytes - self->assured_bytes, MAX(in->size, out->size))) {
         GST_ELEMENT_ERROR(self, RESOURCE, FAILED,
                           ("Out of memory: the frames from %dx%d to %dx%d, with %d held back, take "
                            "%" G_GUINT64_FORMAT " MiB.",

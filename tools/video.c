@@ -148,9 +148,10 @@ static void add_carver(Chain *chain)
     const gboolean is_large = MAX(change, 1 / change) > LARGEST_STEADY_CHANGE;
 
     /* The look-ahead is named, as the element cannot yet ask whether its source is live. */
-    job->carver = g_object_new(
-        GST_TYPE_SEAM_CARVE, "mode", is_large ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY, "width",
-        job->size.w, "height", job->size.h, "lookahead", CARVE_LOOKAHEAD, NULL);
+    job->carver =
+        g_object_new(GST_TYPE_SEAM_CARVE, "mode", is_large ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY,
+                     "width", job->size.w, "height", job->size.h, "lookahead",
+                     job->is_picture ? 0 : CARVE_LOOKAHEAD, NULL);
     gst_structure_foreach(job->options->properties, set_property, job->carver);
     /* Outside exact mode, the encoder has more use for the cores. */
     gint mode;
