@@ -31,6 +31,7 @@ void carve_map_evenly(CarveKnots knots, int length, CarveWindow window)
 
 void carve_places_from_knots(CarvePlaces places, CarveKnots knots, int in_length, int out_length)
 {
+    const float farthest = 1 << 29; /* for what lies far outside a narrow window */
     const float knot_size = (float)out_length * CARVE_PLACE_UNIT / CARVE_KNOTS;
 
     for (int row = 0; row < CARVE_MAP_ROWS; row++) {
@@ -42,8 +43,9 @@ void carve_places_from_knots(CarvePlaces places, CarveKnots knots, int in_length
             const int32_t step = source < k[0] || at == CARVE_KNOTS
                                      ? (k[CARVE_KNOTS] - k[0]) / CARVE_KNOTS + 1
                                      : k[at + 1] - k[at];
-            places[row][i] =
-                (int32_t)(knot_size * ((float)at + (float)(source - k[at]) / (float)step));
+            places[row][i] = (int32_t)carve_clampf(
+                knot_size * ((float)at + (float)(source - k[at]) / (float)step), -farthest,
+                farthest);
         }
     }
 }

@@ -4,7 +4,9 @@
 
 enum {
     SLOWEST_WIDTH = 2048, /* a narrower row takes as long as this */
-    ROWS_PER_BLOCK = 128, /* for closing rows, where the DP alone would ask for fewer blocks */
+    /* For closing rows, where the DP alone would ask for fewer blocks. */
+    MOST_ROWS_PER_BLOCK = 128,
+    LEAST_ROWS_PER_BLOCK = CARVE_SEAM_THREADS / CARVE_WARP,
 };
 
 int carve_cuda_cells_per_launch = 1 << 30;
@@ -28,7 +30,7 @@ CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size)
 int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size)
 {
     const int useful =
-        carve_max(carve_div_up(size.width, CARVE_BLOCK_SPAN), size.height / ROWS_PER_BLOCK);
+        carve_max(carve_div_up(size.width, CARVE_BLOCK_SPAN), size.height / MOST_ROWS_PER_BLOCK);
     return carve_clamp(device->n_resident, 1, useful);
 }
 
@@ -38,12 +40,16 @@ static int seams_per_launch(CarveSize size)
         carve_cuda_cells_per_launch / carve_max(size.width, SLOWEST_WIDTH) / size.height, 1);
 }
 
+/* It takes more than it needs if the `n_frames` in flight leave that much of the card idle. */
 static void launch_together(CarveCudaStream *stream, CUfunction kernel, void *argument,
-                            CarveSize size)
+                            CarveSize size, int n_frames)
 {
+    const CarveCudaDevice *device = stream->device;
+    const int spare = carve_min(device->n_resident / n_frames, size.height / LEAST_ROWS_PER_BLOCK);
+
     CARVE_CU(&stream->device->driver, cuLaunchCooperativeKernel, kernel,
-             carve_cuda_pass_blocks(stream->device, size), 1, 1, CARVE_SEAM_THREADS, 1, 1, 0,
-             stream->stream, &argument);
+             carve_max(carve_cuda_pass_blocks(device, size), spare), 1, 1, CARVE_SEAM_THREADS, 1, 1,
+             0, stream->stream, &argument);
 }
 
 void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width)
@@ -55,7 +61,7 @@ void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int wid
                       (CarveSize){pass->stride, pass->lead + size.height});
     for (pass->width = size.width; pass->width > width; pass->width -= pass->n_seams) {
         pass->n_seams = carve_min(pass->width - width, seams_per_launch(size));
-        launch_together(stream, device->carve_seams, pass, size);
+        launch_together(stream, device->carve_seams, pass, size, device->driver.context->n_slots);
     }
 }
 
@@ -66,6 +72,6 @@ void carve_cuda_search(CarveCudaStream *stream, CarveSearch search)
 
     for (search.least_width = size.width; search.least_width > least_width;) {
         search.least_width = carve_max(search.least_width - seams_per_launch(size), least_width);
-        launch_together(stream, stream->device->carve_search, &search, size);
+        launch_together(stream, stream->device->carve_search, &search, size, 1);
     }
 }

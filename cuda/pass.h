@@ -16,7 +16,7 @@ extern int carve_cuda_cells_per_launch;
 /* In an arena of device memory. `src` is still to be set. */
 CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size);
 
-/* How many multiprocessors' worth of blocks a pass keeps busy. */
+/* How many multiprocessors' worth of blocks a pass needs. */
 int carve_cuda_pass_blocks(const CarveCudaDevice *device, CarveSize size);
 
 /* Queues the removal of seams, until `width` columns are left. */

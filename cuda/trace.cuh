@@ -51,20 +51,33 @@ static __device__ __forceinline__ int cheapest_column(const uint32_t *costs, int
 }
 
 /* Sets ends[band] to the seam's column in the band's last row. Each block does so for itself, which
- * is quicker than waiting for one to tell the rest. */
+ * is quicker than waiting for one to tell the rest. Each step needs the one before, so the block
+ * first fetches all the origins that a stage's steps can reach. */
 static __device__ __forceinline__ void find_band_ends(const CarveCudaPass &p, int width,
                                                       uint16_t *ends)
 {
-    const uint32_t *bottom = p.keys + p.n_bands * p.stride;
-    int x = cheapest_column(bottom, width, 0, COST_BITS);
+    constexpr int REACH = CARVE_STAGE_BANDS * CARVE_CUDA_BAND;
+    __shared__ uint8_t origins[CARVE_STAGE_BANDS][2 * REACH];
+    const int cheapest = cheapest_column(p.keys + p.n_bands * p.stride, width, 0, COST_BITS);
 
-    if (threadIdx.x == 0) {
-        for (int band = p.n_bands - 1; band >= 0; band--) {
-            ends[band] = x;
-            x = origin_of(p.keys[(band + 1) * p.stride + x], x);
-        }
-    }
+    if (threadIdx.x == 0)
+        ends[p.n_bands - 1] = cheapest;
     __syncthreads();
+    for (int last = p.n_bands - 1; last > 0; last -= CARVE_STAGE_BANDS) {
+        const int left = ends[last] - REACH;
+
+#pragma unroll
+        for (int i = 0; i < static_cast<int>(sizeof origins); i += CARVE_SEAM_THREADS) {
+            const int up = (i + threadIdx.x) / (2 * REACH), x = (i + threadIdx.x) % (2 * REACH);
+            origins[up][x] =
+                p.keys[(max(last - up, 0) + 1) * p.stride + carve_clamp(left + x, 0, width - 1)];
+        }
+        __syncthreads();
+        if (threadIdx.x == 0)
+            for (int up = 0, x = left + REACH; up < carve_min(last, CARVE_STAGE_BANDS); up++)
+                ends[last - up - 1] = x = origin_of(origins[up][x - left], x);
+        __syncthreads();
+    }
 }
 
 /* A warp redoes the triangle above column `end` of a band's last row, a column to a lane, and walks

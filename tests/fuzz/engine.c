@@ -72,13 +72,15 @@ static CarveSize any_size(Dice *dice, CarveSize limit)
 }
 
 /* Guided seams take a time of about the pixels times the seams. */
-static bool is_quick(CarveSize in, CarveSize out)
+static bool is_quick(CarveSize in, CarveSize out, CarveMode mode)
 {
     const double width = fmax(in.width, out.width), height = fmax(in.height, out.height);
     const double n_seams =
         fabs((double)in.width - out.width) + fabs((double)in.height - out.height);
-    return fmax(width, height) > CARVE_MAX_SIDE ||
-           (width * height <= MAX_PIXELS && width * height * n_seams < 2e6);
+    if (fmax(width, height) > CARVE_MAX_SIDE)
+        return true;
+    return mode == CARVE_MODE_EXACT ? width * height <= MAX_PIXELS && width * height * n_seams < 2e6
+                                    : (double)out.width * out.height <= MAX_PIXELS;
 }
 
 static void configure(Trial *t, CarveMode mode)
@@ -96,7 +98,7 @@ static void configure(Trial *t, CarveMode mode)
         config.out.width = config.in.width;
     else if (one_in(dice, 2))
         config.out.height = config.in.height;
-    if (mode == CARVE_MODE_EXACT && !is_quick(config.in, config.out))
+    if (!is_quick(config.in, config.out, mode))
         config.out = config.in;
     config.view = one_in(dice, 4) ? any_int(dice, 0, CARVE_N_VIEWS - 1) : CARVE_VIEW_RESULT;
     config.frame_duration = any_time(dice, 100);

@@ -170,6 +170,19 @@ static void check_engines_of(CarveMode mode)
         carve_close(engines[i]);
 }
 
+static void the_map_of_the_narrowest_window_is_monotone(void)
+{
+    CarveEngine *engines[] = {
+        video_engine((CarveParams){CARVE_MODE_REFRAME, 1, CARVE_SIMD_C, CARVE_BACKEND_CPU}),
+        video_engine((CarveParams){CARVE_MODE_REFRAME, .backend = CARVE_BACKEND_CPU})};
+    const CarveSize size = {CARVE_MAX_SIDE, 1};
+
+    check_videos_agree(engines, COUNT(engines),
+                       (CarveConfig){CARVE_FORMAT_GRAY8, size, size, .pixel_stretch = 1e-5}, 1);
+    for (int i = 0; i < COUNT(engines); i++)
+        carve_close(engines[i]);
+}
+
 static void every_simd_level_and_thread_count_agrees(void)
 {
     for (CarveMode mode = 0; mode < CARVE_N_MODES; mode++)
@@ -183,6 +196,7 @@ int main(int argc, char **argv)
         TEST(an_unchanged_size_changes_no_sample),
         TEST(chroma_stays_on_its_luma),
         TEST(detail_too_fine_to_keep_turns_grey),
+        TEST(the_map_of_the_narrowest_window_is_monotone),
         TEST(every_simd_level_and_thread_count_agrees),
     };
     return test_main(tests, COUNT(tests), argc, argv);
