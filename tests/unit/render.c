@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "carve/places.h"
 #include "carve/warp.h"
 #include "tests/support/test.h"
 #include "tests/support/video.h"
@@ -172,15 +173,12 @@ static void check_engines_of(CarveMode mode)
 
 static void the_map_of_the_narrowest_window_is_monotone(void)
 {
-    CarveEngine *engines[] = {
-        video_engine((CarveParams){CARVE_MODE_REFRAME, 1, CARVE_SIMD_C, CARVE_BACKEND_CPU}),
-        video_engine((CarveParams){CARVE_MODE_REFRAME, .backend = CARVE_BACKEND_CPU})};
-    const CarveSize size = {CARVE_MAX_SIDE, 1};
+    static CarveMap map;
+    static CarveKnots knots;
 
-    check_videos_agree(engines, COUNT(engines),
-                       (CarveConfig){CARVE_FORMAT_GRAY8, size, size, .pixel_stretch = 1e-5}, 1);
-    for (int i = 0; i < COUNT(engines); i++)
-        carve_close(engines[i]);
+    carve_map_evenly(knots, CARVE_MAX_SIDE, (CarveWindow){0, 1.0 / CARVE_MAX_SIDE});
+    carve_places_from_knots(map.across, knots, CARVE_MAX_SIDE, CARVE_MAX_SIDE);
+    check_maps_agree(&map, &map);
 }
 
 static void every_simd_level_and_thread_count_agrees(void)
