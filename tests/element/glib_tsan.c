@@ -13,6 +13,7 @@
         function ? function : (function = dlsym(RTLD_NEXT, #name));                                \
     })
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define LOCK(prefix, Type)                                                                         \
     void prefix##_lock(Type *mutex)                                                                \
     {                                                                                              \
@@ -32,7 +33,6 @@
         REAL(prefix##_unlock)(mutex);                                                              \
     }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 LOCK(g_mutex, GMutex)
 LOCK(g_rec_mutex, GRecMutex)
 /* NOLINTEND(bugprone-macro-parentheses) */
