@@ -30,7 +30,7 @@ def test_an_oversized_frame_is_refused():
     for mode in ("steady", "exact", "reframe"):
         check_refused(launch_within(500, "width=64,height=64", 1,
                                     f"mode={mode} width=16000 height=16000"))
-        check_refused(launch_within(500, "width=16000,height=16000", 1, f"mode={mode} width=64"))
+        check_refused(launch_within(500, "width=8000,height=8000", 1, f"mode={mode} width=64"))
     check_refused(launch_within(500, "width=5000,height=5000", 1,
                                 "mode=exact energy=sobel width=4999"))
 
