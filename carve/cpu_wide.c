@@ -189,7 +189,6 @@ void carve_cpu_wide_init(CarveCpuWide *cpu, CarveContext *context, CarveTeam *te
         .shrink = cpu_shrink,
         .stencil = cpu_stencil,
         .resample = cpu_resample,
-
     };
     const int n_threads = carve_team_size(team);
 

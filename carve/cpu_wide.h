@@ -28,7 +28,6 @@ typedef struct CarveCpuWide {
         CarveResampler resampler;
         uint16_t *shrinking;
     } parts[CARVE_MAX_PARTS];
-
 } CarveCpuWide;
 
 void carve_cpu_wide_init(CarveCpuWide *cpu, CarveContext *context, CarveTeam *team);

@@ -20,9 +20,8 @@ typedef struct CarveProgress {
 typedef struct CarveSearch {
     CarvePlane guide;
     CarvePlane tolls, columns; /* of what is left of each row; the latter 16-bit, into the guide */
-    CarvePlane
-        turns;      /* for a back end that keeps them: a byte, 1 plus the step to the cell above */
-    int32_t *costs; /* each row and one above, with a cell to spare at both ends */
+    CarvePlane turns;          /* 1 plus the step to the cell above, if a back end keeps it */
+    int32_t *costs;            /* each row and one above, with a cell to spare at both ends */
     int32_t *seam;
     CarveProgress *progress; /* shared */
 

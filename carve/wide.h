@@ -24,7 +24,6 @@ typedef struct CarveWidePlan {
 typedef struct CarveWide CarveWide;
 
 typedef struct CarveWideOps {
-
     /* For the context's configuration. Sets `shared` and `between`. The block keeps its contents if
      * its size stays, and is otherwise new, which `is_fresh` says. */
     CarveStatus (*prepare)(CarveWide *wide, const CarveWidePlan *plan);

@@ -46,7 +46,6 @@ static __device__ __forceinline__ void store_pixel(const CarvePlane &plane, int 
 
 static __device__ __forceinline__ int first_energy(const CarveCudaPass &p, int x, int y)
 {
-
     return carve_dual_gradient(load_pixel(p.src, x - 1, y), load_pixel(p.src, x + 1, y),
                                load_pixel(p.src, x, y - 1), load_pixel(p.src, x, y + 1), p.colour);
 }

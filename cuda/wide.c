@@ -250,7 +250,6 @@ void carve_cuda_wide_init(CarveCudaWide *cuda, CarveCudaDevice *device)
         .shrink = cuda_shrink,
         .stencil = cuda_stencil,
         .resample = cuda_resample,
-
     };
 
     *cuda = (CarveCudaWide){.base = {.ops = &ops, .room_memory = CARVE_MEMORY_CUDA},

@@ -143,9 +143,10 @@ static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const Gs
     const gint n_held = carve_frame_delay(self->queue.engine);
     const guint64 bytes = (guint64)(n_held + 2) * in->size + 2 * (guint64)out->size;
 
-    if (bytes <= self->assured_bytes)
+    /* Any change brings new pools, while the old ones are still there. */
+    if (bytes == self->assured_bytes)
         return TRUE;
-    if (!can_allocate(bytes - self->assured_bytes, MAX(in->size, out->size))) {
+    if (!can_allocate(bytes, MAX(in->size, out->size))) {
         GST_ELEMENT_ERROR(self, RESOURCE, FAILED,
                           ("Out of memory: the frames from %dx%d to %dx%d, with %d held back, take "
                            "%" G_GUINT64_FORMAT " MiB.",

@@ -101,6 +101,8 @@ static guint8 *to_levels(const GstVideoFrame *frame, CarveSize size, GError **er
 /* A segmenter numbers its objects from 1, which looks black. */
 static void show_labels(guint8 *levels, gsize n)
 {
+    if (!memchr(levels, 0, n))
+        return;
     for (gsize i = 0; i < n; i++)
         if (levels[i] >= DARK)
             return;

@@ -159,6 +159,8 @@ static gboolean read_boxes(GValue *boxes, const gchar *text)
         gst_value_array_init(&box, 4);
         for (gint i = 0; i < 4; i++) {
             GValue number = G_VALUE_INIT;
+
+            text += g_str_has_prefix(text, "(int)") ? strlen("(int)") : 0;
             const gboolean is_negative = i < 2 && *text == '-';
 
             text += is_negative;

@@ -140,7 +140,8 @@ def test_any_name_works_and_the_mode_suits_the_change():
     Path(make("in.mp4")).rename(name)
     assert "reframe mode on" in convert(name, "a " + name, "--aspect", "9x16").stdout
     assert "steady mode on" in convert(name, "b " + name, "--aspect", "1:1", "--faces").stdout
-    result = convert(name, "c.mp4", "--aspect", "9/16", "--mode", "exact", "--regions", "0,0,9,9")
+    result = convert(name, "c.mp4", "--aspect", "9/16", "--mode", "exact", "--regions", "0,0,9,9",
+                     "--regions", "<<(int)0,0,9,9>, <-1,2,3.5,4>>")
     assert "exact mode on" in result.stdout and not result.stderr
     assert video("a " + name) == (50, 90, 25)
 

@@ -51,6 +51,21 @@ def test_no_limit_between_the_two_crashes():
     assert results[0].returncode and not results[-1].returncode
 
 
+def test_a_change_of_size_does_not_crash():
+    source = "videotestsrc pattern=black num-buffers={} ! video/x-raw,format=RGBA,{} ! both."
+    words = " ".join([
+        "concat name=both ! seamcarve backend=cpu n-threads=1 width=960 lookahead=400000000",
+        "! fakesink",
+        source.format(2, "width=1920,height=1080"),
+        source.format(20, "width=2560,height=1440"),
+    ]).split()
+    results = [run_within(mebibytes, "gst-launch-1.0", *words) for mebibytes in (340, 380, 700)]
+    for result in results[:-1]:
+        if result.returncode:
+            check_refused(result)
+    assert results[-1].returncode == 0, results[-1]
+
+
 def test_the_command_leaves_no_file():
     source = make("in.mp4")
     words = ["--size", "16000x16000", "--mode", "exact", "--backend", "cpu", "--n-threads", 1]

@@ -12,6 +12,6 @@ else
 endif
 
 foreach name : names
-  test(name, python, args: files(name + '.py'), suite: 'command', protocol: 'tap', timeout: 300,
+  test(name, python, args: files(name + '.py'), suite: ['command', 'slow'], protocol: 'tap', timeout: 300,
     env: command_env, depends: [command, plugin])
 endforeach

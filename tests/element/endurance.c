@@ -137,7 +137,7 @@ static void check_live_delay(const char *mode, const char *rate, GstClockTime le
 
 static void live_frames_leave_within_the_declared_latency(void)
 {
-    for (int round = 0; round < test_amount(3, 90); round++) {
+    for (int round = 0; round < test_amount(9, 90); round++) {
         check_live_delay(modes[round % 3], "25/1", RIG_FRAME, RIG_FRAME);
         check_live_delay(modes[round % 3], "30000/1001", 33366666, 33366667);
         check_live_delay(modes[round % 3], "0/1", GST_SECOND / 120, GST_SECOND / 10);

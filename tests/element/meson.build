@@ -12,10 +12,19 @@ rig_dep = declare_dependency(
   dependencies: rig_deps,
 )
 
+# The scanner could not load a sanitized plugin, so the tests scan for themselves, and only these.
+few_plugins = meson.current_build_dir() / 'plugins'
+system_plugins = []
+foreach name : ['app', 'avi', 'coreelements', 'coretracers', 'jpeg', 'playback', 'png', 'typefindfunctions',
+                'videoconvert', 'videoconvertscale', 'videoscale', 'videotestsrc']
+  system_plugins += dependency('gstreamer-1.0').get_variable('pluginsdir') / 'libgst' + name + '.so'
+endforeach
+run_command('mkdir', '-p', few_plugins, check: true)
+run_command('ln', '-sf', system_plugins, few_plugins, check: true)
+
 element_env = {
   'GST_PLUGIN_PATH_1_0': plugin_dir,
-  # A registry of its own, from a few modules. The scanner could not load a sanitized plugin.
-  'GST_PLUGIN_LOADING_WHITELIST': 'gstreamer:gst-plugins-base:avi:png:jpeg:seamcarve',
+  'GST_PLUGIN_SYSTEM_PATH_1_0': few_plugins,
   'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
   'GST_REGISTRY_FORK': 'no',
   'GST_TRACERS': 'leaks',

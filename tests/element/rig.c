@@ -4,6 +4,9 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "tests/support/reference.h"
 
@@ -168,7 +171,13 @@ gchar *rig_write_file(const gchar *description)
 
 int rig_main(const Test *tests, int n_tests, int argc, char **argv)
 {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable(); /* GStreamer loses an object when it registers its tracers */
     gst_init(NULL, NULL);
+    __lsan_enable();
+#else
+    gst_init(NULL, NULL);
+#endif
     g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
     const int status = test_main(tests, n_tests, argc, argv);
     gst_deinit();

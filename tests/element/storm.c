@@ -245,7 +245,7 @@ static void no_frame_is_lost_doubled_or_out_of_order(void)
     g_autofree gchar *mask = rig_write_file(
         "videotestsrc num-buffers=1 pattern=ball ! video/x-raw,width=200,height=150 ! pngenc");
 
-    for (int round = 0; round < test_amount(6, 150); round++) {
+    for (int round = 0; round < test_amount(12, 150); round++) {
         Storm storm = {.is_exact = round % 3 == 1,
                        .shows_views = round % 2,
                        .mask = mask,

@@ -24,7 +24,7 @@ void test_case(const char *format, ...)
 
 int test_amount(int quick, int thorough)
 {
-    return getenv("TEST_SOAK") ? thorough : quick;
+    return getenv("TEST_SOAK") ? thorough : getenv("TEST_BRIEF") ? (quick + 2) / 3 : quick;
 }
 
 void test_skip(const char *reason)

@@ -35,7 +35,8 @@ static inline int test_between(int low, int high)
     return random_between(&test_random, low, high);
 }
 
-/* `quick`, or in the soak suite, which has TEST_SOAK in its environment, `thorough`. */
+/* `quick`; or with TEST_SOAK in the environment, `thorough`; or else with TEST_BRIEF, which is for
+ * slow builds, a third of `quick`. */
 int test_amount(int quick, int thorough);
 
 /* Says what is being tried, for the report of a failure. */

@@ -24,7 +24,7 @@ static void *counted(void *block)
     return block;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define WRAP(type, name, ...)                                                                      \
     type __real_##name(__VA_ARGS__);                                                               \
     type __wrap_##name(__VA_ARGS__);                                                               \
@@ -62,7 +62,7 @@ WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes, v
 {
     return fails() ? EAGAIN : __real_pthread_create(thread, attributes, run, argument);
 }
-/* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct Life {
     CarveMode mode;

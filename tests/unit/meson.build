@@ -1,9 +1,9 @@
-# These only judge where maps go, in plain C, and would take minutes in the slow builds.
-footage = ['reframe', 'steady']
+# These judge where maps go, and take minutes in the slow builds, which leave them to the soak suite.
+footage = ['cues', 'reframe', 'steady', 'steering']
 
-foreach name : footage + ['cues', 'engine', 'exact', 'kernels', 'render', 'steering', 'team', 'wide']
+foreach name : footage + ['engine', 'exact', 'kernels', 'render', 'team', 'wide']
   test(name, executable(name, name + '.c', dependencies: support_dep),
-    suite: name in footage ? 'footage' : 'unit', protocol: 'tap', timeout: 300)
+    suite: name in footage ? 'slow' : 'unit', protocol: 'tap', timeout: 300)
 endforeach
 
 wrapped = []

@@ -155,7 +155,7 @@ static void check_engines_of(CarveMode mode)
 
     /* The first, large frames are for steady and reframe mode, at first with nothing steering them.
      */
-    for (int round = 0; round < test_amount(40, 1200); round++) {
+    for (int round = 0; round < test_amount(45, 1200); round++) {
         const int i = mode == CARVE_MODE_EXACT ? 6 + round % 34 : round % 40;
         CarveConfig config = random_video_config(sizes[carve_min(i / 2, COUNT(sizes) - 1)]);
         if (mode == CARVE_MODE_EXACT)
