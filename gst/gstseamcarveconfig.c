@@ -172,8 +172,11 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
             gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
             return FALSE;
         }
-        if (!assure_room(self, in, out))
+        if (!assure_room(self, in, out)) {
+            /* Gives the workspace back: upstream makes a frame before it hears of the error. */
+            carve_configure(self->queue.engine, &(CarveConfig){config.format, {1, 1}, {1, 1}});
             return FALSE;
+        }
         gst_seam_carve_report_backend(self);
     }
     self->view = config.view;
