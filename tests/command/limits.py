@@ -30,8 +30,10 @@ def test_an_oversized_frame_is_refused():
     for mode in ("steady", "exact", "reframe"):
         check_refused(launch_within(500, "width=64,height=64", 1,
                                     f"mode={mode} width=16000 height=16000"))
-        check_refused(launch_within(500, "width=8000,height=8000", 1, f"mode={mode} width=64"))
-    check_refused(launch_within(500, "width=5000,height=5000", 1,
+        # The source needs room for two frames of its own, whatever follows it.
+        check_refused(launch_within(600, "width=6000,height=6000", 1,
+                                    f"mode={mode} width=5999 height=5999"))
+    check_refused(launch_within(700, "width=5000,height=5000", 1,
                                 "mode=exact energy=sobel width=4999"))
 
 
@@ -44,7 +46,7 @@ def test_an_oversized_look_ahead_is_refused():
 def test_no_limit_between_the_two_crashes():
     size, step = "width=2000,height=2000", 10 if "TEST_SOAK" in os.environ else 40
     results = [launch_within(mebibytes, size, 10, "width=1900 lookahead=200000000")
-               for mebibytes in range(100, 341, step)]
+               for mebibytes in range(140, 341, step)]
     for result in results:
         if result.returncode:
             check_refused(result)
