@@ -95,7 +95,7 @@ static void check_every_error(CarveMode mode, Picture in)
     CHECK(live_a_whole_life(params[0], in, expected) >= 0);
     const long n_calls = standin_counts().calls;
     /* A slow build takes every third, which still alternates the variants. */
-    for (long i = 0; i < 2 * n_calls; i += 3 / test_amount(3, 3)) {
+    for (long i = 0; i < 2 * n_calls; i += 3 / test_scaled(3)) {
         test_case("call %ld, variant %ld", i / 2, i % 2);
         standin_reset(standin_default_machine());
         standin_inject(i / 2,

@@ -39,6 +39,12 @@ static inline int test_between(int low, int high)
  * slow builds, a third of `quick`. */
 int test_amount(int quick, int thorough);
 
+/* For an amount that has no long form. */
+static inline int test_scaled(int amount)
+{
+    return test_amount(amount, amount);
+}
+
 /* Says what is being tried, for the report of a failure. */
 void test_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -98,7 +98,7 @@ static void the_smallest_frames_work(void)
 
 static void long_runs_of_removed_columns_are_crossed(void)
 {
-    for (Pattern pattern = 0; pattern < N_PATTERNS; pattern++)
+    for (Pattern pattern = 0; (int)pattern < test_scaled(N_PATTERNS); pattern++)
         check_at_every_level((CarveSize){400, 17}, (CarveSize){1, 17}, pattern, 1);
     check_at_every_level((CarveSize){2300, 2}, (CarveSize){3, 2}, PATTERN_SCENE, 1);
 }
@@ -116,14 +116,14 @@ static void thin_frames_at_the_limit_work(void)
 
 static void costs_beyond_sixteen_bits_are_exact(void)
 {
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < test_scaled(3); i++)
         check_at_every_level((CarveSize){330, 500}, (CarveSize){300, 500}, PATTERN_CLIFFS, 1);
     check_at_every_level((CarveSize){60, 1500}, (CarveSize){50, 1500}, PATTERN_NOISE, 1);
 }
 
 static void threads_that_share_a_frame_match_the_reference(void)
 {
-    for (Pattern pattern = 0; pattern < N_PATTERNS; pattern++) {
+    for (Pattern pattern = 0; (int)pattern < test_scaled(N_PATTERNS); pattern++) {
         CarveEngine *engine = open_engine((CarveParams){.n_threads = test_between(2, 6)});
         const CarveSize in = {test_between(2400, 2600), test_between(500, 700)};
         check_carving(engine,

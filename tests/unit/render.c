@@ -146,7 +146,10 @@ static void detail_too_fine_to_keep_turns_grey(void)
 
 static void check_engines_of(CarveMode mode)
 {
-    const CarveSize sizes[] = {{1400, 900}, {CARVE_MAX_SIDE, 3}, {3, CARVE_MAX_SIDE}, {150, 110}};
+    const CarveSize sizes[] = {{test_scaled(1400), test_scaled(900)},
+                               {CARVE_MAX_SIDE, 3},
+                               {3, CARVE_MAX_SIDE},
+                               {150, 110}};
     CarveEngine *engines[] = {
         video_engine((CarveParams){mode, 1, CARVE_SIMD_C, CARVE_BACKEND_CPU}),
         video_engine((CarveParams){mode, 2, CARVE_SIMD_AVX2, CARVE_BACKEND_CPU}),
