@@ -11,7 +11,12 @@ else
   command_env += {'ASAN_OPTIONS': 'detect_leaks=0'} # codecs' libraries have their own
 endif
 
+example_programs = []
+foreach name, program : examples
+  example_programs += program
+endforeach
+
 foreach name : names
   test(name, python, args: files(name + '.py'), suite: ['command', 'slow'], protocol: 'tap', timeout: 300,
-    env: command_env, depends: [command, plugin])
+    env: command_env, depends: [command, plugin, example_programs])
 endforeach
