@@ -14,6 +14,7 @@ support_dep = declare_dependency(
 )
 
 subdir('unit')
+subdir('golden')
 subdir('cuda')
 subdir('element')
 subdir('command')
