@@ -42,6 +42,9 @@ extern "C" {
 #define CARVE_LOOKAHEAD INT64_C(800000000) /* nanoseconds */
 #define CARVE_LOOKAHEAD_MEMORY (1 << 30)   /* bytes of frames; a look-ahead is cut short to fit */
 #define CARVE_NO_TIME INT64_C(-1)
+#define CARVE_DEFAULT_FRAME_RATE 25 /* frames a second, assumed where a stream states none */
+#define CARVE_MASK_LOW 32           /* a mask marks nothing up to this level */
+#define CARVE_MASK_HIGH 128         /* and marks in full from this level */
 
 /* Errors are negative, and carve_error() explains them. */
 typedef enum CarveStatus {

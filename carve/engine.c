@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "carve/check.h"
-#include "carve/copy.h"
-#include "carve/kernels.h"
-#include "carve/mode.h"
+#include "carve/base/plane_copy.h"
+#include "carve/dsp/dsp.h"
+#include "carve/modes/mode.h"
+#include "carve/validate.h"
 
 #define LONGEST_STEP INT64_C(10000000000)               /* nanoseconds; all has settled by then */
 #define LONGEST_FRAME (INT64_MAX / 4 / CARVE_MAX_SLOTS) /* so that no latency overflows */
@@ -31,7 +31,7 @@ enum {
 
 struct CarveEngine {
     CarveContext context;
-    CarveKernels kernels;
+    CarveDsp dsp;
 
     void *opened[N_BACKENDS];
     CarveBackend active; /* automatic if opening failed */
@@ -58,8 +58,8 @@ static CarveStatus choose_kernels(CarveEngine *engine)
     if (!limit)
         return carve_fail(&engine->context, CARVE_ERROR_USAGE,
                           "CARVE_SIMD must be c, avx2 or avx512.");
-    carve_kernels_init(&engine->kernels, limit);
-    engine->context.kernels = &engine->kernels;
+    carve_dsp_init(&engine->dsp, limit);
+    engine->context.dsp = &engine->dsp;
     return CARVE_OK;
 }
 
@@ -133,7 +133,7 @@ CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
     if (!self)
         return CARVE_ERROR_MEMORY;
 
-    CarveStatus status = carve_check_params(&self->context, params);
+    CarveStatus status = carve_validate_params(&self->context, params);
     if (status != CARVE_OK)
         return status;
     self->last_time = CARVE_NO_TIME;
@@ -166,7 +166,7 @@ CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
 
     context->n_slots = context->oldest = 0;
     engine->draining = false;
-    CarveStatus status = carve_check_config(context, config);
+    CarveStatus status = carve_validate_config(context, config);
     if (status != CARVE_OK)
         return status;
 
@@ -201,7 +201,7 @@ CarveControls carve_default_controls(void)
 
 CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *controls)
 {
-    const CarveStatus status = carve_check_controls(&engine->context, controls);
+    const CarveStatus status = carve_validate_controls(&engine->context, controls);
     if (status == CARVE_OK)
         engine->context.controls = *controls;
     return status;
@@ -210,7 +210,7 @@ CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *control
 CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind, const CarveMask *mask)
 {
     CarveContext *context = &engine->context;
-    const CarveStatus status = carve_check_mask(context, kind, mask);
+    const CarveStatus status = carve_validate_mask(context, kind, mask);
     CarvePlane copy = {0};
 
     if (status != CARVE_OK)
@@ -260,7 +260,7 @@ CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
         return status == CARVE_OK ? CARVE_FULL : status;
 
     const int slot = carve_slot(context, context->n_held);
-    status = carve_check_frame(context, frame, context->config.in);
+    status = carve_validate_frame(context, frame, context->config.in);
     if (status != CARVE_OK)
         return status;
     tick(engine, frame->time);
@@ -294,7 +294,7 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
     CarveStatus status = carve_peek(engine);
 
     if (status == CARVE_OK)
-        status = carve_check_frame(context, result, context->config.out);
+        status = carve_validate_frame(context, result, context->config.out);
     if (status == CARVE_OK)
         status = engine->ops->finish(engine->mode, context->oldest, result);
     if (status != CARVE_OK)

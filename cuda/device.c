@@ -2,126 +2,257 @@
 
 #include "cuda/device.h"
 
-#include <stdio.h>
-
-#include "carve/copy.h"
-#include "cuda/fatbin.h"
-
-enum {
-    OLDEST_CAPABILITY = 75, /* of the fatbin's architectures */
-    MAX_COPIERS = 8,
-};
-
-void carve_cuda_stage(const CarveCudaDevice *device, CarvePlane dst, CarvePlane src)
+static const CarveConfig *config_of(const CarveCudaDevice *cuda)
 {
-    carve_copy_in_parts(carve_team_loop(device->copiers, 0), dst, src);
+    return &cuda->stream.gpu->driver.context->config;
 }
 
-bool carve_cuda_enter(CarveCudaDevice *device)
+static void free_frames(CarveCudaDevice *cuda)
 {
-    CarveCudaDriver *driver = &device->driver;
-    return carve_cuda_check(driver, "cuCtxPushCurrent", driver->cuCtxPushCurrent(device->context));
+    carve_cuda_stream_close(&cuda->stream);
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->pinned);
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_CUDA, cuda->block);
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_CUDA, cuda->base.room);
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->base.host_room);
+    cuda->pinned = cuda->block = cuda->base.room = cuda->base.host_room = NULL;
 }
 
-CarveStatus carve_cuda_leave(CarveCudaDevice *device)
+static void free_shared(CarveCudaDevice *cuda)
 {
-    CarveCudaDriver *driver = &device->driver;
-    CUcontext popped;
-    carve_cuda_check(driver, "cuCtxPopCurrent", driver->cuCtxPopCurrent(&popped));
-    return driver->status;
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->base.shared);
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_CUDA, cuda->twin);
+    cuda->base.shared = cuda->twin = NULL;
+    cuda->shared_bytes = 0;
 }
 
-static int attribute(CarveCudaDevice *device, CUdevice_attribute which)
+void carve_cuda_device_clear(CarveCudaDevice *cuda)
 {
-    int value = 0;
-    CARVE_CU(&device->driver, cuDeviceGetAttribute, &value, which, device->device);
-    return value;
+    free_frames(cuda);
+    free_shared(cuda);
 }
 
-static void check_abilities(CarveCudaDevice *device)
+static size_t layout(CarveCudaDevice *cuda, const CarveDevicePlan *plan)
 {
-    CarveCudaDriver *driver = &device->driver;
-    const int major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
-    const int minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    const bool cooperates = attribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH);
-    char name[128];
+    const CarveConfig *config = config_of(cuda);
+    CarveArena arena = {.block = cuda->block};
 
-    if (!CARVE_CU(driver, cuDeviceGetName, name, sizeof name, device->device))
-        return;
-    snprintf(device->description, sizeof device->description, "CUDA (%s)", name);
-    if (10 * major + minor < OLDEST_CAPABILITY)
-        driver->status =
-            carve_fail(driver->context, CARVE_ERROR_DEVICE,
-                       "The %s is too old: it has compute capability %d.%d, and %.1f is needed.",
-                       name, major, minor, OLDEST_CAPABILITY / 10.0);
-    else if (!cooperates)
-        driver->status = carve_fail(driver->context, CARVE_ERROR_DEVICE,
-                                    "The %s cannot launch cooperative kernels.", name);
+    cuda->base.between = carve_take_image(&arena, config->format, plan->between, CARVE_MEMORY_CUDA);
+    cuda->result = carve_take_image(&arena, config->format, config->out, CARVE_MEMORY_CUDA);
+    cuda->frames =
+        carve_arena_take(&arena, plan->n_slots, carve_image_memory(config->format, config->in));
+    return arena.used;
 }
 
-/* Of the device asked for, or else of the first that will do. */
-static void retain_primary_context(CarveCudaDevice *device, int wanted)
+static CarveStatus cuda_prepare(CarveDevice *device, const CarveDevicePlan *plan)
 {
-    CarveCudaDriver *driver = &device->driver;
-    int count = 0;
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    CarveCudaGpu *gpu = cuda->stream.gpu;
+    const CarveConfig *config = config_of(cuda);
+    const size_t in_bytes = carve_image_memory(config->format, config->in),
+                 out_bytes = carve_image_memory(config->format, config->out);
 
-    if (!CARVE_CU(driver, cuDeviceGetCount, &count))
-        return;
-    driver->status =
-        carve_fail(driver->context, CARVE_ERROR_DEVICE,
-                   "There is no CUDA device %d: the driver finds %d.", carve_max(wanted, 0), count);
-    for (int i = 0; i < count && !device->retained; i++) {
-        if (wanted >= 0 && i != wanted)
-            continue;
-        driver->status = CARVE_OK;
-        CARVE_CU(driver, cuDeviceGet, &device->device, i);
-        check_abilities(device);
-        device->retained =
-            CARVE_CU(driver, cuDevicePrimaryCtxRetain, &device->context, device->device);
+    device->is_fresh = gpu->driver.status != CARVE_OK || plan->shared_bytes != cuda->shared_bytes;
+    gpu->driver.status = CARVE_OK;
+    if (!carve_cuda_enter(gpu))
+        return gpu->driver.status;
+
+    free_frames(cuda);
+    if (device->is_fresh) {
+        free_shared(cuda);
+        device->shared = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, plan->shared_bytes);
+        cuda->twin = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, plan->shared_bytes);
+        cuda->shared_bytes = plan->shared_bytes;
     }
+    const size_t bytes = layout(cuda, plan);
+    carve_cuda_stream_open(&cuda->stream, gpu);
+    cuda->pinned =
+        carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, in_bytes > out_bytes ? in_bytes : out_bytes);
+    cuda->block = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, bytes);
+    layout(cuda, plan);
+
+    if (gpu->driver.status == CARVE_ERROR_MEMORY)
+        carve_cuda_fail_for_memory(&gpu->driver, bytes + plan->shared_bytes);
+    if (gpu->driver.status != CARVE_OK)
+        carve_cuda_device_clear(cuda);
+    return carve_cuda_leave(gpu);
 }
 
-static void load_kernels(CarveCudaDevice *device)
+static CarveStatus cuda_begin(CarveDevice *device)
 {
-    CarveCudaDriver *driver = &device->driver;
-    CUmodule module = NULL;
+    CarveCudaGpu *gpu = ((CarveCudaDevice *)device)->stream.gpu;
 
-    if (CARVE_CU(driver, cuModuleLoadData, &module, carve_cuda_fatbin))
-        device->module = module;
-#define FIND(name, threads) CARVE_CU(driver, cuModuleGetFunction, &device->name, module, #name);
-    CARVE_CUDA_KERNELS(FIND)
-#undef FIND
-    device->n_resident = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    if (gpu->driver.status == CARVE_OK)
+        carve_cuda_enter(gpu);
+    return gpu->driver.status;
 }
 
-CarveStatus carve_cuda_device_open(CarveCudaDevice *device, CarveContext *context)
+static CarveStatus cuda_end(CarveDevice *device)
 {
-    CarveCudaDriver *driver = &device->driver;
-
-    *device = (CarveCudaDevice){.context = context->params.cuda_context};
-    carve_cuda_driver_load(driver, context);
-    if (!device->context)
-        retain_primary_context(device, context->params.cuda_device - 1);
-    if (driver->status != CARVE_OK || !carve_cuda_enter(device))
-        return driver->status;
-
-    if (!device->retained && CARVE_CU(driver, cuCtxGetDevice, &device->device))
-        check_abilities(device);
-    load_kernels(device);
-    device->copiers =
-        carve_team_new(carve_min(carve_count_threads(context->params.n_threads), MAX_COPIERS));
-    if (!device->copiers)
-        driver->status = carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
-    return carve_cuda_leave(device);
+    return carve_cuda_leave(((CarveCudaDevice *)device)->stream.gpu);
 }
 
-void carve_cuda_device_close(CarveCudaDevice *device)
+static CarveImage image_in(const CarveCudaDevice *cuda, uint8_t *block, CarveSize size,
+                           CarveMemory memory)
 {
-    carve_team_free(device->copiers);
-    if (device->module && carve_cuda_enter(device)) {
-        device->driver.cuModuleUnload(device->module);
-        carve_cuda_leave(device);
+    return carve_take_image(&(CarveArena){.block = block}, config_of(cuda)->format, size, memory);
+}
+
+/* The pinned frame is free: the last calls ended in a pull or a delivery, which wait. */
+static CarveImage cuda_hold(CarveDevice *device, int slot, const CarveImage *frame)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    const CarveConfig *config = config_of(cuda);
+    const CarveImage pinned = image_in(cuda, cuda->pinned, config->in, CARVE_MEMORY_HOST);
+    const CarveImage held =
+        image_in(cuda, cuda->frames + slot * carve_image_memory(config->format, config->in),
+                 config->in, CARVE_MEMORY_CUDA);
+
+    if (frame->planes[0].memory == CARVE_MEMORY_CUDA)
+        return *frame;
+    for (int i = 0; i < frame->n_planes; i++) {
+        carve_cuda_stage(cuda->stream.gpu, pinned.planes[i], frame->planes[i]);
+        carve_cuda_copy(&cuda->stream, held.planes[i], pinned.planes[i]);
     }
-    if (device->retained)
-        device->driver.cuDevicePrimaryCtxRelease(device->device);
+    return held;
+}
+
+static CarveImage cuda_target(CarveDevice *device, const CarveImage *frame)
+{
+    return frame->planes[0].memory == CARVE_MEMORY_CUDA ? *frame
+                                                        : ((CarveCudaDevice *)device)->result;
+}
+
+static void cuda_deliver(CarveDevice *device, const CarveImage *frame)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    const CarveImage pinned = image_in(cuda, cuda->pinned, config_of(cuda)->out, CARVE_MEMORY_HOST);
+    const int n_copies = frame->planes[0].memory == CARVE_MEMORY_HOST ? frame->n_planes : 0;
+
+    for (int i = 0; i < n_copies; i++)
+        carve_cuda_copy(&cuda->stream, pinned.planes[i], cuda->result.planes[i]);
+    if (!carve_cuda_wait(&cuda->stream))
+        return;
+    for (int i = 0; i < n_copies; i++)
+        carve_cuda_stage(cuda->stream.gpu, frame->planes[i], pinned.planes[i]);
+}
+
+static bool cuda_reserve(CarveDevice *device, size_t bytes, size_t host_bytes)
+{
+    CarveCudaGpu *gpu = ((CarveCudaDevice *)device)->stream.gpu;
+
+    device->room = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, bytes);
+    device->host_room = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, host_bytes);
+    if (gpu->driver.status == CARVE_ERROR_MEMORY)
+        carve_cuda_fail_for_memory(&gpu->driver, bytes);
+    return device->host_room;
+}
+
+static bool cuda_transfer(CarveDevice *device, CarvePlane dst, CarvePlane src)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+
+    carve_cuda_copy(&cuda->stream, dst, src);
+    return carve_cuda_wait(&cuda->stream);
+}
+
+static void *twin_of(const CarveCudaDevice *cuda, const void *shared)
+{
+    return cuda->twin + ((const uint8_t *)shared - cuda->base.shared);
+}
+
+static CarvePlane on_device(const CarveCudaDevice *cuda, CarvePlane plane)
+{
+    if (plane.data && plane.memory == CARVE_MEMORY_HOST) {
+        plane.data = twin_of(cuda, plane.data);
+        plane.memory = CARVE_MEMORY_CUDA;
+    }
+    return plane;
+}
+
+static CarvePlane as_bytes(const void *shared, size_t bytes)
+{
+    return (CarvePlane){(uint8_t *)shared, (ptrdiff_t)bytes, (int)bytes, 1, 1, CARVE_MEMORY_HOST};
+}
+
+static void cuda_push(CarveDevice *device, const void *shared, size_t bytes)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    carve_cuda_copy(&cuda->stream, on_device(cuda, as_bytes(shared, bytes)),
+                    as_bytes(shared, bytes));
+}
+
+static bool cuda_pull(CarveDevice *device, void *shared, size_t bytes)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    carve_cuda_copy(&cuda->stream, as_bytes(shared, bytes),
+                    on_device(cuda, as_bytes(shared, bytes)));
+    return carve_cuda_wait(&cuda->stream);
+}
+
+static void cuda_shrink(CarveDevice *device, const CarveDownscaleArgs *shrink)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    CarveDownscaleArgs there = *shrink;
+
+    there.dst = on_device(cuda, there.dst);
+    carve_cuda_launch(&cuda->stream, cuda->stream.gpu->carve_downscale, &there,
+                      carve_plane_size(there.dst));
+}
+
+static void cuda_stencil(CarveDevice *device, CarveOp op, const CarveOpArgs *args)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    CarveCudaOp there = {op, *args};
+
+    there.args.dst = on_device(cuda, args->dst);
+    for (size_t i = 0; i < sizeof args->src / sizeof *args->src; i++)
+        there.args.src[i] = on_device(cuda, args->src[i]);
+    carve_cuda_launch(&cuda->stream, cuda->stream.gpu->carve_op, &there,
+                      carve_plane_size(args->dst));
+}
+
+static void cuda_resample(CarveDevice *device, const CarveResampleArgs *warp)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    CarveResampleArgs there = *warp;
+
+    there.knots = twin_of(cuda, warp->knots);
+    there.filters = twin_of(cuda, warp->filters);
+    carve_cuda_launch(&cuda->stream, cuda->stream.gpu->carve_resample_pixels, &there,
+                      carve_plane_size(there.dst));
+}
+
+static bool cuda_search(CarveDevice *device, const CarveGeneralDp *search)
+{
+    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
+    CarveGeneralDp there = *search;
+
+    *search->progress = (CarveDpProgress){search->guide.width, false};
+    cuda_push(device, search->progress, sizeof *search->progress);
+    there.progress = twin_of(cuda, search->progress);
+    carve_cuda_general_dp(&cuda->stream, there);
+    return cuda_pull(device, search->progress, sizeof *search->progress);
+}
+
+void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu)
+{
+    static const CarveDeviceOps ops = {
+        .prepare = cuda_prepare,
+        .begin = cuda_begin,
+        .end = cuda_end,
+        .hold = cuda_hold,
+        .target = cuda_target,
+        .deliver = cuda_deliver,
+        .reserve = cuda_reserve,
+        .transfer = cuda_transfer,
+        .search = cuda_search,
+        .push = cuda_push,
+        .pull = cuda_pull,
+        .shrink = cuda_shrink,
+        .op = cuda_stencil,
+        .resample = cuda_resample,
+    };
+
+    *cuda = (CarveCudaDevice){.base = {.ops = &ops, .room_memory = CARVE_MEMORY_CUDA},
+                              .stream.gpu = gpu};
 }

@@ -1,39 +1,28 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A GPU, with a context and the kernels loaded into it. */
+/* The device's side of carve/wide.h. The host's shared block is pinned, and has a twin there. */
 
 #ifndef CARVE_CUDA_DEVICE_H
 #define CARVE_CUDA_DEVICE_H
 
-#include "carve/team.h"
-#include "cuda/driver.h"
-#include "cuda/kernels.h"
+#include "cuda/launch.h"
 
 typedef struct CarveCudaDevice {
-    CarveCudaDriver driver;
-    CUdevice device;
-    CUcontext context;
-    bool retained; /* the context is the device's primary one, not the caller's */
-    CUmodule module;
-#define CARVE_CUDA_MEMBER(name, threads) CUfunction name;
-    CARVE_CUDA_KERNELS(CARVE_CUDA_MEMBER)
-#undef CARVE_CUDA_MEMBER
-    int n_resident; /* blocks that can surely run at once: one on each multiprocessor */
-    CarveTeam *copiers;
-    char description[CARVE_TEXT_SIZE];
+    CarveDevice base;
+    CarveCudaStream stream;
+    size_t shared_bytes;
+    uint8_t *twin;
+
+    uint8_t *pinned; /* a frame on its way up or down */
+    uint8_t *block;  /* on the device, for all that follows */
+
+    CarveImage result;
+    uint8_t *frames; /* one for each slot */
 } CarveCudaDevice;
 
-/* Must be closed even if it fails. */
-CarveStatus carve_cuda_device_open(CarveCudaDevice *device, CarveContext *context);
-void carve_cuda_device_close(CarveCudaDevice *device);
+void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu);
 
-/* Copies a frame to or from pinned memory. Several threads do, as one is slower than the bus. */
-void carve_cuda_stage(const CarveCudaDevice *device, CarvePlane dst, CarvePlane src);
-
-/* Makes the context current on this thread, even after a failure, so that things can be freed. */
-bool carve_cuda_enter(CarveCudaDevice *device);
-
-/* Undoes a successful carve_cuda_enter(), and returns the driver's status. */
-CarveStatus carve_cuda_leave(CarveCudaDevice *device);
+/* The context must be current. */
+void carve_cuda_device_clear(CarveCudaDevice *cuda);
 
 #endif

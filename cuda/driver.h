@@ -7,7 +7,7 @@
 
 #include <cuda.h>
 
-#include "carve/backend.h"
+#include "carve/backend/backend.h"
 
 /* cuda.h renames some of these to their current versions, such as cuMemAlloc_v2. */
 #define CARVE_CUDA_FUNCTIONS(X)                                                                    \

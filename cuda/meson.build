@@ -16,7 +16,7 @@ endif
 summary('CUDA back end', have_cuda ? 'yes' : 'no, CPU only (it needs nvcc 12.8 or later)')
 
 if not have_cuda
-  cuda_sources = files('absent.c')
+  cuda_sources = files('stub.c')
   cuda_dep = declare_dependency()
   subdir_done()
 endif
@@ -44,7 +44,7 @@ if get_option('werror')
 endif
 
 fatbin = custom_target('fatbin',
-  input: 'kernels.cu',
+  input: 'kernels/kernels.cu',
   output: 'kernels.fatbin',
   depfile: 'kernels.d',
   command: [nvcc, nvcc_args, '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'],
@@ -56,7 +56,7 @@ fatbin_h = custom_target('fatbin.h',
   command: [bin2c, '--const', '--static', '--type', 'longlong', '--name', 'carve_cuda_fatbin', '@INPUT@'],
 )
 
-cuda_sources = [files('backend.c', 'device.c', 'driver.c', 'pass.c', 'slot.c', 'stream.c', 'wide.c'), fatbin_h]
+cuda_sources = [files('backend.c', 'device.c', 'driver.c', 'exact_frame.c', 'gpu.c', 'launch.c', 'stream.c'), fatbin_h]
 cuda_dep = declare_dependency(
   compile_args: cuda_include,
   dependencies: cc.find_library('dl', required: false),

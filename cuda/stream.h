@@ -6,21 +6,21 @@
 #ifndef CARVE_CUDA_STREAM_H
 #define CARVE_CUDA_STREAM_H
 
-#include "cuda/device.h"
+#include "cuda/gpu.h"
 
 typedef struct CarveCudaStream {
-    CarveCudaDevice *device;
+    CarveCudaGpu *gpu;
     CUstream stream;
     CUevent done;
 } CarveCudaStream;
 
 /* Must be closed even if it fails. Closing waits for the work. */
-void carve_cuda_stream_open(CarveCudaStream *stream, CarveCudaDevice *device);
+void carve_cuda_stream_open(CarveCudaStream *stream, CarveCudaGpu *gpu);
 void carve_cuda_stream_close(CarveCudaStream *stream);
 
 /* Device memory, or pinned memory on the host. NULL on failure. Freeing takes NULL. */
-void *carve_cuda_alloc(CarveCudaDevice *device, CarveMemory memory, size_t bytes);
-void carve_cuda_free(CarveCudaDevice *device, CarveMemory memory, void *block);
+void *carve_cuda_alloc(CarveCudaGpu *gpu, CarveMemory memory, size_t bytes);
+void carve_cuda_free(CarveCudaGpu *gpu, CarveMemory memory, void *block);
 
 /* A plane on the host must be pinned. Returns `dst`. */
 CarvePlane carve_cuda_copy(CarveCudaStream *stream, CarvePlane dst, CarvePlane src);

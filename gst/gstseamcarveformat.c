@@ -2,7 +2,7 @@
 
 #include "gstseamcarveformat.h"
 
-#include "carve/formats.h"
+#include "carve/base/format_table.h"
 
 #if G_BYTE_ORDER == G_LITTLE_ENDIAN
 #define GST_VIDEO_FORMAT_NATIVE(name) GST_VIDEO_FORMAT_##name##LE

@@ -1,19 +1,21 @@
 support_dep = declare_dependency(
   link_with: static_library('support',
     'support/carving.c',
+    'support/checkdsp.c',
     'support/film.c',
     'support/picture.c',
     'support/reference.c',
     'support/scene.c',
     'support/test.c',
-    'support/trial.c',
     'support/video.c',
     dependencies: carve_dep,
   ),
   dependencies: carve_dep,
 )
 
+subdir('dsp')
 subdir('unit')
+subdir('behaviour')
 subdir('golden')
 subdir('cuda')
 subdir('element')

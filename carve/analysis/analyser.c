@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "carve/shape.h"
+#include "carve/plan/shape.h"
 
 enum {
     TOP = CARVE_N_LEVELS - 1,
@@ -81,24 +81,24 @@ void carve_analyser_layout(CarveAnalyser *a, CarveArena *shared, const CarveCont
     for (int level = 0; level < CARVE_N_LEVELS; level++) {
         const CarveSize size = {fine.width >> level, fine.height >> level};
         a->luma[level] = level ? carve_take_plane(shared, size, 1) : a->thumbnail.luma;
-        a->textures[0][level] = carve_take_texture(shared, size);
-        a->textures[1][level] = carve_take_texture(shared, size);
+        a->textures[0][level] = carve_take_highpass(shared, size);
+        a->textures[1][level] = carve_take_highpass(shared, size);
         carve_flow_layout(&a->flows[level], shared, size);
-        a->flows[level].kernels = context->kernels;
+        a->flows[level].dsp = context->dsp;
     }
-    carve_shots_layout(&a->shots, shared, context->kernels, carve_plane_size(a->luma[TOP]));
+    carve_cut_detector_layout(&a->shots, shared, context->dsp, carve_plane_size(a->luma[TOP]));
     a->colours = carve_take_plane(shared, grid, sizeof(CarvePixel));
     a->scratch = carve_arena_take(shared, (size_t)fine.width * fine.height, sizeof(int16_t));
     a->context = context;
     a->findings = carve_take_findings(shared, grid);
-    a->cued = carve_take_field(shared, grid);
+    a->cued = carve_take_floats(shared, grid);
     for (int i = 0; i < 2; i++) {
         a->diffused[i] =
             carve_take_plane(shared, carve_plane_size(a->thumbnail.cells), sizeof(CarvePixel));
         a->diffused_luma[i] = carve_take_plane(shared, fine, 1);
     }
     for (int i = 0; i < CARVE_N_CUES; i++) {
-        a->evidence[i] = carve_take_field(shared, grid);
+        a->evidence[i] = carve_take_floats(shared, grid);
         if (cues[i].cue->layout)
             cues[i].cue->layout(a->cues[i], shared, &a->thumbnail);
     }
@@ -144,7 +144,7 @@ static const CarveFlow *follow(CarveAnalyser *a)
     for (int level = TOP; level >= 0; level--) {
         CarveFlow *flow = &a->flows[level];
 
-        carve_texture_make(a->textures[a->turn][level], a->luma[level], a->scratch);
+        carve_highpass(a->textures[a->turn][level], a->luma[level], a->scratch);
         flow->now = a->textures[a->turn][level];
         flow->before = a->textures[!a->turn][level];
         if (a->has_textures && level == TOP)
@@ -155,23 +155,23 @@ static const CarveFlow *follow(CarveAnalyser *a)
     return a->has_textures ? a->flows : NULL;
 }
 
-static void add_squares(CarveField sum, CarveField evidence, float weight)
+static void add_squares(CarveFloatPlane sum, CarveFloatPlane evidence, float weight)
 {
-    for (int i = 0; i < carve_field_count(sum); i++)
+    for (int i = 0; i < carve_floats_count(sum); i++)
         sum.data[i] += weight * carve_square(evidence.data[i]);
 }
 
 static void combine(const CarveAnalyser *a, const CarveControls *controls)
 {
-    const CarveField sum = carve_layer(a->findings, CARVE_LAYER_IMPORTANCE);
-    const CarveField lines = carve_layer(a->findings, CARVE_LAYER_LINES),
-                     slants = carve_layer(a->findings, CARVE_LAYER_SLANTS);
+    const CarveFloatPlane sum = carve_layer(a->findings, CARVE_LAYER_IMPORTANCE);
+    const CarveFloatPlane lines = carve_layer(a->findings, CARVE_LAYER_LINES),
+                          slants = carve_layer(a->findings, CARVE_LAYER_SLANTS);
     const CarveMode mode = a->context->params.mode;
     const float loss = carve_shape(&a->context->config, mode).vertical ? carved_top_loss : top_loss;
     const float line_weight = weight_of(CARVE_CUE_line, controls, mode);
 
-    carve_field_fill(sum, least_importance);
-    carve_field_fill(a->cued, 0);
+    carve_floats_fill(sum, least_importance);
+    carve_floats_fill(a->cued, 0);
     for (int i = 0; i < CARVE_N_CUES; i++)
         add_squares(cues[i].control == CARVE_NO_WEIGHT ? sum : a->cued, a->evidence[i],
                     cues[i].importance * weight_of(i, controls, mode));
@@ -186,30 +186,30 @@ static void combine(const CarveAnalyser *a, const CarveControls *controls)
     }
 }
 
-static bool denoise(CarveAnalyser *a, CarveWide *wide, const CarveControls *controls)
+static bool denoise(CarveAnalyser *a, CarveDevice *device, const CarveControls *controls)
 {
     const int n_steps = controls->denoise >= 0                        ? controls->denoise
                         : a->context->params.mode == CARVE_MODE_EXACT ? 0
                                                                       : USUAL_DENOISE;
 
-    a->cells = carve_diffuse(wide, a->thumbnail.cells, a->diffused, n_steps);
-    if (n_steps && !carve_pull_plane(wide, a->cells))
+    a->cells = carve_diffuse(device, a->thumbnail.cells, a->diffused, n_steps);
+    if (n_steps && !carve_pull_plane(device, a->cells))
         return false;
     if (!n_steps || !is_needed(a, CARVE_CUE_motion, controls))
         return true;
 
-    const CarvePlane luma = carve_diffuse(wide, a->thumbnail.luma, a->diffused_luma, n_steps);
-    if (!carve_pull_plane(wide, luma))
+    const CarvePlane luma = carve_diffuse(device, a->thumbnail.luma, a->diffused_luma, n_steps);
+    if (!carve_pull_plane(device, luma))
         return false;
     build_pyramid(a, luma);
     return true;
 }
 
-static void study(CarveAnalyser *a, CarveWide *wide, const CarveControls *controls)
+static void study(CarveAnalyser *a, CarveDevice *device, const CarveControls *controls)
 {
     const bool follows = is_needed(a, CARVE_CUE_motion, controls);
     CarveScene scene = {
-        .wide = wide,
+        .device = device,
         .energy = controls->energy,
         .cells = a->cells,
         .colours = a->colours,
@@ -222,36 +222,37 @@ static void study(CarveAnalyser *a, CarveWide *wide, const CarveControls *contro
     a->has_textures = follows;
     halve_cells(a->colours, a->cells);
     if (scene.flow)
-        scene.camera = carve_camera_fit(scene.flow);
+        scene.camera = carve_fit_global_motion(scene.flow);
     for (int i = 0; i < CARVE_N_CUES; i++) {
-        carve_field_fill(a->evidence[i], 0);
+        carve_floats_fill(a->evidence[i], 0);
         if (is_needed(a, i, controls))
             cues[i].cue->measure(a->cues[i], &scene, a->evidence[i]);
     }
     combine(a, controls);
 }
 
-CarveSighting carve_analyser_see(CarveAnalyser *a, CarveWide *wide, const CarveImage *frame,
+CarveSighting carve_analyser_see(CarveAnalyser *a, CarveDevice *device, const CarveImage *frame,
                                  const CarveControls *controls, int64_t step)
 {
-    CarveSighting sighting = {CARVE_BLIND, false};
+    CarveSighting sighting = {CARVE_BLANK, false};
 
     a->since_key += step;
-    if (!carve_thumbnail_make(&a->thumbnail, wide, frame))
+    if (!carve_thumbnail_make(&a->thumbnail, device, frame))
         return sighting;
     build_pyramid(a, a->thumbnail.luma);
     sighting.verdict =
-        carve_shots_judge(&a->shots, a->luma[TOP], a->thumbnail.cells, (float)step / CARVE_SECOND);
+        carve_detect_cut(&a->shots, a->luma[TOP], a->thumbnail.cells, (float)step / CARVE_SECOND);
     if (sighting.verdict == CARVE_NEW_SHOT) {
         a->has_textures = false;
         a->n_keys = 0;
     }
 
     /* A shot's second frame is a key too, so that motion counts as soon as it can. */
-    sighting.is_key = sighting.verdict != CARVE_BLIND &&
-                      (a->n_keys < 2 || a->since_key >= KEY_INTERVAL) && denoise(a, wide, controls);
+    sighting.is_key = sighting.verdict != CARVE_BLANK &&
+                      (a->n_keys < 2 || a->since_key >= KEY_INTERVAL) &&
+                      denoise(a, device, controls);
     if (sighting.is_key) {
-        study(a, wide, controls);
+        study(a, device, controls);
         a->n_keys = carve_min(a->n_keys + 1, 2);
         a->since_key = 0;
     }

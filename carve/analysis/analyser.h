@@ -5,9 +5,9 @@
 #ifndef CARVE_ANALYSIS_ANALYSER_H
 #define CARVE_ANALYSIS_ANALYSER_H
 
-#include "carve/analysis/cue.h"
-#include "carve/analysis/shots.h"
-#include "carve/context.h"
+#include "carve/analysis/cues/cue.h"
+#include "carve/analysis/cut_detect.h"
+#include "carve/backend/context.h"
 
 /* What a key comes to. Its findings are these fields, one below the other. */
 typedef enum CarveLayer {
@@ -17,32 +17,32 @@ typedef enum CarveLayer {
     CARVE_N_LAYERS,
 } CarveLayer;
 
-static inline CarveField carve_take_findings(CarveArena *arena, CarveSize grid)
+static inline CarveFloatPlane carve_take_findings(CarveArena *arena, CarveSize grid)
 {
-    return carve_take_field(arena, (CarveSize){grid.width, grid.height * CARVE_N_LAYERS});
+    return carve_take_floats(arena, (CarveSize){grid.width, grid.height * CARVE_N_LAYERS});
 }
 
-static inline CarveField carve_layer(CarveField findings, CarveLayer layer)
+static inline CarveFloatPlane carve_layer(CarveFloatPlane findings, CarveLayer layer)
 {
     findings.height /= CARVE_N_LAYERS;
-    findings.data += (int)layer * carve_field_count(findings);
+    findings.data += (int)layer * carve_floats_count(findings);
     return findings;
 }
 
 typedef struct CarveSighting {
-    CarveVerdict verdict;
+    CarveCutDecision verdict;
     bool is_key; /* the findings and all they come from are new */
 } CarveSighting;
 
 typedef struct CarveAnalyser {
-    CarveField findings, evidence[CARVE_N_CUES];
-    CarveField cued;  /* the weighted sum of the cues that have a control */
-    CarvePlane cells; /* as the cues saw them */
+    CarveFloatPlane findings, evidence[CARVE_N_CUES];
+    CarveFloatPlane cued; /* the weighted sum of the cues that have a control */
+    CarvePlane cells;     /* as the cues saw them */
     CarveThumbnail thumbnail;
 
     /* Private. */
     const CarveContext *context;
-    CarveShots shots;
+    CarveCutDetector shots;
     CarvePlane diffused[2], diffused_luma[2];
     CarvePlane luma[CARVE_N_LEVELS], colours;
     CarvePlane textures[2][CARVE_N_LEVELS]; /* of the last two keys, in turn */
@@ -78,7 +78,8 @@ CarveView carve_cue_view(CarveCueId cue);
 bool carve_uses_cues(const CarveControls *controls, CarveMode mode);
 
 /* `frame` is held by `wide`, and comes `step` nanoseconds after the last. */
-CarveSighting carve_analyser_see(CarveAnalyser *analyser, CarveWide *wide, const CarveImage *frame,
-                                 const CarveControls *controls, int64_t step);
+CarveSighting carve_analyser_see(CarveAnalyser *analyser, CarveDevice *device,
+                                 const CarveImage *frame, const CarveControls *controls,
+                                 int64_t step);
 
 #endif

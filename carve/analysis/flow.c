@@ -31,7 +31,7 @@ void carve_flow_layout(CarveFlow *flow, CarveArena *arena, CarveSize texture)
 CARVE_INLINE Block block_at(const CarveFlow *flow, int x, int y)
 {
     const int left = x * CARVE_FLOW_STEP - INSET, top = y * CARVE_FLOW_STEP - INSET,
-              room = CARVE_TEXTURE_MARGIN - 1;
+              room = CARVE_HIGHPASS_MARGIN - 1;
     return (Block){
         flow,
         carve_row(flow->now, top) + left,
@@ -53,7 +53,7 @@ CARVE_INLINE void compare(const Block *block, int *differences, const CarveOffse
 
     for (int i = 0; i < n; i++)
         others[i] = block->before + offsets[i].y * stride + offsets[i].x;
-    block->flow->kernels->compare(differences, block->now, others, n, stride);
+    block->flow->dsp->image.sad(differences, block->now, others, n, stride);
 }
 
 int carve_flow_difference(const CarveFlow *flow, int x, int y, CarveOffset offset)
@@ -152,7 +152,7 @@ CARVE_INLINE CarveOffset doubled(const CarveFlow *coarse, int x, int y)
         &coarse->matches[carve_clamp(y, 0, coarse->height - 1) * coarse->width +
                          carve_clamp(x, 0, coarse->width - 1)];
     /* Truncation rounds down once the numbers are positive. */
-    const int bias = CARVE_MAX_SMALL_SIDE;
+    const int bias = CARVE_MAX_THUMBNAIL_SIDE;
     return (CarveOffset){(int)(2 * match->x + (bias + 0.5f)) - bias,
                          (int)(2 * match->y + (bias + 0.5f)) - bias};
 }

@@ -5,8 +5,8 @@
 #ifndef CARVE_ANALYSIS_FLOW_H
 #define CARVE_ANALYSIS_FLOW_H
 
-#include "carve/analysis/texture.h"
-#include "carve/kernels.h"
+#include "carve/analysis/highpass.h"
+#include "carve/dsp/dsp.h"
 
 enum {
     CARVE_FLOW_STEP = 4, /* pixels between the middles of blocks, which overlap */
@@ -25,7 +25,7 @@ typedef struct CarveMatch {
 
 /* Of one level. */
 typedef struct CarveFlow {
-    const CarveKernels *kernels;
+    const CarveDsp *dsp;
     CarvePlane now, before; /* textures */
     CarveMatch *matches;
     int width, height; /* in blocks */

@@ -5,7 +5,7 @@
 #ifndef CARVE_ANALYSIS_HISTOGRAM_H
 #define CARVE_ANALYSIS_HISTOGRAM_H
 
-#include "carve/stencils.h"
+#include "carve/ops/op_table.h"
 
 enum {
     CARVE_HISTOGRAM_BINS = 8 * 8 * 8,

@@ -5,7 +5,7 @@
 #ifndef CARVE_ANALYSIS_THUMBNAIL_H
 #define CARVE_ANALYSIS_THUMBNAIL_H
 
-#include "carve/wide.h"
+#include "carve/backend/device.h"
 
 typedef struct CarveThumbnail {
     const CarveFormatInfo *format;
@@ -24,7 +24,7 @@ void carve_thumbnail_layout(CarveThumbnail *thumbnail, CarveArena *shared, Carve
                             CarveSize size);
 
 /* Sets the luma and the cells, and pulls both. */
-bool carve_thumbnail_make(const CarveThumbnail *thumbnail, CarveWide *wide,
+bool carve_thumbnail_make(const CarveThumbnail *thumbnail, CarveDevice *device,
                           const CarveImage *frame);
 
 #endif

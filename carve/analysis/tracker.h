@@ -5,7 +5,7 @@
 #ifndef CARVE_ANALYSIS_TRACKER_H
 #define CARVE_ANALYSIS_TRACKER_H
 
-#include "carve/common.h"
+#include "carve/base/common.h"
 
 typedef struct CarveTrack {
     CarveBox box;   /* as last seen, within the frame */

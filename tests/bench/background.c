@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "carve/analysis/background.h"
-#include "carve/cpu_wide.h"
+#include "carve/analysis/cues/background.h"
+#include "carve/cpu/device.h"
 #include "tests/bench/bench.h"
 
 int main(int argc, char **argv)
@@ -23,21 +23,21 @@ int main(int argc, char **argv)
         bench_fail("usage", "bench-background WIDTH HEIGHT SECONDS_A_FRAME <CELLS >FOREGROUND");
 
     const Picture cells = picture_new(CARVE_FORMAT_RGBA, size, 0);
-    CarveKernels kernels;
-    CarveContext context = {.kernels = &kernels};
-    CarveTeam *team = carve_team_new(1);
-    CarveCpuWide cpu;
+    CarveDsp dsp;
+    CarveContext context = {.dsp = &dsp};
+    CarveThreadPool *team = carve_pool_new(1);
+    CarveCpuDevice cpu;
     CarveBackground model;
     CarveArena arena = {0};
     double ms = 0;
     int n = 0;
 
-    carve_kernels_init(&kernels, CARVE_SIMD_AVX512);
+    carve_dsp_init(&dsp, CARVE_SIMD_AVX512);
     carve_background_layout(&model, &arena, size);
     if (!team || !carve_arena_allocate(&arena))
         bench_fail("bench-background", "out of memory");
     carve_background_layout(&model, &arena, size);
-    carve_cpu_wide_init(&cpu, &context, team);
+    carve_cpu_device_init(&cpu, &context, team);
 
     for (; fread(cells.plane.data, cells.plane.stride * size.height, 1, stdin) == 1; n++) {
         const double start = bench_ms();
@@ -48,7 +48,7 @@ int main(int argc, char **argv)
         fwrite(model.foreground.data, size.width, size.height, stdout);
     }
     fprintf(stderr, "%f\n", ms / carve_max(n, 1));
-    carve_team_free(team);
+    carve_pool_free(team);
     carve_arena_free(&arena);
     picture_free(cells);
     return 0;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "carve/clock.h"
+#include "carve/base/clock.h"
 
 enum {
     MAX_FRAMES = 256,

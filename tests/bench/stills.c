@@ -8,8 +8,8 @@
 
 #include <stdio.h>
 
-#include "carve/clock.h"
-#include "carve/exact.h"
+#include "carve/base/clock.h"
+#include "carve/cpu/exact_frame.h"
 #include "tests/bench/bench.h"
 #include "tests/support/reference.h"
 
@@ -38,29 +38,29 @@ static CarveProfile profile_carving(Contender contender, Picture picture, Pictur
     const CarveConfig config = {
         .format = picture.format, .in = picture_size(picture), .out = picture_size(result)};
     const atomic_bool interrupted = false;
-    CarveTeam *team = carve_team_new(carve_count_threads(contender.n_threads));
-    CarveKernels kernels;
-    CarveExact exact;
+    CarveThreadPool *team = carve_pool_new(carve_count_threads(contender.n_threads));
+    CarveDsp dsp;
+    CarveCpuFrame exact;
     CarveProfile best = {0};
 
-    if (!team || !carve_exact_init(&exact, &config))
+    if (!team || !carve_cpu_frame_init(&exact, &config))
         bench_fail("libcarve", "out of memory");
-    carve_kernels_init(&kernels, contender.simd);
+    carve_dsp_init(&dsp, contender.simd);
     for (int round = 0; round < ROUNDS; round++) {
         CarveProfile profile = {.since = carve_now()};
-        exact.crew = (CarveCrew){&kernels, carve_team_loop(team, 0),
-                                 carve_exact_threads(&config, carve_team_size(team)), &interrupted,
-                                 &profile};
-        CarveJob job = {.run = carve_exact_analyse, .context = &exact};
+        exact.frame_context = (CarveFrameContext){
+            &dsp, carve_pool_parallel_for(team, 0),
+            carve_cpu_frame_threads(&config, carve_pool_size(team)), &interrupted, &profile};
+        CarveJob job = {.run = carve_cpu_frame_carve, .context = &exact};
         exact.input = picture.plane;
-        carve_team_submit(team, &job);
-        carve_team_wait(team, &job);
-        carve_exact_render(&exact, result.plane);
+        carve_pool_submit(team, &job);
+        carve_pool_wait(team, &job);
+        carve_cpu_frame_write(&exact, result.plane);
         if (round == 0 || total_ms(&profile) < total_ms(&best))
             best = profile;
     }
-    carve_exact_clear(&exact);
-    carve_team_free(team);
+    carve_cpu_frame_clear(&exact);
+    carve_pool_free(team);
     return best;
 }
 

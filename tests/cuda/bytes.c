@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "cuda/pass.h"
+#include "cuda/launch.h"
 #include "tests/support/carving.h"
 #include "tests/support/test.h"
 #include "tests/support/video.h"
@@ -129,7 +129,7 @@ static void carve_at_once(CarveEngine *const engines[2], CarveConfig config, Car
     }
 }
 
-static CarvePlane new_plane(CarveCudaDevice *device, CarveMemory memory, CarveSize size)
+static CarvePlane new_plane(CarveCudaGpu *device, CarveMemory memory, CarveSize size)
 {
     const ptrdiff_t stride = 3 * size.width + 1;
     uint8_t *data = carve_cuda_alloc(device, memory, stride * size.height);
@@ -142,10 +142,10 @@ static void two_engines_carve_device_frames_in_the_callers_context(void)
 {
     const CarveConfig config = {.format = CARVE_FORMAT_RGB, .in = {71, 40}, .out = {63, 37}};
     CarveContext context = {0};
-    CarveCudaDevice device;
+    CarveCudaGpu device;
     CarveCudaStream stream;
 
-    CHECK_EQUAL(carve_cuda_device_open(&device, &context), CARVE_OK);
+    CHECK_EQUAL(carve_cuda_gpu_open(&device, &context), CARVE_OK);
     CHECK(carve_cuda_enter(&device));
     carve_cuda_stream_open(&stream, &device);
     /* The input, and a result of each mode; then one more, to bring results back in. */
@@ -178,7 +178,7 @@ static void two_engines_carve_device_frames_in_the_callers_context(void)
         carve_cuda_free(&device, CARVE_MEMORY_CUDA, there[i].data);
     carve_cuda_stream_close(&stream);
     CHECK_EQUAL(carve_cuda_leave(&device), CARVE_OK);
-    carve_cuda_device_close(&device);
+    carve_cuda_gpu_close(&device);
 }
 
 static void seams_can_be_split_over_launches(void)

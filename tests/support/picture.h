@@ -5,7 +5,7 @@
 #ifndef TESTS_PICTURE_H
 #define TESTS_PICTURE_H
 
-#include "carve/format.h"
+#include "carve/base/format.h"
 #include "tests/support/random.h"
 
 typedef struct Picture {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "carve/copy.h"
-#include "carve/stencils.h"
+#include "carve/base/plane_copy.h"
+#include "carve/ops/op_table.h"
 #include "tests/support/test.h"
 
 /* Differs from one plane to the next, so that no result can depend on it unseen. */

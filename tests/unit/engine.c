@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "carve/exact.h"
+#include "carve/cpu/exact_frame.h"
 #include "tests/support/carving.h"
 #include "tests/support/reference.h"
 #include "tests/support/test.h"
@@ -297,7 +297,7 @@ static void working_memory_is_at_most_12_bytes_a_pixel(void)
         test_case("%dx%d", config.in.width, config.in.height);
         config.out.width = carve_min(config.out.width, config.in.width);
         config.out.height = carve_min(config.out.height, config.in.height);
-        CHECK(carve_exact_memory(&config) <= (size_t)12 * config.in.width * config.in.height);
+        CHECK(carve_cpu_frame_memory(&config) <= (size_t)12 * config.in.width * config.in.height);
     }
 }
 

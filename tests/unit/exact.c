@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "carve/energy.h"
-#include "carve/seams.h"
+#include "carve/ops/energy.h"
+#include "carve/seam/dp.h"
 #include "tests/support/carving.h"
 #include "tests/support/reference.h"
 #include "tests/support/test.h"
@@ -45,7 +45,7 @@ static void costs_have_their_known_values(void)
 {
     static const int expected[16] = {1, 2, 3, 4, 6, 7, 9, 11, 15, 16, 18, 21, 28, 29, 31, 34};
     int cells[16];
-    CarveKernels kernels;
+    CarveDsp dsp;
 
     for (int i = 0; i < 16; i++)
         cells[i] = i + 1;
@@ -53,20 +53,20 @@ static void costs_have_their_known_values(void)
     CHECK(!memcmp(cells, expected, sizeof cells));
 
     /* The engine keeps the bottom row, so each row is checked as the bottom of a lower grid. */
-    carve_kernels_init(&kernels, CARVE_SIMD_AVX512);
+    carve_dsp_init(&dsp, CARVE_SIMD_AVX512);
     for (int height = 1; height <= 4; height++) {
         CarveArena arena = {0};
-        CarveSeams seams;
-        carve_seams_layout(&seams, &arena, (CarveSize){4, height});
+        CarveDp seams;
+        carve_dp_layout(&seams, &arena, (CarveSize){4, height});
         CHECK(carve_arena_allocate(&arena));
-        carve_seams_layout(&seams, &arena, (CarveSize){4, height});
-        carve_seams_reset(&seams, &kernels);
+        carve_dp_layout(&seams, &arena, (CarveSize){4, height});
+        carve_dp_reset(&seams, &dsp);
         for (int y = 0; y < height; y++) {
-            uint16_t *row = carve_seams_new_row(&seams, y);
+            uint16_t *row = carve_dp_new_row(&seams, y);
             for (int x = 0; x < 4; x++)
                 row[x] = 4 * y + x + 1;
         }
-        carve_seams_update(&seams, 0, NULL, 1);
+        carve_dp_update(&seams, 0, NULL, 1);
         for (int x = 0; x < 4; x++)
             CHECK_EQUAL(seams.cost[seams.n_bands][x], expected[4 * (height - 1) + x]);
         carve_arena_free(&arena);

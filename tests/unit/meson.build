@@ -1,9 +1,6 @@
-# These judge where maps go, and take minutes in the slow builds, which leave them to the soak suite.
-footage = ['cues', 'reframe', 'steady', 'steering']
-
-foreach name : footage + ['engine', 'exact', 'kernels', 'render', 'team', 'wide']
+foreach name : ['engine', 'exact', 'filters', 'render', 'thread_pool']
   test(name, executable(name, name + '.c', dependencies: support_dep),
-    suite: name in footage ? 'slow' : 'unit', protocol: 'tap', timeout: 300)
+    suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach
 
 wrapped = []

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "carve/places.h"
-#include "carve/warp.h"
+#include "carve/ops/resample.h"
+#include "carve/values/map.h"
 #include "tests/support/test.h"
 #include "tests/support/video.h"
 
@@ -177,10 +177,10 @@ static void check_engines_of(CarveMode mode)
 static void the_map_of_the_narrowest_window_is_monotone(void)
 {
     static CarveMap map;
-    static CarveKnots knots;
+    static CarveMesh knots;
 
-    carve_map_evenly(knots, CARVE_MAX_SIDE, (CarveWindow){0, 1.0 / CARVE_MAX_SIDE});
-    carve_places_from_knots(map.across, knots, CARVE_MAX_SIDE, CARVE_MAX_SIDE);
+    carve_uniform_mesh(knots, CARVE_MAX_SIDE, (CarveWindow){0, 1.0 / CARVE_MAX_SIDE});
+    carve_invert_mesh(map.across, knots, CARVE_MAX_SIDE, CARVE_MAX_SIDE);
     check_maps_agree(&map, &map);
 }
 

@@ -7,7 +7,7 @@
 #include "language.hh"
 #include "state.hh"
 
-#include "cuda/kernels.cu"
+#include "cuda/kernels/kernels.cu"
 #include "probes.cuh"
 
 struct CUmod_st : Resource {

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What stands apart from the background: the minimum barrier distance. A path's barrier is the
+ * range of the values along it, and the background is what the border footprints over a low one.
+ * The bottom border is left out, as it cuts through most people. */
+
+#include "carve/analysis/cues/cue.h"
+
+enum {
+    N_SWEEPS = 3,
+};
+
+static const float chroma_weight = 2.5f; /* a step of Cb or Cr, in steps of luma */
+static const float faint_barrier = 30;   /* steps of luma */
+static const float rim_loss = 0.4f; /* at the left and right, where stray things stand out too */
+
+/* Y, Cb, Cr and a spare, each on its own best path. */
+typedef int16_t Channels __attribute__((vector_size(8)));
+
+typedef struct Path {
+    Channels value, low, high;
+} Path;
+
+typedef struct Saliency {
+    Path *paths;
+} Saliency;
+
+static void saliency_layout(void *self, CarveArena *shared, const CarveThumbnail *thumbnail)
+{
+    const CarveSize grid = carve_grid_size(thumbnail);
+    ((Saliency *)self)->paths =
+        carve_arena_take(shared, (size_t)grid.width * grid.height, sizeof(Path));
+}
+
+CARVE_INLINE Channels choose(Channels mask, Channels a, Channels b)
+{
+    return (a & mask) | (b & ~mask);
+}
+
+CARVE_INLINE void extend(Path *path, const Path *from)
+{
+    const Channels low = choose(from->low < path->value, from->low, path->value);
+    const Channels high = choose(from->high > path->value, from->high, path->value);
+    const Channels better = high - low < path->high - path->low;
+
+    path->low = choose(better, low, path->low);
+    path->high = choose(better, high, path->high);
+}
+
+/* `way` is 1 to go down and right, or -1. */
+static void sweep(Path *paths, int width, int height, int way)
+{
+    for (int i = 1; i < height; i++) {
+        Path *row = paths + (way > 0 ? i : height - 1 - i) * width;
+        for (int x = 1; x < width - 1; x++)
+            extend(&row[x], &row[x - way * width]);
+        for (int j = 1, x = way > 0 ? 1 : width - 2; j < width - 1; j++, x += way)
+            extend(&row[x], &row[x - way]);
+    }
+}
+
+static void saliency_measure(void *self, const CarveScene *scene, CarveFloatPlane evidence)
+{
+    Path *paths = ((Saliency *)self)->paths;
+    const int width = evidence.width, height = evidence.height;
+    const Channels unreached = {1024, 1024, 1024, 1024};
+
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            const uint32_t cell = carve_pixels(scene->colours, y)[x];
+            const Channels value = {(int16_t)carve_channel(cell, 0),
+                                    (int16_t)carve_channel(cell, 1),
+                                    (int16_t)carve_channel(cell, 2)};
+            const bool is_seed = x == 0 || y == 0 || x == width - 1;
+            paths[y * width + x] = (Path){value, value, is_seed ? value : unreached};
+        }
+    for (int i = 0; i < N_SWEEPS; i++)
+        sweep(paths, width, height, i % 2 ? -1 : 1);
+
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            const Channels barrier = paths[y * width + x].high - paths[y * width + x].low;
+            const float centrality = 1 - rim_loss * carve_square(carve_centred(x, width));
+            carve_floats_row(evidence, y)[x] =
+                centrality * ((float)barrier[0] + chroma_weight * (float)(barrier[1] + barrier[2]));
+        }
+    carve_floats_normalise(evidence,
+                           1.3f * carve_floats_contraharmonic_mean(evidence) + faint_barrier);
+}
+
+const CarveCue carve_saliency_cue = {sizeof(Saliency), saliency_layout, saliency_measure};

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One block of memory, handed out in pieces. Taking from an arena that has no block yet only
+ * counts the bytes, so the code that lays out a workspace also measures it. */
+
+#ifndef CARVE_BASE_ARENA_H
+#define CARVE_BASE_ARENA_H
+
+#include "carve/base/common.h"
+
+typedef struct CarveArena {
+    uint8_t *block;
+    size_t used;
+} CarveArena;
+
+/* Aligned to a cache line, and not cleared. NULL while measuring. */
+void *carve_arena_take(CarveArena *arena, size_t count, size_t size);
+
+/* Takes room for a plane without gaps between its rows. */
+CarvePlane carve_take_plane(CarveArena *arena, CarveSize size, int pixel_size);
+
+/* Gives the arena a block of the size that it has measured, and starts again from its beginning. */
+bool carve_arena_allocate(CarveArena *arena);
+
+void carve_arena_free(CarveArena *arena);
+
+#endif

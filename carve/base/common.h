@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The small types and sums that every part of the engine uses. */
+
+#ifndef CARVE_BASE_COMMON_H
+#define CARVE_BASE_COMMON_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "carve/carve.h"
+
+#ifdef __CUDACC__
+#define CARVE_INLINE static __host__ __device__ __forceinline__
+#else
+#define CARVE_INLINE static inline __attribute__((always_inline))
+#endif
+
+/* Before a short loop whose length is a constant. */
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define CARVE_UNROLL _Pragma("unroll")
+#else
+#define CARVE_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+#define CARVE_SECOND 1e9f /* nanoseconds */
+
+/* Four bytes, one of them alpha or padding, at any address. */
+typedef uint32_t CarvePixel __attribute__((aligned(1), may_alias));
+
+typedef struct CarvePlane {
+    uint8_t *data;
+    ptrdiff_t stride; /* bytes */
+    int width, height;
+    int pixel_size; /* bytes */
+    CarveMemory memory;
+} CarvePlane;
+
+/* The columns, or rows, from `begin` up to but without `end`. */
+typedef struct CarveSpan {
+    int begin, end;
+} CarveSpan;
+
+CARVE_INLINE int carve_min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+CARVE_INLINE int carve_max(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+CARVE_INLINE int carve_clamp(int value, int low, int high)
+{
+    return carve_min(carve_max(value, low), high);
+}
+
+CARVE_INLINE int carve_div_up(int a, int b)
+{
+    return (a + b - 1) / b;
+}
+
+CARVE_INLINE int carve_round_up(int a, int b)
+{
+    return carve_div_up(a, b) * b;
+}
+
+CARVE_INLINE CarveSpan carve_part(int length, int index, int n_parts)
+{
+    const CarveSpan part = {length * index / n_parts, length * (index + 1) / n_parts};
+    return part;
+}
+
+CARVE_INLINE CarveSpan carve_join(CarveSpan a, CarveSpan b)
+{
+    const CarveSpan both = {carve_min(a.begin, b.begin), carve_max(a.end, b.end)};
+    return both;
+}
+
+CARVE_INLINE float carve_minf(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+CARVE_INLINE float carve_maxf(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+CARVE_INLINE float carve_clampf(float value, float low, float high)
+{
+    return carve_minf(carve_maxf(value, low), high);
+}
+
+CARVE_INLINE float carve_square(float value)
+{
+    return value * value;
+}
+
+/* Of each byte, rounded up. */
+CARVE_INLINE uint32_t carve_mean_pixel(uint32_t a, uint32_t b)
+{
+    return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
+}
+
+/* The row of a frame that a row of a map stands for. */
+CARVE_INLINE int carve_map_line(int row, int height)
+{
+    return row * (height - 1) / (CARVE_MAP_ROWS - 1);
+}
+
+/* Of point `i` in a CarveMap's row, when nothing is carved. */
+CARVE_INLINE int carve_uniform_place(int i, int length)
+{
+    return i * length * CARVE_PLACE_UNIT / CARVE_KNOTS;
+}
+
+CARVE_INLINE bool carve_same_size(CarveSize a, CarveSize b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+CARVE_INLINE CarveSize carve_plane_size(CarvePlane plane)
+{
+    const CarveSize size = {plane.width, plane.height};
+    return size;
+}
+
+CARVE_INLINE uint8_t *carve_row(CarvePlane plane, int y)
+{
+    return plane.data + y * plane.stride;
+}
+
+#endif

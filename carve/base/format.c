@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/base/format.h"
+
+#include <string.h>
+
+#include "carve/base/format_table.h"
+
+#define LIST(...) __VA_ARGS__
+#define COUNT_PLANES(...) (sizeof((int[][3]){__VA_ARGS__}) / sizeof(int[3]))
+#define FORMAT(name, video, model, depth, planes, colours)                                         \
+    [CARVE_FORMAT_##name] = {                                                                      \
+        CARVE_MODEL_##model, {LIST depth}, COUNT_PLANES planes, {LIST planes}, {LIST colours}},
+#define ALIAS(name, video)
+
+static const CarveFormatInfo formats[CARVE_N_FORMATS] = {CARVE_FORMATS(FORMAT, ALIAS)};
+
+const CarveFormatInfo *carve_format_info(CarveFormat format)
+{
+    return (unsigned)format < CARVE_N_FORMATS ? &formats[format] : NULL;
+}
+
+uint32_t carve_colour_mask(CarveFormat format)
+{
+    uint8_t bytes[sizeof(CarvePixel)] = {0};
+    uint32_t mask;
+
+    for (int i = 0; i < 3; i++)
+        bytes[formats[format].colours[i].channel] = 0xff;
+    memcpy(&mask, bytes, sizeof mask);
+    return mask;
+}
+
+CarveImage carve_frame_image(const CarveFrame *frame, CarveFormat format, CarveSize size)
+{
+    const CarveFormatInfo *info = &formats[format];
+    CarveImage image = {.n_planes = info->n_planes};
+
+    for (int i = 0; i < info->n_planes; i++)
+        image.planes[i] = (CarvePlane){
+            .data = frame->data[i],
+            .stride = frame->stride[i],
+            .width = carve_div_up(size.width, 1 << info->planes[i].log_x),
+            .height = carve_div_up(size.height, 1 << info->planes[i].log_y),
+            .pixel_size = info->planes[i].n_channels * info->depth.bytes,
+            .memory = frame->memory,
+        };
+    return image;
+}
+
+CarveImage carve_take_image(CarveArena *arena, CarveFormat format, CarveSize size,
+                            CarveMemory memory)
+{
+    CarveImage image = carve_frame_image(&(CarveFrame){0}, format, size);
+
+    for (CarvePlane *plane = image.planes; plane < image.planes + image.n_planes; plane++) {
+        *plane =
+            carve_take_plane(arena, (CarveSize){plane->width, plane->height}, plane->pixel_size);
+        plane->memory = memory;
+    }
+    return image;
+}
+
+size_t carve_image_memory(CarveFormat format, CarveSize size)
+{
+    CarveArena arena = {0};
+    carve_take_image(&arena, format, size, CARVE_MEMORY_HOST);
+    return arena.used;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Copies between planes, straight or transposed. Pixels may go between three bytes and four. */
+
+#ifndef CARVE_BASE_PLANE_COPY_H
+#define CARVE_BASE_PLANE_COPY_H
+
+#include "carve/base/common.h"
+#include "carve/base/thread_pool.h"
+
+/* Each fills `rows` of `dst`. The fourth byte of a widened pixel is undefined. */
+void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows);
+void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows);
+
+/* All rows, with the help of idle threads. */
+void carve_copy_in_parts(CarveParallelFor *loop, CarvePlane dst, CarvePlane src);
+
+#endif

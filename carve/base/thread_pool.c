@@ -1,0 +1,319 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The pool is one OpenMP parallel region that lasts as long as the engine, opened by a thread of
+ * its own so that callers come and go. Between regions libgomp's threads spin for milliseconds, and
+ * only the environment can stop that, before the library loads. Inside the region they wait here.
+ */
+
+#include "carve/base/thread_pool.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "carve/base/clock.h"
+#include "carve/base/common.h"
+
+enum {
+    /* A helper looks for tasks this long before it sleeps: enough to bridge one seam's trace. */
+    SPIN_NS = 200000,
+    /* A wait this long for a task means that its thread lost the CPU. The loop's owner then works
+     * alone for SOLO_FACTOR times the wait, which bounds the share of time lost that way. */
+    STALL_NS = 1000000,
+    SOLO_FACTOR = 30,
+    TICKET_SHIFT = 16,
+};
+
+struct CarveParallelFor {
+    /* The number of tasks << TICKET_SHIFT | the next one to be claimed. */
+    _Alignas(64) atomic_uint ticket;
+    CarveTask *task;
+    void *context;
+    _Alignas(64) atomic_bool done[CARVE_MAX_TASKS];
+
+    /* The owner's alone. */
+    _Alignas(64) CarveThreadPool *pool;
+    bool offered;
+    int n_awaited;
+    int64_t solo_until;
+};
+
+struct CarveThreadPool {
+    pthread_t host;
+    int size;
+    CarveParallelFor *loops;
+
+    pthread_mutex_t lock;
+    pthread_cond_t work; /* for the pool: a job, a loop or the end has come */
+    pthread_cond_t news; /* for callers: the pool has started, or a job is done */
+    CarveJob *queue;
+    bool started, closing;
+
+    /* Written under the lock, and read without. */
+    atomic_int n_queued, n_running, n_helping, n_asleep;
+};
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Runs the loop's next task, if there is one. A claim keeps the owner from starting another loop,
+ * so `task` and `context` are read only after it. */
+static bool run_task(CarveParallelFor *loop)
+{
+    unsigned ticket = atomic_load(&loop->ticket), index;
+    do {
+        index = ticket & ((1u << TICKET_SHIFT) - 1);
+        if (index == ticket >> TICKET_SHIFT)
+            return false;
+    } while (!atomic_compare_exchange_weak(&loop->ticket, &ticket, ticket + 1));
+
+    loop->task(loop->context, (int)index);
+    atomic_store_explicit(&loop->done[index], true, memory_order_release);
+    return true;
+}
+
+/* Works on others' loops until a job is waiting, or no more tasks are likely. */
+static void help(CarveThreadPool *pool)
+{
+    int64_t last_task = carve_now();
+    while (!pool->n_queued) {
+        bool worked = false;
+        for (int i = 0; i <= pool->size; i++)
+            while (run_task(&pool->loops[i]))
+                worked = true;
+
+        if (worked)
+            last_task = carve_now();
+        else if (!pool->n_running || carve_now() - last_task > SPIN_NS)
+            return;
+        else
+            sched_yield();
+    }
+}
+
+static void serve(CarveThreadPool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    if (!pool->started) {
+        pool->size = omp_get_num_threads();
+        pool->started = true;
+        pthread_cond_broadcast(&pool->news);
+    }
+    while (!pool->closing) {
+        CarveJob *job = pool->queue;
+        if (job) {
+            pool->queue = job->next;
+            pool->n_queued--;
+            pool->n_running++;
+            pthread_mutex_unlock(&pool->lock);
+            job->run(job->context);
+            pthread_mutex_lock(&pool->lock);
+            pool->n_running--;
+            job->pending = false;
+            pthread_cond_broadcast(&pool->news);
+            continue;
+        }
+        pool->n_asleep++;
+        pthread_cond_wait(&pool->work, &pool->lock);
+        pool->n_asleep--;
+
+        pool->n_helping++;
+        pthread_mutex_unlock(&pool->lock);
+        help(pool);
+        pthread_mutex_lock(&pool->lock);
+        pool->n_helping--;
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void *pass_lock(void *lock)
+{
+    pthread_mutex_lock(lock);
+    pthread_mutex_unlock(lock);
+    return NULL;
+}
+
+/* libgomp exits the process if it cannot start a thread, so see first how many there can be. */
+static int count_startable(CarveThreadPool *pool, int wanted)
+{
+    pthread_t threads[CARVE_MAX_THREADS];
+    int n = 0;
+
+    pthread_mutex_lock(&pool->lock);
+    while (n < wanted && !pthread_create(&threads[n], NULL, pass_lock, &pool->lock))
+        n++;
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < n; i++)
+        pthread_join(threads[i], NULL);
+    return n;
+}
+
+static void *host(void *context)
+{
+    CarveThreadPool *pool = context;
+#pragma omp parallel num_threads(pool->size)
+    serve(pool);
+    return NULL;
+}
+
+int carve_count_threads(int n_threads)
+{
+    return carve_min(n_threads ? n_threads : omp_get_max_threads(), CARVE_MAX_THREADS);
+}
+
+CarveThreadPool *carve_pool_new(int wanted)
+{
+    const size_t loops_size = (wanted + 1) * sizeof(CarveParallelFor);
+    CarveThreadPool *pool = malloc(sizeof *pool);
+    CarveParallelFor *loops = aligned_alloc(_Alignof(CarveParallelFor), loops_size);
+    if (!pool || !loops) {
+        free(pool);
+        free(loops);
+        return NULL;
+    }
+
+    *pool = (CarveThreadPool){
+        .loops = memset(loops, 0, loops_size),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .work = PTHREAD_COND_INITIALIZER,
+        .news = PTHREAD_COND_INITIALIZER,
+    };
+    for (int i = 0; i <= wanted; i++)
+        loops[i].pool = pool;
+
+    const int size = pool->size = wanted > 1 ? count_startable(pool, wanted) : 1;
+    if (size < 2 || pthread_create(&pool->host, NULL, host, pool)) {
+        pool->size = 1;
+        return pool;
+    }
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->started)
+        pthread_cond_wait(&pool->news, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+    return pool;
+}
+
+void carve_pool_free(CarveThreadPool *pool)
+{
+    if (!pool)
+        return;
+    if (pool->started) {
+        pthread_mutex_lock(&pool->lock);
+        pool->closing = true;
+        pthread_cond_broadcast(&pool->work);
+        pthread_mutex_unlock(&pool->lock);
+        pthread_join(pool->host, NULL);
+    }
+    pthread_cond_destroy(&pool->news);
+    pthread_cond_destroy(&pool->work);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool->loops);
+    free(pool);
+}
+
+int carve_pool_size(const CarveThreadPool *pool)
+{
+    return pool->size;
+}
+
+void carve_pool_submit(CarveThreadPool *pool, CarveJob *job)
+{
+    if (pool->size == 1) {
+        job->run(job->context);
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    CarveJob **last = &pool->queue;
+    while (*last)
+        last = &(*last)->next;
+    *last = job;
+    job->next = NULL;
+    job->pending = true;
+    pool->n_queued++;
+    pthread_cond_signal(&pool->work);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void carve_pool_wait(CarveThreadPool *pool, CarveJob *job)
+{
+    pthread_mutex_lock(&pool->lock);
+    while (job->pending)
+        pthread_cond_wait(&pool->news, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+CarveParallelFor *carve_pool_parallel_for(CarveThreadPool *pool, int index)
+{
+    return &pool->loops[index];
+}
+
+int carve_parallel_threads(const CarveParallelFor *loop)
+{
+    const CarveThreadPool *pool = loop->pool;
+    const int n_idle = carve_min(pool->size - pool->n_running - pool->n_queued, pool->size - 1);
+    return n_idle > 0 && carve_now() >= loop->solo_until ? 1 + n_idle : 1;
+}
+
+void carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task, void *context,
+                          int n_tasks)
+{
+    CarveThreadPool *pool = loop->pool;
+
+    n_threads = carve_min(n_threads, n_tasks);
+    if (n_threads > 1)
+        n_threads = carve_min(n_threads, carve_parallel_threads(loop));
+    loop->task = task;
+    loop->context = context;
+    loop->n_awaited = 0;
+    loop->offered = n_threads > 1;
+    if (!loop->offered)
+        return;
+
+    for (int i = 0; i < n_tasks; i++)
+        atomic_store_explicit(&loop->done[i], false, memory_order_relaxed);
+    atomic_store(&loop->ticket, (unsigned)n_tasks << TICKET_SHIFT);
+
+    /* Without the lock a thread may just miss its call, and is called again for the next loop. */
+    for (int n = carve_min(n_threads - 1 - pool->n_helping, pool->n_asleep); n > 0; n--)
+        pthread_cond_signal(&pool->work);
+}
+
+static void wait_for_helper(CarveParallelFor *loop, const atomic_bool *done)
+{
+    const int64_t start = carve_now();
+    int64_t waited = 0;
+
+    while (!atomic_load_explicit(done, memory_order_acquire)) {
+        /* Sleeping frees this CPU for the helper, which may be queued behind another program. */
+        if (waited > SPIN_NS)
+            nanosleep(&(struct timespec){.tv_nsec = SPIN_NS / 4}, NULL);
+        else
+            relax();
+        waited = carve_now() - start;
+    }
+    if (waited > STALL_NS)
+        loop->solo_until = start + (1 + SOLO_FACTOR) * waited;
+}
+
+void carve_parallel_await(CarveParallelFor *loop, int n_tasks)
+{
+    for (; loop->n_awaited < n_tasks; loop->n_awaited++) {
+        const atomic_bool *done = &loop->done[loop->n_awaited];
+        if (!loop->offered)
+            loop->task(loop->context, loop->n_awaited);
+        else
+            while (!atomic_load_explicit(done, memory_order_acquire))
+                if (!run_task(loop))
+                    wait_for_helper(loop, done);
+    }
+}

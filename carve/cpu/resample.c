@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/cpu/resample.h"
+
+#include <string.h>
+
+#include "carve/base/plane_copy.h"
+
+enum {
+    MARGIN = CARVE_FILTER_SIZE / 2 + 8, /* samples beyond a line's end that taps can reach */
+    STRIP_BYTES = 64,                   /* of each row, in a strip of columns */
+};
+
+void carve_resampler_layout(CarveResampler *r, CarveArena *arena, int length)
+{
+    const size_t n = length + 2 * MARGIN;
+    int32_t **arrays[] = {&r->edges[0],         &r->edges[1],          &r->footprints.first,
+                          &r->footprints.slope, &r->footprints.filter, &r->footprints.n_taps,
+                          &r->taps.first_tap,   &r->taps.first_weight};
+
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        *arrays[i] = carve_arena_take(arena, n, sizeof(int32_t));
+    for (int i = 0; i < 2; i++) {
+        r->in[i] = carve_arena_take(arena, n, sizeof(CarvePixel));
+        r->out[i] = carve_arena_take(arena, n, sizeof(CarvePixel));
+        r->strips[i] = carve_arena_take(arena, n, STRIP_BYTES);
+    }
+    r->taps.n_taps = r->footprints.n_taps;
+}
+
+static void find_edges(int32_t *restrict edges, const CarveResampleArgs *any_warp, int row, int n)
+{
+    const CarveResampleArgs warp = *any_warp;
+    for (int i = 0; i <= n; i++)
+        edges[i] = carve_edge_source(&warp, row, i);
+}
+
+static void enter_band(CarveResampler *r, const CarveResampleArgs *warp, int band, int n)
+{
+    int32_t *before = r->edges[band % 2], *after = r->edges[1 - band % 2];
+    const CarveFootprints footprints = r->footprints;
+
+    if (r->band < 0 || band != r->band + 1)
+        find_edges(before, warp, band, n);
+    find_edges(after, warp, band + 1, n);
+    r->max_taps = r->dsp->resample.footprints(&footprints, before, after, n);
+    /* Kernels work in whole groups, so the last sample repeats. */
+    for (int i = n; i % CARVE_TAP_GROUP; i++) {
+        footprints.first[i] = footprints.first[n - 1];
+        footprints.slope[i] = footprints.slope[n - 1];
+        footprints.filter[i] = footprints.filter[n - 1];
+        footprints.n_taps[i] = footprints.n_taps[n - 1];
+    }
+    r->band = band;
+}
+
+static void aim(CarveResampler *r, const CarveResampleArgs *warp, int line, int n)
+{
+    const int place = carve_line_position(warp, line);
+
+    if (warp->even && r->band >= 0)
+        return;
+    if (place >> CARVE_BLEND_BITS != r->band)
+        enter_band(r, warp, place >> CARVE_BLEND_BITS, n);
+    r->dsp->resample.set_taps(&r->taps, &r->footprints, place & ((1 << CARVE_BLEND_BITS) - 1),
+                              carve_round_up(n, CARVE_TAP_GROUP));
+}
+
+CARVE_INLINE void repeat_ends(const CarveResampler *r, void *line, ptrdiff_t n, ptrdiff_t size)
+{
+    uint8_t *first = line, *last = first + (n - 1) * size;
+    for (ptrdiff_t i = 1; i <= r->max_taps / 2 + 4; i++) {
+        memcpy(first - i * size, first, size);
+        memcpy(last + i * size, last, size);
+    }
+}
+
+static CarvePlane as_row(void *data, int width, int pixel_size)
+{
+    return (CarvePlane){data, 0, width, 1, pixel_size, CARVE_MEMORY_HOST};
+}
+
+static void resample_pixels(const CarveResampler *r, CarvePlane dst, CarvePlane src)
+{
+    const CarvePlane in = as_row(r->in[0] + 2 * MARGIN, src.width, sizeof(CarvePixel));
+    const CarvePlane out =
+        dst.pixel_size == in.pixel_size ? dst : as_row(r->out[0], dst.width, in.pixel_size);
+
+    carve_copy(in, src, (CarveSpan){0, 1});
+    repeat_ends(r, in.data, in.width, sizeof(CarvePixel));
+    r->dsp->resample.filter_pixels(out.data, in.data, &r->taps, dst.width);
+    if (out.data != dst.data)
+        carve_copy(dst, out, (CarveSpan){0, 1});
+}
+
+static void resample_channels(const CarveResampler *r, const CarveResampleArgs *warp,
+                              CarvePlane dst, CarvePlane src)
+{
+    int16_t *const in[] = {r->in[0] + MARGIN, warp->n_channels > 1 ? r->in[1] + MARGIN : NULL};
+    int16_t *const out[] = {r->out[0], warp->n_channels > 1 ? r->out[1] : NULL};
+
+    r->dsp->resample.unpack(in, src.data, src.width, warp->depth);
+    for (int i = 0; i < 2 && in[i]; i++) {
+        repeat_ends(r, in[i], src.width, sizeof(int16_t));
+        r->dsp->resample.filter_line(out[i], in[i], &r->taps, dst.width);
+    }
+    r->dsp->resample.pack(dst.data, out, dst.width, warp->depth);
+}
+
+/* Row 0 of the planes is line `first_line`. */
+static void resample_rows(CarveResampler *r, const CarveResampleArgs *warp, CarvePlane dst,
+                          CarvePlane src, CarveSpan rows, int first_line)
+{
+    for (int y = rows.begin; y < rows.end; y++) {
+        const CarvePlane to = as_row(carve_row(dst, y), dst.width, dst.pixel_size),
+                         from = as_row(carve_row(src, y), src.width, src.pixel_size);
+        aim(r, warp, first_line + y, dst.width);
+        if (warp->n_channels > 2)
+            resample_pixels(r, to, from);
+        else
+            resample_channels(r, warp, to, from);
+    }
+}
+
+static CarvePlane strip_of(CarvePlane plane, int left, int width)
+{
+    plane.data += (ptrdiff_t)left * plane.pixel_size;
+    plane.width = width;
+    return plane;
+}
+
+static CarvePlane turned(CarvePlane strip, uint8_t *room)
+{
+    /* An odd number of cache lines, so that the rows spread over its sets. */
+    const int stride = (carve_div_up(strip.height * strip.pixel_size, 64) | 1) * 64;
+    return (CarvePlane){room,        stride,           strip.height,
+                        strip.width, strip.pixel_size, CARVE_MEMORY_HOST};
+}
+
+static void resample_columns(CarveResampler *r, const CarveResampleArgs *warp, CarveSpan columns)
+{
+    const int per_strip = STRIP_BYTES / warp->src.pixel_size;
+
+    for (int left = columns.begin; left < columns.end; left += per_strip) {
+        const int width = carve_min(per_strip, columns.end - left);
+        const CarvePlane src = strip_of(warp->src, left, width),
+                         dst = strip_of(warp->dst, left, width);
+        const CarvePlane in = turned(src, r->strips[0]), out = turned(dst, r->strips[1]);
+
+        r->dsp->image.transpose(in, src, (CarveSpan){0, in.height});
+        resample_rows(r, warp, out, in, (CarveSpan){0, width}, left);
+        r->dsp->image.transpose(dst, out, (CarveSpan){0, dst.height});
+    }
+}
+
+/* Where all columns go the same way, whole rows can be weighed. */
+static void resample_even_columns(CarveResampler *r, const CarveResampleArgs *warp, CarveSpan rows)
+{
+    const uint8_t *sources[CARVE_FILTER_SIZE];
+    const CarveTaps *taps = &r->taps;
+
+    aim(r, warp, 0, warp->dst.height);
+    for (int y = rows.begin; y < rows.end; y++) {
+        for (int tap = 0; tap < taps->n_taps[y]; tap++)
+            sources[tap] = carve_row(
+                warp->src, carve_clamp(taps->first_tap[y] + tap, 0, warp->src.height - 1));
+        r->dsp->resample.blend_rows(carve_row(warp->dst, y), sources,
+                                    taps->filters + taps->first_weight[y], taps->n_taps[y],
+                                    warp->dst.width * warp->n_channels, warp->depth);
+    }
+}
+
+void carve_resample(CarveResampler *r, const CarveResampleArgs *warp, int index, int n_parts)
+{
+    const bool by_columns = warp->vertical && !warp->even;
+    const CarveSpan part =
+        carve_part(by_columns ? warp->dst.width : warp->dst.height, index, n_parts);
+
+    r->band = -1;
+    r->taps.filters = warp->filters;
+    if (by_columns)
+        resample_columns(r, warp, part);
+    else if (warp->vertical)
+        resample_even_columns(r, warp, part);
+    else
+        resample_rows(r, warp, warp->dst, warp->src, part, 0);
+}

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Which of a frame's columns are still alive in each row. Pixels stay where they are until the
+ * last seam is found; this is the way from a column of the narrowed frame to its pixel. */
+
+#ifndef CARVE_DSP_COLUMN_BITMAP_H
+#define CARVE_DSP_COLUMN_BITMAP_H
+
+#include "carve/base/arena.h"
+#include "carve/base/common.h"
+
+enum {
+    CARVE_RANK_LANES = 32, /* a row's ranks are padded to a multiple of this */
+};
+
+typedef struct CarveColumnBitmap {
+    uint64_t *alive;      /* a bit for each source column */
+    int16_t *rank;        /* for each word of `alive`, the bits set in the row's earlier words; the
+                             padding stays above every column's number */
+    int n_words, n_ranks; /* in a row */
+} CarveColumnBitmap;
+
+/* The source columns of the two living pixels on either side of a removed one, left to right.
+ * Where the frame ends, its border pixel repeats. */
+typedef struct CarveSeamNeighbours {
+    uint16_t column[4];
+} CarveSeamNeighbours;
+
+void carve_bitmap_layout(CarveColumnBitmap *columns, CarveArena *arena, CarveSize size);
+
+/* Brings all `width` columns of row `y` to life. */
+void carve_bitmap_reset(const CarveColumnBitmap *columns, int y, int width);
+
+CARVE_INLINE uint64_t *carve_bitmap_alive(const CarveColumnBitmap *columns, int y)
+{
+    return columns->alive + (ptrdiff_t)y * columns->n_words;
+}
+
+CARVE_INLINE int16_t *carve_bitmap_rank(const CarveColumnBitmap *columns, int y)
+{
+    return columns->rank + (ptrdiff_t)y * columns->n_ranks;
+}
+
+CARVE_INLINE bool carve_is_alive(const CarveColumnBitmap *columns, int x, int y)
+{
+    return carve_bitmap_alive(columns, y)[x / 64] >> x % 64 & 1;
+}
+
+/* Takes the highest bit from `bits`, going down to earlier words for more, and gives its column. */
+CARVE_INLINE int carve_take_previous(const uint64_t *alive, int *word, uint64_t *bits)
+{
+    while (!*bits)
+        *bits = alive[--*word];
+    const int bit = 63 - __builtin_clzll(*bits);
+    *bits ^= UINT64_C(1) << bit;
+    return *word * 64 + bit;
+}
+
+CARVE_INLINE int carve_take_next(const uint64_t *alive, int *word, uint64_t *bits)
+{
+    while (!*bits)
+        *bits = alive[++*word];
+    const int bit = __builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return *word * 64 + bit;
+}
+
+/* Clears `bit` in alive[word], which is living column `x`, leaving `width` > 0 columns. */
+CARVE_INLINE CarveSeamNeighbours carve_remove_bit(uint64_t *alive, int word, uint64_t bit, int x,
+                                                  int width)
+{
+    const uint64_t rest = alive[word] ^= bit;
+    uint64_t lower = rest & (bit - 1), upper = rest ^ lower;
+    int down = word, up = word;
+
+    int right = x < width ? carve_take_next(alive, &up, &upper) : 0;
+    const int left = x > 0 ? carve_take_previous(alive, &down, &lower) : right;
+    if (x == width)
+        right = left;
+    const int far_left = x > 1 ? carve_take_previous(alive, &down, &lower) : left;
+    const int far_right = x + 1 < width ? carve_take_next(alive, &up, &upper) : right;
+    return (CarveSeamNeighbours){
+        {(uint16_t)far_left, (uint16_t)left, (uint16_t)right, (uint16_t)far_right}};
+}
+
+#endif

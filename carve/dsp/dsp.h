@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The CPU's inner loops, as tables of function pointers. Each family is first filled with plain C,
+ * and each instruction set in x86/ then overwrites what it has a faster twin for. All twins give
+ * the same bytes.
+ */
+
+#ifndef CARVE_DSP_DSP_H
+#define CARVE_DSP_DSP_H
+
+#include "carve/dsp/column_bitmap.h"
+#include "carve/ops/op_table.h"
+
+enum {
+    /* Rows in a band: the DP stores only the last row of costs in each. One cost depends on
+     * 2 * 15 + 1 costs above its band, which fit one 512-bit register. */
+    CARVE_BAND = 15,
+    /* The most columns in one call of accumulate(): 256 lanes, less 15 on each side. */
+    CARVE_TILE = 256 - 2 * CARVE_BAND,
+    /* Kernels may read this many entries beyond either end of a row of energies or costs. */
+    CARVE_OVERREAD = 64,
+
+    CARVE_MAX_ENERGY = 4095,
+    /* The most that a seam's cost grows in one band. It must fit 16 bits. */
+    CARVE_MAX_GAIN = CARVE_BAND * CARVE_MAX_ENERGY,
+    /* No seam passes these: an energy just outside each end of a row, and all costs outside. */
+    CARVE_ENERGY_WALL = UINT16_MAX,
+    CARVE_COST_WALL = 1 << 30,
+
+    CARVE_TAP_GROUP = 8, /* taps, and lines of results, are padded to a multiple of this */
+    CARVE_BLOCK = 8,     /* pixels a side, of a block whose motion is estimated */
+};
+
+/* What accumulate() returns when 16 bits were not enough. */
+#define CARVE_SPAN_SATURATED ((CarveSpan){-1, -1})
+/* An empty span, which is neutral when joined to another. */
+#define CARVE_SPAN_NONE ((CarveSpan){2 * CARVE_MAX_SIDE, -CARVE_MAX_SIDE})
+
+/* Each pointer is to column 0. */
+typedef struct CarveBand {
+    const int32_t *above;    /* the costs of the row above the band */
+    uint16_t *const *energy; /* the band's CARVE_BAND rows */
+    int32_t *cost;           /* the costs of its last row */
+} CarveBand;
+
+/* The four neighbours of each pixel in a run. */
+typedef struct CarveNeighbours {
+    const CarvePixel *left, *right, *above, *below;
+} CarveNeighbours;
+
+typedef struct CarveSeamDsp {
+    /* The dual-gradient energy of `n` pixels. `colour` masks out their alpha. */
+    void (*energy)(uint16_t *energy, const CarveNeighbours *pixels, int n, uint32_t colour);
+
+    /* The DP through one band: sets band->cost over `span`, and returns the part that changed.
+     * Lanes hold 16-bit costs, counted from the least cost that the span can reach above it. A
+     * saturating sum is min(true cost, 65535), so every result below 65535 is exact. If one is not,
+     * this returns CARVE_SPAN_SATURATED, and the span's costs are undefined. */
+    CarveSpan (*accumulate)(const CarveBand *band, CarveSpan span);
+
+    /* Follows the seam up through a band from column `x` of its last row, by redoing the triangle
+     * of costs above that entry. path[0] gets its column in the row above the band, and so on down
+     * to path[CARVE_BAND - 1]. Lanes count from the entry's cost less CARVE_MAX_GAIN: nothing in
+     * the triangle is cheaper than that, and what saturates costs more than the seam. */
+    void (*backtrack)(int16_t *path, const CarveBand *band, int x);
+
+    /* The index of the least of `n` costs, and the first among equals. */
+    int (*argmin)(const int32_t *cost, int n);
+
+    /* Takes column seam[y], counted among those that are left, out of each of the bitmap's `rows`.
+     * That leaves `width` columns. Sets neighbours[y]. */
+    void (*remove_column)(CarveSeamNeighbours *neighbours, const CarveColumnBitmap *columns,
+                          const int16_t *seam, CarveSpan rows, int width);
+
+    /* Copies together the `n` pixels of a row whose bits are set. `dst` may be `src`. */
+    void (*gather)(CarvePixel *dst, const CarvePixel *src, const uint64_t *alive, int n);
+
+    /* One row of the general DP: carve_general_step() for each of `n` columns. */
+    void (*accumulate_row)(int32_t *costs, const int32_t *above, const uint32_t *pixel_costs, int n,
+                           int reward);
+} CarveSeamDsp;
+
+typedef struct CarveImageDsp {
+    /* As carve_transpose(). */
+    void (*transpose)(CarvePlane dst, CarvePlane src, CarveSpan rows);
+
+    /* Each runs a pixel op over some rows of args->dst. */
+    void (*ops[CARVE_N_OPS])(const CarveOpArgs *args, CarveSpan rows);
+
+    /* Makes row `y`. `scratch` has room for four sums for each pixel in a row of the source and of
+     * the result, and for one pixel more. */
+    void (*downscale)(const CarveDownscaleArgs *args, int y, uint16_t *scratch);
+
+    /* The sums of absolute differences (SAD) between a block and each of `n` others. */
+    void (*sad)(int *differences, const uint8_t *block, const uint8_t *const *others, int n,
+                ptrdiff_t stride);
+} CarveImageDsp;
+
+/* A CarveFootprint for each output sample of a line, as a structure of arrays. */
+typedef struct CarveFootprints {
+    int32_t *first, *slope, *filter, *n_taps;
+} CarveFootprints;
+
+/* For each output sample of a line: its first source sample, and its weights among `filters`. */
+typedef struct CarveTaps {
+    int32_t *first_tap, *first_weight;
+    const int32_t *n_taps;
+    const int16_t *filters;
+} CarveTaps;
+
+typedef struct CarveResampleDsp {
+    /* Sets the footprints of `n` samples, from the sources of their edges in two neighbouring rows
+     * of the mesh. Returns the most taps that a sample has. */
+    int (*footprints)(const CarveFootprints *footprints, const int32_t *before,
+                      const int32_t *after, int n);
+
+    /* Sets the taps of the line that lies `blend` of the way between those two rows. */
+    void (*set_taps)(const CarveTaps *taps, const CarveFootprints *footprints, int blend, int n);
+
+    /* These convert between a row and a 16-bit line for each of its channels. lines[1] is NULL if
+     * it has only one. */
+    void (*unpack)(int16_t *const lines[2], const uint8_t *row, int n, CarveDepth depth);
+    void (*pack)(uint8_t *row, int16_t *const lines[2], int n, CarveDepth depth);
+
+    /* Filters one channel. The results are rounded but not clipped. */
+    void (*filter_line)(int16_t *out, const int16_t *line, const CarveTaps *taps, int n);
+
+    /* Filters four-byte pixels, and writes no more than `n`. */
+    void (*filter_pixels)(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n);
+
+    /* The weighted sum of `n_taps` rows of `n` samples. */
+    void (*blend_rows)(uint8_t *out, const uint8_t *const *rows, const int16_t *weights, int n_taps,
+                       int n, CarveDepth depth);
+} CarveResampleDsp;
+
+typedef struct CarveDsp {
+    const char *name; /* of the instruction set */
+    CarveSeamDsp seam;
+    CarveImageDsp image;
+    CarveResampleDsp resample;
+} CarveDsp;
+
+/* Fills the tables with the best that the CPU has, up to `limit`, and returns that level. */
+CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit);
+
+/* The steps of carve_dsp_init(). */
+void carve_seam_dsp_init(CarveDsp *dsp);
+void carve_seam_dsp_init_avx2(CarveDsp *dsp);
+void carve_seam_dsp_init_avx512(CarveDsp *dsp);
+void carve_image_dsp_init(CarveDsp *dsp);
+void carve_image_dsp_init_avx2(CarveDsp *dsp);
+
+#endif

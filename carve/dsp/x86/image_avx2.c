@@ -1,0 +1,296 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* These wait on loads and shuffles, not on arithmetic, so AVX-512 has nothing to add. Gathers are
+ * avoided, as microcode has made them slow on many CPUs. */
+
+#include <immintrin.h>
+
+#include "carve/base/plane_copy.h"
+#include "carve/dsp/image_tmpl.h"
+
+#define ROUNDING _mm256_set1_epi32(1 << (CARVE_WEIGHT_BITS - 1))
+
+CARVE_INLINE __m256i load_halves(const int16_t *low, const int16_t *high)
+{
+    return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+}
+
+CARVE_INLINE __m256i round_sums(__m256i sums)
+{
+    return _mm256_srai_epi32(_mm256_add_epi32(sums, ROUNDING), CARVE_WEIGHT_BITS);
+}
+
+/* Whether all eight samples from `i` have `n_taps`. */
+CARVE_INLINE bool all_have(const CarveTaps *taps, ptrdiff_t i, int n_taps)
+{
+    const __m256i others =
+        _mm256_loadu_si256((const __m256i *)(taps->n_taps + i)) ^ _mm256_set1_epi32(n_taps);
+    return _mm256_testz_si256(others, others);
+}
+
+/* Four partial sums of sample `i`, and four of sample i + 4. */
+CARVE_INLINE __m256i weigh_pair(const int16_t *line, const CarveTaps *t, ptrdiff_t i, int n_taps)
+{
+    const int16_t *a = line + t->first_tap[i], *b = line + t->first_tap[i + 4];
+    const int16_t *u = t->filters + t->first_weight[i], *v = t->filters + t->first_weight[i + 4];
+    __m256i sums = _mm256_madd_epi16(load_halves(a, b), load_halves(u, v));
+
+    for (int tap = 8; tap < n_taps; tap += 8)
+        sums = _mm256_add_epi32(
+            sums, _mm256_madd_epi16(load_halves(a + tap, b + tap), load_halves(u + tap, v + tap)));
+    return sums;
+}
+
+CARVE_INLINE __m128i weigh_one(const int16_t *line, const CarveTaps *t, ptrdiff_t i)
+{
+    const __m128i *samples = (const __m128i *)(line + t->first_tap[i]),
+                  *weights = (const __m128i *)(t->filters + t->first_weight[i]);
+    __m128i sums = _mm_setzero_si128();
+
+    for (int run = 0; run < t->n_taps[i] / 8; run++)
+        sums = _mm_add_epi32(
+            sums, _mm_madd_epi16(_mm_loadu_si128(samples + run), _mm_loadu_si128(weights + run)));
+    return sums;
+}
+
+/* With `n_taps` 0, each sample has its own number. */
+CARVE_INLINE void filter_samples(int16_t *out, const int16_t *line, const CarveTaps *t, ptrdiff_t i,
+                                 int n_taps)
+{
+    __m256i pairs[4];
+
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++)
+        pairs[k] = n_taps
+                       ? weigh_pair(line, t, i + k, n_taps)
+                       : _mm256_set_m128i(weigh_one(line, t, i + k + 4), weigh_one(line, t, i + k));
+
+    const __m256i samples = round_sums(_mm256_hadd_epi32(_mm256_hadd_epi32(pairs[0], pairs[1]),
+                                                         _mm256_hadd_epi32(pairs[2], pairs[3])));
+    _mm_storeu_si128((__m128i *)(out + i), _mm_packs_epi32(_mm256_castsi256_si128(samples),
+                                                           _mm256_extracti128_si256(samples, 1)));
+}
+
+/* Runs `filter` on each group. The number of taps seldom changes along a line, and a loop for each
+ * keeps its pointers in registers. */
+#define FOR_GROUPS(filter, out, line, t, n)                                                        \
+    for (ptrdiff_t i = 0; i < (n);) {                                                              \
+        for (; i < (n) && all_have(t, i, 8); i += CARVE_TAP_GROUP)                                 \
+            filter(out, line, t, i, 8);                                                            \
+        for (; i < (n) && all_have(t, i, 16); i += CARVE_TAP_GROUP)                                \
+            filter(out, line, t, i, 16);                                                           \
+        for (; i < (n) && !all_have(t, i, 8) && !all_have(t, i, 16); i += CARVE_TAP_GROUP)         \
+            filter(out, line, t, i, 0);                                                            \
+    }
+
+static void filter_line_avx2(int16_t *out, const int16_t *line, const CarveTaps *taps, int n)
+{
+    const CarveTaps t = *taps;
+    FOR_GROUPS(filter_samples, out, line, &t, n)
+}
+
+/* Two partial sums of each channel of pixel `i`. Loads do the broadcasting. */
+CARVE_INLINE __m256i weigh_pixel(const uint8_t *line, const CarveTaps *t, ptrdiff_t i, int n_taps)
+{
+    const __m256i by_channel = _mm256_setr_epi16(-256, -252, -248, -244, -255, -251, -247, -243,
+                                                 -254, -250, -246, -242, -253, -249, -245, -241);
+    const uint8_t *pixels = line + 4 * (ptrdiff_t)t->first_tap[i];
+    const int16_t *weights = t->filters + t->first_weight[i];
+    __m256i sums = _mm256_setzero_si256();
+
+    for (ptrdiff_t tap = 0; tap < n_taps; tap += 4) {
+        const __m256i four =
+            _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(pixels + 4 * tap)));
+        const __m256i factors =
+            _mm256_broadcastq_epi64(_mm_loadl_epi64((const __m128i *)(weights + tap)));
+        sums = _mm256_add_epi32(sums,
+                                _mm256_madd_epi16(_mm256_shuffle_epi8(four, by_channel), factors));
+    }
+    return sums;
+}
+
+/* With `n_taps` 0, each pixel has its own number. */
+CARVE_INLINE void filter_group(uint8_t *out, const uint8_t *line, const CarveTaps *t, ptrdiff_t i,
+                               int n_taps)
+{
+    __m256i *group = (__m256i *)(out + 4 * i), pairs[4];
+
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++, i += 2)
+        pairs[k] = round_sums(
+            _mm256_hadd_epi32(weigh_pixel(line, t, i, n_taps ? n_taps : t->n_taps[i]),
+                              weigh_pixel(line, t, i + 1, n_taps ? n_taps : t->n_taps[i + 1])));
+
+    /* The low half has the first two channels of all eight pixels, the high half the others. */
+    const __m256i halves = _mm256_packus_epi16(_mm256_packs_epi32(pairs[0], pairs[1]),
+                                               _mm256_packs_epi32(pairs[2], pairs[3]));
+    const __m256i in_order =
+        _mm256_setr_epi16(0x0100, 0x0908, 0x0302, 0x0b0a, 0x0504, 0x0d0c, 0x0706, 0x0f0e, 0x0100,
+                          0x0908, 0x0302, 0x0b0a, 0x0504, 0x0d0c, 0x0706, 0x0f0e);
+    _mm256_storeu_si256(group,
+                        _mm256_shuffle_epi8(_mm256_permute4x64_epi64(halves, 0xd8), in_order));
+}
+
+static void filter_pixels_avx2(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n)
+{
+    const CarveTaps t = *taps;
+
+    const int whole = n & -CARVE_TAP_GROUP;
+    const CarveTaps rest = {t.first_tap + whole, t.first_weight + whole, t.n_taps + whole,
+                            t.filters};
+    uint8_t last[4 * CARVE_TAP_GROUP];
+
+    FOR_GROUPS(filter_group, out, line, &t, whole)
+    if (whole < n) {
+        filter_group(last, line, &rest, 0, 0);
+        memcpy(out + 4 * whole, last, 4 * (size_t)(n - whole));
+    }
+}
+
+CARVE_INLINE __m256i load_four_rows(const uint8_t *row, ptrdiff_t stride)
+{
+    __m256i rows[4];
+    for (int y = 0; y < 4; y++)
+        rows[y] = _mm256_broadcastq_epi64(_mm_loadl_epi64((const __m128i *)(row + y * stride)));
+    return _mm256_blend_epi32(_mm256_blend_epi32(rows[0], rows[1], 0x0c),
+                              _mm256_blend_epi32(rows[2], rows[3], 0xc0), 0xf0);
+}
+
+static void sad_avx2(int *differences, const uint8_t *block, const uint8_t *const *others, int n,
+                     ptrdiff_t stride)
+{
+    const __m256i upper = load_four_rows(block, stride),
+                  lower = load_four_rows(block + 4 * stride, stride);
+
+    for (int i = 0; i < n; i++) {
+        const __m256i four = _mm256_add_epi32(
+            _mm256_sad_epu8(upper, load_four_rows(others[i], stride)),
+            _mm256_sad_epu8(lower, load_four_rows(others[i] + 4 * stride, stride)));
+        const __m128i two =
+            _mm_add_epi32(_mm256_castsi256_si128(four), _mm256_extracti128_si256(four, 1));
+        differences[i] = _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_unpackhi_epi64(two, two)));
+    }
+}
+
+#define INTERLEAVE(half, a, b, size)                                                               \
+    ((size) == 1   ? _mm256_unpack##half##_epi8(a, b)                                              \
+     : (size) == 2 ? _mm256_unpack##half##_epi16(a, b)                                             \
+                   : _mm256_unpack##half##_epi32(a, b))
+
+/* Turns two squares of 16 bytes a row, one below the other, by perfect shuffles. */
+CARVE_INLINE void transpose_squares(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
+                                    ptrdiff_t from_stride, const int size)
+{
+    const int n = 16 / size;
+    __m256i rows[16], next[16];
+
+#pragma GCC unroll 16
+    for (int i = 0; i < n; i++)
+        rows[i] = _mm256_loadu2_m128i((const __m128i *)(from + (n + i) * from_stride),
+                                      (const __m128i *)(from + i * from_stride));
+#pragma GCC unroll 4
+    for (int round = 1; round < n; round *= 2) {
+#pragma GCC unroll 16
+        for (int i = 0; i < n; i++)
+            next[i] = i % 2 ? INTERLEAVE(hi, rows[i / 2], rows[(i + n) / 2], size)
+                            : INTERLEAVE(lo, rows[i / 2], rows[(i + n) / 2], size);
+#pragma GCC unroll 16
+        for (int i = 0; i < n; i++)
+            rows[i] = next[i];
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < n; i++)
+        _mm256_storeu_si256((__m256i *)(to + i * to_stride), rows[i]);
+}
+
+/* The last squares each way overlap those before. */
+CARVE_INLINE void transpose_sized(CarvePlane dst, CarvePlane src, CarveSpan rows, const int size)
+{
+    const int n = 16 / size;
+
+    for (int top = rows.begin; top < rows.end; top += 4 * n)
+        for (int left = 0; left < dst.width; left += 2 * n)
+            for (int row = top; row < carve_min(top + 4 * n, rows.end); row += n) {
+                const int x = carve_min(left, dst.width - 2 * n), y = carve_min(row, rows.end - n);
+                transpose_squares(carve_row(dst, y) + x * size, dst.stride,
+                                  carve_row(src, x) + y * size, src.stride, size);
+            }
+}
+
+static void transpose_avx2(CarvePlane dst, CarvePlane src, CarveSpan rows)
+{
+    const int size = dst.pixel_size;
+
+    if (size != src.pixel_size || size == 3 || dst.width * size < 32 ||
+        (rows.end - rows.begin) * size < 16)
+        carve_transpose(dst, src, rows);
+    else if (size == 1)
+        transpose_sized(dst, src, rows, 1);
+    else if (size == 2)
+        transpose_sized(dst, src, rows, 2);
+    else
+        transpose_sized(dst, src, rows, 4);
+}
+
+CARVE_INLINE __m256i load_widened(const uint8_t *bytes)
+{
+    return _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)bytes));
+}
+
+CARVE_INLINE __m256i flux_from(const uint8_t *from, __m256i own)
+{
+    const __m256i gap = _mm256_sub_epi16(load_widened(from), own);
+    const __m256i d =
+        _mm256_min_epi16(_mm256_abs_epi16(gap), _mm256_set1_epi16(4 * CARVE_EDGE_CONTRAST - 1));
+    __m256i stop =
+        ~_mm256_mullo_epi16(_mm256_mullo_epi16(d, d), _mm256_set1_epi16(CARVE_STOP_GAIN));
+
+    for (int i = 0; i < 4; i++)
+        stop = _mm256_mulhi_epu16(stop, stop);
+    return _mm256_sign_epi16(_mm256_mulhi_epu16(_mm256_slli_epi16(d, 6), stop), gap);
+}
+
+static void diffuse_avx2(const CarveOpArgs *args, CarveSpan rows)
+{
+    const CarvePlane src = args->src[0];
+    const int step = args->values[0], last = src.width - step - 16;
+
+    if (last < step) {
+        diffuse_loop(args, rows);
+        return;
+    }
+    for (int y = rows.begin; y < rows.end; y++) {
+        const uint8_t *row = carve_row(src, y),
+                      *above = carve_row(src, carve_nearest_row(src, y - 1)),
+                      *below = carve_row(src, carve_nearest_row(src, y + 1));
+        uint8_t *out = carve_row(args->dst, y);
+
+        for (int at = step; at < last + 16; at += 16) {
+            const int x = carve_min(at, last);
+            const __m256i own = load_widened(row + x);
+            const __m256i sum = _mm256_add_epi16(
+                _mm256_add_epi16(flux_from(row + x - step, own), flux_from(row + x + step, own)),
+                _mm256_add_epi16(flux_from(above + x, own), flux_from(below + x, own)));
+            const __m256i fifth = _mm256_mulhi_epi16(sum, _mm256_set1_epi16(CARVE_FIFTH));
+            const __m256i result =
+                _mm256_add_epi16(own, _mm256_mulhrs_epi16(fifth, _mm256_set1_epi16(1 << 9)));
+            _mm_storeu_si128((__m128i *)(out + x),
+                             _mm_packus_epi16(_mm256_castsi256_si128(result),
+                                              _mm256_extracti128_si256(result, 1)));
+        }
+        for (int i = 0; i < step; i++) {
+            carve_op_diffuse(args, i, y, true);
+            carve_op_diffuse(args, src.width - 1 - i, y, true);
+        }
+    }
+}
+
+void carve_image_dsp_init_avx2(CarveDsp *dsp)
+{
+    init_loops(dsp);
+    dsp->image.ops[CARVE_OP_diffuse] = diffuse_avx2;
+    dsp->image.transpose = transpose_avx2;
+    dsp->resample.filter_line = filter_line_avx2;
+    dsp->resample.filter_pixels = filter_pixels_avx2;
+    dsp->image.sad = sad_avx2;
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* From shrunk planes to a thumbnail. Its cells hold Y, Cb and Cr, from the lowest byte up. */
+
+#ifndef CARVE_OPS_COLOUR_H
+#define CARVE_OPS_COLOUR_H
+
+#include "carve/ops/op.h"
+
+/* BT.601, in limited range, as most decoded video is. */
+CARVE_INLINE uint32_t carve_to_ycbcr(int r, int g, int b)
+{
+    const int y = (66 * r + 129 * g + 25 * b + 4224) >> 8;
+    const int cb = (112 * b - 38 * r - 74 * g + 32896) >> 8,
+              cr = (112 * r - 94 * g - 18 * b + 32896) >> 8;
+    return (uint32_t)(y | cb << 8 | cr << 16);
+}
+
+/* `values` are the channels of R, G and B. */
+CARVE_INLINE uint32_t carve_pixel_to_ycbcr(const CarveOpArgs *a, uint32_t pixel)
+{
+    return carve_to_ycbcr(carve_channel(pixel, a->values[0]), carve_channel(pixel, a->values[1]),
+                          carve_channel(pixel, a->values[2]));
+}
+
+CARVE_OP(luma)
+{
+    carve_row(a->dst, y)[x] = (uint8_t)carve_pixel_to_ycbcr(a, carve_pixels(a->src[0], y)[x]);
+}
+
+/* The mean of the square of four at twice (x, y). */
+CARVE_INLINE uint32_t carve_halve_pixels(CarvePlane plane, int x, int y)
+{
+    const uint32_t *upper = carve_pixels(plane, 2 * y) + 2 * x,
+                   *lower = carve_pixels(plane, 2 * y + 1) + 2 * x;
+    return carve_mean_pixel(carve_mean_pixel(upper[0], upper[1]),
+                            carve_mean_pixel(lower[0], lower[1]));
+}
+
+CARVE_INLINE int carve_halve_bytes(CarvePlane plane, int x, int y)
+{
+    const uint8_t *upper = carve_row(plane, 2 * y) + 2 * x, *lower = upper + plane.stride;
+    return (upper[0] + upper[1] + lower[0] + lower[1] + 2) >> 2;
+}
+
+CARVE_OP(colour_from_rgb)
+{
+    carve_pixels(a->dst, y)[x] = carve_pixel_to_ycbcr(a, carve_halve_pixels(a->src[0], x, y));
+}
+
+/* Luma at twice the size, Cb and Cr. */
+CARVE_OP(colour_from_ycbcr)
+{
+    const int at = x * a->src[1].pixel_size;
+    carve_pixels(a->dst, y)[x] =
+        (uint32_t)(carve_halve_bytes(a->src[0], x, y) | carve_row(a->src[1], y)[at] << 8 |
+                   carve_row(a->src[2], y)[at] << 16);
+}
+
+CARVE_OP(colour_from_grey)
+{
+    carve_pixels(a->dst, y)[x] = (uint32_t)carve_halve_bytes(a->src[0], x, y) | 0x808000;
+}
+
+#endif

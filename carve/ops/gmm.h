@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* An adaptive mixture of Gaussians for each cell, after Stauffer and Grimson. */
+
+#ifndef CARVE_OPS_GMM_H
+#define CARVE_OPS_GMM_H
+
+#include "carve/ops/op.h"
+
+enum {
+    CARVE_FOREGROUND = 1 << 24,
+    CARVE_N_GAUSSIANS = 3,
+    CARVE_MATCH_DISTANCE = 14, /* squared, in standard deviations */
+    CARVE_FULL_WEIGHT = 1 << 20,
+    /* A component is background unless the heavier ones have this much between them. */
+    CARVE_BACKGROUND_WEIGHT = CARVE_FULL_WEIGHT / 5 * 4,
+    /* Variances, in 16ths. Cb and Cr share one. */
+    CARVE_LEAST_LUMA_VARIANCE = 12 * 16,
+    CARVE_FIRST_LUMA_VARIANCE = 24 * 16,
+    CARVE_MOST_LUMA_VARIANCE = 120 * 16,
+    CARVE_CHROMA_SHARE = 3, /* its bounds are those of luma over this */
+};
+
+/* For each row of cells, the state has a row of 32-bit numbers for each member of each component.
+ */
+typedef enum CarveMember {
+    CARVE_MEAN_Y, /* these three in 256ths */
+    CARVE_MEAN_CB,
+    CARVE_MEAN_CR,
+    CARVE_LUMA_VARIANCE,
+    CARVE_CHROMA_VARIANCE,
+    CARVE_MIXING_WEIGHT,
+    CARVE_N_MEMBERS,
+} CarveMember;
+
+CARVE_INLINE int32_t *carve_member(CarvePlane state, int y, int component, int member)
+{
+    return (int32_t *)carve_row(state,
+                                (y * CARVE_N_GAUSSIANS + component) * CARVE_N_MEMBERS + member);
+}
+
+/* Of a component that starts from a cell. */
+CARVE_INLINE int carve_new_member(uint32_t cell, int member, int weight)
+{
+    return member <= CARVE_MEAN_CR ? carve_channel(cell, member) << 8
+           : member == CARVE_MIXING_WEIGHT
+               ? weight
+               : CARVE_FIRST_LUMA_VARIANCE /
+                     (member == CARVE_LUMA_VARIANCE ? 1 : CARVE_CHROMA_SHARE);
+}
+
+/* src[0] are the cells, and src[1] the state. All of the picture becomes background. */
+CARVE_OP(gmm_start)
+{
+    CARVE_UNROLL
+    for (int k = 0; k < CARVE_N_GAUSSIANS; k++) {
+        CARVE_UNROLL
+        for (int member = 0; member < CARVE_N_MEMBERS; member++)
+            carve_member(a->src[1], y, k, member)[x] =
+                carve_new_member(carve_pixels(a->src[0], y)[x], member, k ? 0 : CARVE_FULL_WEIGHT);
+    }
+    carve_pixels(a->dst, y)[x] = carve_pixels(a->src[0], y)[x];
+}
+
+/* Sets `goals` to what the component's members would be if it knew only this cell. */
+CARVE_INLINE bool carve_gaussian_matches(int *goals, const int *members, uint32_t cell)
+{
+    int squares[3];
+
+    CARVE_UNROLL
+    for (int c = 0; c < 3; c++) {
+        const int difference = carve_channel(cell, c) - ((members[c] + 128) >> 8);
+        goals[c] = carve_channel(cell, c) << 8;
+        squares[c] = difference * difference;
+    }
+    const int luma = members[CARVE_LUMA_VARIANCE], chroma = members[CARVE_CHROMA_VARIANCE];
+    goals[CARVE_LUMA_VARIANCE] =
+        carve_clamp(16 * squares[0], CARVE_LEAST_LUMA_VARIANCE, CARVE_MOST_LUMA_VARIANCE);
+    goals[CARVE_CHROMA_VARIANCE] =
+        carve_clamp(8 * (squares[1] + squares[2]), CARVE_LEAST_LUMA_VARIANCE / CARVE_CHROMA_SHARE,
+                    CARVE_MOST_LUMA_VARIANCE / CARVE_CHROMA_SHARE);
+    return squares[0] * chroma + (squares[1] + squares[2]) * luma <
+           CARVE_MATCH_DISTANCE * luma * chroma / 16;
+}
+
+/* The same planes. values[0] is how far weights move, in 65536ths up to 2047, and values[1] how far
+ * the rest of a match does, in 256ths. The result is the heaviest component's mean, as a cell, with
+ * CARVE_FOREGROUND if that is what this one is. */
+CARVE_OP(gmm_update)
+{
+    const uint32_t cell = carve_pixels(a->src[0], y)[x];
+    int members[CARVE_N_GAUSSIANS][CARVE_N_MEMBERS], goals[CARVE_N_GAUSSIANS][CARVE_N_MEMBERS];
+    /* A rank is a weight with the component's number below it, so that none are equal. */
+    int match = -1, lightest = INT32_MAX, heaviest = 0, heavier = 0;
+    uint32_t usual = 0;
+
+    CARVE_UNROLL
+    for (int k = 0; k < CARVE_N_GAUSSIANS; k++) {
+        CARVE_UNROLL
+        for (int member = 0; member < CARVE_N_MEMBERS; member++)
+            members[k][member] = carve_member(a->src[1], y, k, member)[x];
+        const int rank = members[k][CARVE_MIXING_WEIGHT] * 8 + k;
+        match = carve_max(match, carve_gaussian_matches(goals[k], members[k], cell) ? rank : -1);
+        lightest = carve_min(lightest, rank);
+        heaviest = carve_max(heaviest, rank);
+    }
+    const int replaced = match < 0 ? lightest : -1;
+
+    CARVE_UNROLL
+    for (int k = 0; k < CARVE_N_GAUSSIANS; k++) {
+        const int weight = members[k][CARVE_MIXING_WEIGHT], rank = weight * 8 + k;
+        const int pace = rank == match ? a->values[1] : 0,
+                  goal = rank == match ? CARVE_FULL_WEIGHT : 0;
+
+        heavier += rank > match ? weight : 0;
+        usual |= (uint32_t)(members[k][0] >> 8 | (members[k][1] & 0xff00) |
+                            (members[k][2] & 0xff00) << 8) &
+                 (0 - (uint32_t)(rank == heaviest));
+        CARVE_UNROLL
+        for (int member = 0; member < CARVE_N_MEMBERS; member++) {
+            const int old = members[k][member];
+            const int moved = old + (member == CARVE_MIXING_WEIGHT
+                                         ? (goal - old) * a->values[0] >> 16
+                                         : ((goals[k][member] - old) * pace + 128) >> 8);
+            carve_member(a->src[1], y, k, member)[x] =
+                rank == replaced ? carve_new_member(cell, member, a->values[0] << 4) : moved;
+        }
+    }
+    carve_pixels(a->dst, y)[x] =
+        usual | (uint32_t)((match < 0) | (heavier >= CARVE_BACKGROUND_WEIGHT)) * CARVE_FOREGROUND;
+}
+
+#endif

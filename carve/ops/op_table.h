@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Per-pixel work, defined in integers for every back end. */
+
+#ifndef CARVE_OPS_OP_TABLE_H
+#define CARVE_OPS_OP_TABLE_H
+
+#include "carve/ops/colour.h"
+#include "carve/ops/diffusion.h"
+#include "carve/ops/downscale.h"
+#include "carve/ops/gmm.h"
+#include "carve/ops/line_filter.h"
+#include "carve/ops/remap.h"
+
+/* X(name, the columns at each side that are near the edge). The energies are in CarveEnergy's
+ * order. */
+/* clang-format off */
+#define CARVE_OPS(X) \
+    X(luma, 0) X(colour_from_rgb, 0) X(colour_from_ycbcr, 0) X(colour_from_grey, 0) \
+    X(diffuse, 4) \
+    X(gmm_start, 0) X(gmm_update, 0) \
+    X(line_source, 16) X(line_along, 0) X(line_across, 0) \
+    X(dual_gradient, 1) X(simple, 1) X(sobel, 1) X(forward, 1) \
+    X(working_colours, 0) X(working_bias, 0) X(protect, 0) X(transpose, 0) X(stretch, 0) \
+    X(first_sources, 0) X(first_columns, 0) X(next_working, 0) X(next_sources, 0) \
+    X(remap, 0) X(sources_to_mesh, 0)
+/* clang-format on */
+
+#define CARVE_OP_ID(name, reach) CARVE_OP_##name,
+typedef enum CarveOp {
+    CARVE_OPS(CARVE_OP_ID) CARVE_N_OPS
+} CarveOp;
+#undef CARVE_OP_ID
+
+#endif

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/validate.h"
+
+#include "carve/backend/backend.h"
+
+#define REFUSE(...) carve_fail(context, CARVE_ERROR_USAGE, __VA_ARGS__)
+
+CarveStatus carve_validate_params(CarveContext *context, const CarveParams *params)
+{
+    if (!params)
+        return REFUSE("There are no parameters.");
+    if ((unsigned)params->mode >= CARVE_N_MODES)
+        return REFUSE("There is no mode %d.", params->mode);
+    if (params->n_threads < 0 || params->n_threads > CARVE_MAX_THREADS)
+        return REFUSE("There can be 0 to %d threads, not %d.", CARVE_MAX_THREADS,
+                      params->n_threads);
+    if ((unsigned)params->backend > CARVE_BACKEND_CUDA)
+        return REFUSE("There is no back end %d.", params->backend);
+    if (params->cuda_device < 0)
+        return REFUSE("cuda_device cannot be %d.", params->cuda_device);
+    if ((unsigned)params->max_simd > CARVE_SIMD_AVX512)
+        return REFUSE("There is no SIMD level %d.", params->max_simd);
+    return CARVE_OK;
+}
+
+static CarveStatus check_sizes(CarveContext *context, CarveSize in, CarveSize out)
+{
+    if (in.width < 1 || in.height < 1 || out.width < 1 || out.height < 1)
+        return carve_fail(context, CARVE_ERROR_SIZE,
+                          "Cannot carve %dx%d to %dx%d: a frame cannot be empty.", in.width,
+                          in.height, out.width, out.height);
+
+    const CarveSize large = carve_max(in.width, in.height) > CARVE_MAX_SIDE ? in : out;
+    if (carve_max(large.width, large.height) > CARVE_MAX_SIDE)
+        return carve_fail(context, CARVE_ERROR_SIZE,
+                          "A %dx%d frame is too large: the limit is %d pixels a side.", large.width,
+                          large.height, CARVE_MAX_SIDE);
+    return CARVE_OK;
+}
+
+CarveStatus carve_validate_config(CarveContext *context, const CarveConfig *config)
+{
+    if (!config)
+        return REFUSE("There is no configuration.");
+
+    const CarveFormatInfo *format = carve_format_info(config->format);
+    if (!format)
+        return REFUSE("There is no format %d.", config->format);
+    if (context->params.mode == CARVE_MODE_EXACT && format->model != CARVE_MODEL_RGB)
+        return REFUSE("Exact mode takes only RGB formats.");
+    if ((unsigned)config->view >= CARVE_N_VIEWS)
+        return REFUSE("There is no view %d.", config->view);
+    if (config->max_frame_delay < -1)
+        return REFUSE("The frame delay cannot be %d.", config->max_frame_delay);
+    if (config->frame_duration < 0 || config->lookahead < -1)
+        return REFUSE("A frame's duration and the look-ahead cannot be negative.");
+    if (!isfinite(config->pixel_stretch) || config->pixel_stretch < 0)
+        return REFUSE("Pixels cannot be stretched by %g.", config->pixel_stretch);
+    return check_sizes(context, config->in, config->out);
+}
+
+static bool is_weight(double weight)
+{
+    return weight >= -1 && weight <= CARVE_MAX_WEIGHT;
+}
+
+CarveStatus carve_validate_controls(CarveContext *context, const CarveControls *controls)
+{
+    if (!controls)
+        return REFUSE("There are no controls.");
+    if (!(controls->strength >= 0 && controls->strength <= 1))
+        return REFUSE("The strength can be 0 to 1, not %g.", controls->strength);
+    if (controls->smoothing < -1)
+        return REFUSE("The smoothing time cannot be negative.");
+    if (!is_weight(controls->motion_weight) || !is_weight(controls->saliency_weight) ||
+        !is_weight(controls->line_weight))
+        return REFUSE("A cue's weight can be -1 to %d.", CARVE_MAX_WEIGHT);
+    if (controls->denoise < -1 || controls->denoise > CARVE_MAX_DENOISE)
+        return REFUSE("Denoising can take -1 to %d steps, not %d.", CARVE_MAX_DENOISE,
+                      controls->denoise);
+    if ((unsigned)controls->energy >= CARVE_N_ENERGIES)
+        return REFUSE("There is no energy %d.", controls->energy);
+    return CARVE_OK;
+}
+
+CarveStatus carve_validate_mask(CarveContext *context, CarveMaskKind kind, const CarveMask *mask)
+{
+    if ((unsigned)kind >= CARVE_N_MASKS)
+        return REFUSE("There is no kind of mask %d.", kind);
+    if (mask &&
+        (!mask->data || (mask->stride < mask->size.width && -mask->stride < mask->size.width)))
+        return REFUSE("The mask has no pixels, or its stride cannot hold a row.");
+    return mask ? check_sizes(context, mask->size, mask->size) : CARVE_OK;
+}
+
+static CarveStatus check_plane(CarveContext *context, CarvePlane plane)
+{
+    const int row_size = plane.width * plane.pixel_size;
+    const int sample_size = carve_format_info(context->config.format)->depth.bytes;
+
+    if (!plane.data)
+        return REFUSE("The frame has no pixels.");
+    if (plane.memory != CARVE_MEMORY_HOST &&
+        (plane.memory != context->ops->memory || plane.stride < 0))
+        return REFUSE("Device memory needs the CUDA back end and a positive stride.");
+    if (plane.memory != CARVE_MEMORY_HOST && context->config.view != CARVE_VIEW_RESULT)
+        return REFUSE("A view needs frames in host memory.");
+    if (plane.stride < row_size && plane.stride > -row_size)
+        return REFUSE("A stride of %td bytes cannot hold a row of %d.", plane.stride, row_size);
+    if ((uintptr_t)plane.data % sample_size || plane.stride % sample_size)
+        return REFUSE("Rows of 16-bit samples must start at even addresses.");
+    return CARVE_OK;
+}
+
+CarveStatus carve_validate_frame(CarveContext *context, const CarveFrame *frame, CarveSize size)
+{
+    if (!frame)
+        return REFUSE("The frame has no pixels.");
+
+    if (frame->n_regions < 0 || frame->n_regions > CARVE_MAX_REGIONS ||
+        (frame->n_regions && !frame->regions))
+        return REFUSE("A frame can have 0 to %d regions, which must be there.", CARVE_MAX_REGIONS);
+
+    const CarveImage image = carve_frame_image(frame, context->config.format, size);
+    CarveStatus status = CARVE_OK;
+    for (int i = 0; i < image.n_planes && status == CARVE_OK; i++)
+        status = check_plane(context, image.planes[i]);
+    return status;
+}

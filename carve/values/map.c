@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/values/map.h"
+
+#include <string.h>
+
+void carve_uniform_places(CarvePlaces places, int length)
+{
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int i = 0; i <= CARVE_KNOTS; i++)
+            places[row][i] = carve_uniform_place(i, length);
+}
+
+void carve_uniform_map(CarveMap *map, CarveSize in, CarveSize out)
+{
+    map->in = in;
+    map->out = out;
+    map->overflowed = false;
+    carve_uniform_places(map->across, out.width);
+    carve_uniform_places(map->down, out.height);
+}
+
+void carve_uniform_mesh(CarveMesh knots, int length, CarveWindow window)
+{
+    for (int i = 0; i <= CARVE_KNOTS; i++)
+        knots[0][i] = (int32_t)lrint(
+            (window.begin + (window.end - window.begin) * i / CARVE_KNOTS) * length * CARVE_ONE);
+    for (int row = 1; row < CARVE_MAP_ROWS; row++)
+        memcpy(knots[row], knots[0], sizeof *knots);
+}
+
+void carve_invert_mesh(CarvePlaces places, CarveMesh knots, int in_length, int out_length)
+{
+    const float farthest = 1 << 29; /* for what lies far outside a narrow window */
+    const float knot_size = (float)out_length * CARVE_PLACE_UNIT / CARVE_KNOTS;
+
+    for (int row = 0; row < CARVE_MAP_ROWS; row++) {
+        const int32_t *k = knots[row];
+        for (int i = 0, at = 0; i <= CARVE_KNOTS; i++) {
+            const int32_t source = in_length * (CARVE_ONE / CARVE_KNOTS) * i;
+            while (at < CARVE_KNOTS && k[at + 1] <= source)
+                at++;
+            const int32_t step = source < k[0] || at == CARVE_KNOTS
+                                     ? (k[CARVE_KNOTS] - k[0]) / CARVE_KNOTS + 1
+                                     : k[at + 1] - k[at];
+            places[row][i] = (int32_t)carve_clampf(
+                knot_size * ((float)at + (float)(source - k[at]) / (float)step), -farthest,
+                farthest);
+        }
+    }
+}
+
+/* In pixels. `along` and `across` run from 0 to 1 over the source. */
+static double place_of(const int32_t *places, double along, double across)
+{
+    const double x = fmin(fmax(along, 0), 1) * CARVE_KNOTS,
+                 y = fmin(fmax(across, 0), 1) * (CARVE_MAP_ROWS - 1);
+    const int i = carve_min((int)x, CARVE_KNOTS - 1), row = carve_min((int)y, CARVE_MAP_ROWS - 2);
+    const int32_t *upper = places + row * (CARVE_KNOTS + 1) + i, *lower = upper + CARVE_KNOTS + 1;
+    const double above = upper[0] + (upper[1] - upper[0]) * (x - i),
+                 below = lower[0] + (lower[1] - lower[0]) * (x - i);
+
+    return (above + (below - above) * (y - row)) / CARVE_PLACE_UNIT;
+}
+
+void carve_chain_places(CarvePlaces places, const int32_t *before, int length)
+{
+    CarvePlaces after;
+
+    memcpy(after, places, sizeof after);
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int i = 0; i <= CARVE_KNOTS; i++)
+            places[row][i] =
+                (int32_t)(CARVE_PLACE_UNIT * place_of((int32_t *)after,
+                                                      (double)*before++ / CARVE_PLACE_UNIT / length,
+                                                      (double)row / (CARVE_MAP_ROWS - 1)));
+}
+
+/* What holds the lines from `from` to `to`, between `begin` and `end`. All four run from 0 to 1. */
+static CarveSpan map_span(const int32_t *places, double begin, double end, double from, double to,
+                          int length)
+{
+    double low = INFINITY, high = -INFINITY;
+
+    for (int i = 0; i < CARVE_MAP_ROWS; i++) {
+        const double across = from + (to - from) * i / (CARVE_MAP_ROWS - 1);
+        low = fmin(low, place_of(places, begin, across));
+        high = fmax(high, place_of(places, end, across));
+    }
+    return (CarveSpan){carve_clamp((int)lrint(low), 0, length),
+                       carve_clamp((int)lrint(high), 0, length)};
+}
+
+CarveBox carve_map_box(const CarveMap *map, CarveBox box)
+{
+    const double width = map->in.width, height = map->in.height;
+    const double top = box.y / height, bottom = top + box.height / height;
+    const CarveSpan x = map_span((const int32_t *)map->across, box.x / width,
+                                 box.x / width + box.width / width, top, bottom, map->out.width);
+    const CarveSpan y =
+        map_span((const int32_t *)map->down, top, bottom, (double)x.begin / map->out.width,
+                 (double)x.end / map->out.width, map->out.height);
+
+    if (box.width <= 0 || box.height <= 0 || x.end <= x.begin || y.end <= y.begin)
+        return (CarveBox){0};
+    return (CarveBox){x.begin, y.begin, x.end - x.begin, y.end - y.begin};
+}
+
+/* From 0 to 1. */
+static double source_of(const int32_t *places, double place, double across)
+{
+    double low = 0, high = 1;
+
+    for (int i = 0; i < 24; i++) {
+        const double middle = (low + high) / 2;
+        *(place_of(places, middle, across) < place ? &low : &high) = middle;
+    }
+    return (low + high) / 2;
+}
+
+void carve_map_back(const CarveMap *map, double *x, double *y)
+{
+    const double down = source_of((const int32_t *)map->down, *y, *x / map->out.width);
+
+    *x = map->in.width * source_of((const int32_t *)map->across, *x, down);
+    *y = map->in.height * down;
+}

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The DP, by triangles with their tips cut off, at two sizes. A cell depends on three above it, so
+ * what can be known from a run of columns shrinks by one on each side with each row. Neighbours
+ * start out overlapping, and end side by side:
+ *
+ *     \    X    X    /     A warp keeps its columns in registers for a band, and then meets its
+ *      \__/ \__/ \__/      block in shared memory. A block does a stage of bands, and then meets
+ *                          the grid in global memory.
+ */
+
+#ifndef CARVE_CUDA_KERNELS_DP_CUH
+#define CARVE_CUDA_KERNELS_DP_CUH
+
+#include "cuda/kernels/packed_cost.cuh"
+
+constexpr int BLOCK_COLUMNS = CARVE_DP_WARPS * CARVE_WARP_SPAN + 2 * CARVE_CUDA_BAND;
+constexpr int BLOCK_REACH = (BLOCK_COLUMNS - CARVE_BLOCK_SPAN) / 2;
+
+static_assert(CARVE_LANE_CELLS == 4 && CARVE_CUDA_BAND % 4 == 0,
+              "a lane's cells are one aligned load");
+
+struct BandEnergies {
+    uint2 row[CARVE_CUDA_BAND];
+};
+
+/* A lane outside the plane loads cells that its walls will hide. */
+static __device__ __forceinline__ BandEnergies load_energies(const CarveCudaPass &p, int band,
+                                                             int x)
+{
+    const uint16_t *cells = p.energy + band * CARVE_CUDA_BAND * p.stride +
+                            carve_clamp(x, 0, p.stride - CARVE_LANE_CELLS);
+    BandEnergies energies;
+#pragma unroll
+    for (int y = 0; y < CARVE_CUDA_BAND; y++)
+        energies.row[y] = *reinterpret_cast<const uint2 *>(cells + y * p.stride);
+    return energies;
+}
+
+static __device__ __forceinline__ uint4 accumulate_band(uint4 keys, const BandEnergies &energies,
+                                                        uint4 walls)
+{
+#pragma unroll
+    for (const uint2 energy : energies.row) {
+        const uint32_t left = __shfl_up_sync(ALL_LANES, keys.w, 1);
+        const uint32_t right = __shfl_down_sync(ALL_LANES, keys.x, 1);
+        keys =
+            make_uint4(next_key(choose_parent(left, keys.x, keys.y), energy.x & 0xffff, walls.x),
+                       next_key(choose_parent(keys.x, keys.y, keys.z), energy.x >> 16, walls.y),
+                       next_key(choose_parent(keys.y, keys.z, keys.w), energy.y & 0xffff, walls.z),
+                       next_key(choose_parent(keys.z, keys.w, right), energy.y >> 16, walls.w));
+    }
+    return keys;
+}
+
+/* Makes the keys of columns `x` to `x` + 3 their own origins. */
+static __device__ __forceinline__ uint4 restart_origins(uint4 keys, int x, uint4 walls)
+{
+    const uint32_t origin = x & ORIGIN_BITS;
+    return make_uint4((keys.x & COST_BITS) | walls.x | origin,
+                      (keys.y & COST_BITS) | walls.y | (origin + 1),
+                      (keys.z & COST_BITS) | walls.z | (origin + 2),
+                      (keys.w & COST_BITS) | walls.w | (origin + 3));
+}
+
+/* Stores the keys of one stage's bands, in the CARVE_BLOCK_SPAN columns from `left`. */
+static __device__ __forceinline__ void accumulate_stage(const CarveCudaPass &p, int first_band,
+                                                        int left, int width)
+{
+    /* Two rows in turn, so that one barrier a band is enough. */
+    __shared__ uint4 shared_keys[2][BLOCK_COLUMNS / CARVE_LANE_CELLS];
+
+    const int warp = threadIdx.x / CARVE_WARP_SIZE,
+              end_band = min(first_band + CARVE_STAGE_BANDS, p.n_bands);
+    const int in_warp = threadIdx.x % CARVE_WARP_SIZE * CARVE_LANE_CELLS;
+    const int in_block = warp * CARVE_WARP_SPAN + in_warp, x = left - BLOCK_REACH + in_block;
+    const bool works = warp < CARVE_DP_WARPS;
+    const bool survives = in_warp >= CARVE_CUDA_BAND && in_warp < CARVE_CUDA_BAND + CARVE_WARP_SPAN;
+    const bool stores = survives && x >= left && x < min(left + CARVE_BLOCK_SPAN, width);
+    /* No other warp knows the block's outermost columns. By now they are out of reach anyway. */
+    const bool reloads = in_block >= CARVE_CUDA_BAND && in_block < BLOCK_COLUMNS - CARVE_CUDA_BAND;
+    const uint4 walls = make_uint4(wall_at(x, width), wall_at(x + 1, width), wall_at(x + 2, width),
+                                   wall_at(x + 3, width));
+    BandEnergies next = {};
+    uint4 keys = {};
+
+    if (works) {
+        next = load_energies(p, first_band, x);
+        if (!walls.x)
+            keys = *reinterpret_cast<const uint4 *>(p.keys + first_band * p.stride + x);
+    }
+    for (int band = first_band; band < end_band; band++) {
+        uint4 *meeting = shared_keys[band % 2];
+        if (works) {
+            /* The next band's energies arrive while this one is worked on. */
+            const BandEnergies energies = next;
+            if (band + 1 < end_band)
+                next = load_energies(p, band + 1, x);
+            keys = accumulate_band(restart_origins(keys, x, walls), energies, walls);
+            if (survives)
+                meeting[in_block / CARVE_LANE_CELLS] = keys;
+            if (stores)
+                *reinterpret_cast<uint4 *>(p.keys + (band + 1) * p.stride + x) = keys;
+        }
+        __syncthreads();
+        if (works && reloads && band + 1 < end_band)
+            keys = meeting[in_block / CARVE_LANE_CELLS];
+    }
+}
+
+#endif

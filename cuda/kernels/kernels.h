@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the host and the kernels agree on. */
+
+#ifndef CARVE_CUDA_KERNELS_KERNELS_H
+#define CARVE_CUDA_KERNELS_KERNELS_H
+
+#include "carve/ops/op_table.h"
+
+enum {
+    CARVE_WARP_SIZE = 32,
+    /* Rows between two stored rows of keys. The triangle above one cell fits a warp. */
+    CARVE_CUDA_BAND = 16,
+    /* Rows of energies and columns are whole 16-byte chunks of this many cells. */
+    CARVE_CUDA_CHUNK = 8,
+
+    /* The kernels that take a thread a pixel run in blocks of CARVE_WARP_SIZE x CARVE_PIXEL_ROWS.
+     */
+    CARVE_PIXEL_ROWS = 8,
+    CARVE_PIXEL_THREADS = CARVE_WARP_SIZE * CARVE_PIXEL_ROWS,
+
+    /* The DP is bound by latency and runs on one warp for each of a multiprocessor's schedulers.
+     * The block's other warps are there for the removal. */
+    CARVE_SEAM_THREADS = 512,
+    CARVE_DP_WARPS = 4,
+    CARVE_LANE_CELLS = 4,
+    /* What a warp has left of its columns after a band, and a block after a stage of bands. */
+    CARVE_WARP_SPAN = CARVE_WARP_SIZE * CARVE_LANE_CELLS - 2 * CARVE_CUDA_BAND,
+    CARVE_STAGE_BANDS = 8,
+    CARVE_BLOCK_SPAN =
+        CARVE_DP_WARPS * CARVE_WARP_SPAN - 2 * (CARVE_STAGE_BANDS - 1) * CARVE_CUDA_BAND,
+};
+
+/* Each kernel takes one argument, whose pointers are all to device memory. */
+typedef struct CarveCudaPass {
+    CarvePlane src, dst;
+    uint32_t colour;
+
+    /* Planes of n_bands * CARVE_CUDA_BAND rows, of which the first `lead` lie above the frame and
+     * have no energy, so that all bands are whole. */
+    int n_bands, lead, stride; /* the stride is in cells */
+    uint16_t *energy;
+    uint16_t *column; /* of each cell's pixel in `src` */
+
+    uint32_t *keys;   /* n_bands + 1 rows: above the first band, and the last row of each */
+    int *seam;        /* its column in each row */
+    uint32_t *beside; /* in each row, the two pixels on either side of it */
+
+    int width, n_seams; /* for carve_seams: the cells in a row, and how many to remove */
+
+    int32_t *places; /* one of a CarveMap's halves */
+    bool is_first_pass;
+} CarveCudaPass;
+
+typedef struct CarveCudaOp {
+    CarveOp op;
+    CarveOpArgs args;
+} CarveCudaOp;
+
+/* X(name, threads in a block) */
+#define CARVE_CUDA_KERNELS(X)                                                                      \
+    X(carve_energy, CARVE_PIXEL_THREADS)                                                           \
+    X(carve_seams, CARVE_SEAM_THREADS)                                                             \
+    X(carve_general_seams, CARVE_SEAM_THREADS)                                                     \
+    X(carve_follow, CARVE_PIXEL_THREADS)                                                           \
+    X(carve_gather, CARVE_PIXEL_THREADS)                                                           \
+    X(carve_insert, CARVE_PIXEL_THREADS)                                                           \
+    X(carve_copy_bytes, CARVE_PIXEL_THREADS)                                                       \
+    X(carve_transpose_tiles, CARVE_PIXEL_THREADS)                                                  \
+    X(carve_downscale, CARVE_PIXEL_THREADS)                                                        \
+    X(carve_op, CARVE_PIXEL_THREADS)                                                               \
+    X(carve_resample_pixels, CARVE_PIXEL_THREADS)
+
+#endif

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * A key packs a cell's cost with what the trace needs, so that one minimum settles all of it:
+ *
+ *     cost (24 bits) | turn (2) | origin (6)
+ *
+ * The turn is set only while choosing, and ranks equal costs: straight, left, right. The origin is
+ * the column, modulo 64, at which the cell's seam leaves the row above its band.
+ */
+
+#ifndef CARVE_CUDA_KERNELS_PACKED_COST_CUH
+#define CARVE_CUDA_KERNELS_PACKED_COST_CUH
+
+#include "carve/ops/energy.h"
+#include "cuda/kernels/kernels.h"
+
+constexpr unsigned ALL_LANES = 0xffffffff;
+
+constexpr int COST_SHIFT = 8, TURN_SHIFT = 6;
+constexpr uint32_t COST_BITS = ~0u << COST_SHIFT, ORIGIN_BITS = (1u << TURN_SHIFT) - 1;
+constexpr uint32_t TURN_BITS = ~(COST_BITS | ORIGIN_BITS), TURN_LEFT = 1, TURN_RIGHT = 2;
+
+static_assert(CARVE_MAX_SIDE * CARVE_MAX_GRADIENT < COST_BITS >> COST_SHIFT,
+              "no cost footprints a wall's");
+static_assert(CARVE_CUDA_BAND <= ORIGIN_BITS / 2, "an origin tells apart all columns within reach");
+
+/* The highest cost, for a column outside the frame; else nothing. */
+static __device__ __forceinline__ uint32_t wall_at(int x, int width)
+{
+    return x < 0 || x >= width ? COST_BITS : 0;
+}
+
+static __device__ __forceinline__ uint32_t choose_parent(uint32_t left, uint32_t straight,
+                                                         uint32_t right)
+{
+    return min(min(left + (TURN_LEFT << TURN_SHIFT), straight), right + (TURN_RIGHT << TURN_SHIFT));
+}
+
+static __device__ __forceinline__ uint32_t next_key(uint32_t parent, uint32_t energy, uint32_t wall)
+{
+    return ((parent + (energy << COST_SHIFT)) & ~TURN_BITS) | wall;
+}
+
+/* The key of column `x` in the row above a band, as its own origin. */
+static __device__ __forceinline__ uint32_t key_above(const CarveCudaPass &p, int band, int x,
+                                                     int width)
+{
+    return wall_at(x, width) ? COST_BITS
+                             : (p.keys[band * p.stride + x] & COST_BITS) | (x & ORIGIN_BITS);
+}
+
+static __device__ __forceinline__ int origin_of(uint32_t key, int x)
+{
+    const int leftmost = x - CARVE_CUDA_BAND;
+    return leftmost + ((key - leftmost) & ORIGIN_BITS);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Takes the back end's place in a build without nvcc. */
+
+#include "carve/backend/backend.h"
+
+static CarveStatus refuse(void **self, CarveContext *context)
+{
+    (void)self;
+    return carve_fail(context, CARVE_ERROR_DEVICE, "This build has no CUDA support.");
+}
+
+const CarveBackendOps carve_cuda_backend = {.open = refuse};

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Holds every SIMD kernel against its plain C twin, on the same random input, or with --bench times
+ * them. Buffers are as small as kernels.h allows, so that a sanitizer sees any step outside. */
+
+#ifndef TESTS_CHECKDSP_H
+#define TESTS_CHECKDSP_H
+
+#include "carve/base/clock.h"
+#include "carve/dsp/dsp.h"
+#include "tests/support/test.h"
+
+/* Returns a digest of all that the kernel wrote and returned, or times the kernel. */
+typedef uint64_t Trial(const CarveDsp *dsp, int width);
+
+extern bool benching;
+extern double ns_per_call;
+
+#define CALL(call)                                                                                 \
+    do {                                                                                           \
+        const int64_t start = benching ? carve_now() : 0;                                          \
+        const int n_calls = benching ? 5000 : 1;                                                   \
+        for (int repeat = 0; repeat < n_calls; repeat++)                                           \
+            (call);                                                                                \
+        ns_per_call = benching ? (double)(carve_now() - start) / n_calls : 0;                      \
+    } while (0)
+
+/* Makes KERNEL_matches_plain_c() from try_KERNEL(). */
+#define KERNEL_TEST(kernel)                                                                        \
+    static void kernel##_matches_plain_c(void)                                                     \
+    {                                                                                              \
+        check_kernel(#kernel, try_##kernel);                                                       \
+    }
+
+uint64_t digest(uint64_t hash, const void *data, size_t size);
+void check_kernel(const char *name, Trial *trial);
+int trial_main(const Test *tests, int n_tests, int argc, char **argv);
+
+#endif
