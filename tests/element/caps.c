@@ -2,14 +2,14 @@
 
 /* Formats, sizes and their negotiation. */
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 static const CarveSize input = {64, 48};
 
-static Rig rig_for(const char *properties, const char *in_fields, const char *out_caps)
+static Harness harness_for(const char *properties, const char *in_fields, const char *out_caps)
 {
     g_autofree char *caps = g_strconcat("video/x-raw,format=RGBA,framerate=25/1,", in_fields, NULL);
-    return rig_new(properties, caps, out_caps);
+    return harness_new(properties, caps, out_caps);
 }
 
 static void every_format_is_carved_with_any_stride(void)
@@ -27,13 +27,12 @@ static void every_format_is_carved_with_any_stride(void)
         g_autofree char *caps =
             g_strdup_printf("video/x-raw,format=%s,width=%d,height=%d,framerate=25/1",
                             formats[i / 4], in.width, in.height);
-        const Rig rig = rig_new(properties, caps, NULL);
+        const Harness h = harness_new(properties, caps, NULL);
 
-        CHECK_EQUAL(
-            gst_harness_push(rig.harness, rig_buffer(rig, i, i & 2 ? test_between(1, 9) : 0)),
-            GST_FLOW_OK);
-        rig_expect(rig, i, in, out);
-        rig_free(rig);
+        CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, i, i & 2 ? test_between(1, 9) : 0)),
+                    GST_FLOW_OK);
+        harness_expect(h, i, in, out);
+        harness_free(h);
     }
 }
 
@@ -67,10 +66,10 @@ static void the_size_follows_properties_and_then_downstream(void)
     };
 
     for (int i = 0; i < COUNT(cases); i++) {
-        const Rig rig = rig_for(cases[i].properties, cases[i].in, cases[i].out);
-        CHECK_EQUAL(rig_output_info(rig).width, cases[i].width);
-        CHECK_EQUAL(rig_output_info(rig).height, cases[i].height);
-        rig_free(rig);
+        const Harness h = harness_for(cases[i].properties, cases[i].in, cases[i].out);
+        CHECK_EQUAL(harness_output_info(h).width, cases[i].width);
+        CHECK_EQUAL(harness_output_info(h).height, cases[i].height);
+        harness_free(h);
     }
 }
 
@@ -89,14 +88,14 @@ static void the_pixel_shape_is_kept_unless_downstream_insists(void)
     for (int i = 0; i < COUNT(cases); i++) {
         g_autofree char *fields =
             g_strconcat("width=64,height=48,pixel-aspect-ratio=", cases[i].in, NULL);
-        const Rig rig = rig_for("width=40", fields, cases[i].out);
-        g_object_set(rig.element, "width", 30, NULL);
-        rig_push(rig, 0, 1);
-        rig_expect(rig, 0, input, (CarveSize){30, 48});
-        CHECK_EQUAL(rig_output_info(rig).par_n, cases[i].par_n);
-        CHECK_EQUAL(rig_output_info(rig).par_d, cases[i].par_d);
-        CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_WARNING, "9% too narrow"), cases[i].n_warnings);
-        rig_free(rig);
+        const Harness h = harness_for("width=40", fields, cases[i].out);
+        g_object_set(h.element, "width", 30, NULL);
+        harness_push(h, 0, 1);
+        harness_expect(h, 0, input, (CarveSize){30, 48});
+        CHECK_EQUAL(harness_output_info(h).par_n, cases[i].par_n);
+        CHECK_EQUAL(harness_output_info(h).par_d, cases[i].par_d);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, "9% too narrow"), cases[i].n_warnings);
+        harness_free(h);
     }
 }
 
@@ -112,80 +111,80 @@ static void impossible_sizes_are_named(void)
     };
 
     for (int i = 0; i < COUNT(cases); i++) {
-        const Rig rig = rig_for(cases[i].properties, cases[i].in, cases[i].out);
-        CHECK_EQUAL(gst_harness_push(rig.harness, rig_buffer(rig, 0, 0)), GST_FLOW_NOT_NEGOTIATED);
-        CHECK(rig_messages(rig, GST_MESSAGE_ERROR, cases[i].words) > 0);
-        rig_free(rig);
+        const Harness h = harness_for(cases[i].properties, cases[i].in, cases[i].out);
+        CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, 0, 0)), GST_FLOW_NOT_NEGOTIATED);
+        CHECK(harness_messages(h, GST_MESSAGE_ERROR, cases[i].words) > 0);
+        harness_free(h);
     }
 }
 
 static void a_buffer_that_is_too_small_is_an_error(void)
 {
     for (int padding = 0; padding <= 4; padding += 4) {
-        const Rig rig = rig_new("width=40", RIG_CAPS, NULL);
-        GstBuffer *buffer = rig_buffer(rig, 0, padding);
+        const Harness h = harness_new("width=40", HARNESS_CAPS, NULL);
+        GstBuffer *buffer = harness_buffer(h, 0, padding);
         gst_buffer_set_size(buffer, 9000);
-        CHECK_EQUAL(gst_harness_push(rig.harness, buffer), GST_FLOW_ERROR);
-        CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, "9000 bytes does not hold a 64x48"), 1);
-        rig_free(rig);
+        CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_ERROR);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "9000 bytes does not hold a 64x48"), 1);
+        harness_free(h);
     }
 }
 
 static void equal_size_passes_the_buffer_through(void)
 {
-    const Rig rig = rig_new("width=64 " RIG_HOLDING, RIG_CAPS, NULL);
-    g_autoptr(GstBuffer) in = rig_buffer(rig, 0, 0);
-    g_autoptr(GstBuffer) out = gst_harness_push_and_pull(rig.harness, gst_buffer_ref(in));
+    const Harness h = harness_new("width=64 " HARNESS_HOLDING, HARNESS_CAPS, NULL);
+    g_autoptr(GstBuffer) in = harness_buffer(h, 0, 0);
+    g_autoptr(GstBuffer) out = gst_harness_push_and_pull(h.gst, gst_buffer_ref(in));
 
     CHECK(out == in);
-    CHECK_EQUAL(gst_harness_query_latency(rig.harness), 0);
-    rig_free(rig);
+    CHECK_EQUAL(gst_harness_query_latency(h.gst), 0);
+    harness_free(h);
 }
 
 static void a_new_width_starts_after_the_held_frames(void)
 {
     static const int widths[] = {40, 50, 64, 30, 30, 1};
-    const Rig rig = rig_new(RIG_HOLDING, RIG_CAPS, NULL);
+    const Harness h = harness_new(HARNESS_HOLDING, HARNESS_CAPS, NULL);
 
     for (int i = 0; i < COUNT(widths); i++) {
-        g_object_set(rig.element, "width", widths[i], NULL);
-        rig_push(rig, 3 * i, 3);
+        g_object_set(h.element, "width", widths[i], NULL);
+        harness_push(h, 3 * i, 3);
     }
-    gst_harness_push_event(rig.harness, gst_event_new_eos());
+    gst_harness_push_event(h.gst, gst_event_new_eos());
     for (int i = 0; i < 3 * COUNT(widths); i++)
-        rig_expect(rig, i, input, (CarveSize){widths[i / 3], 48});
-    rig_free(rig);
+        harness_expect(h, i, input, (CarveSize){widths[i / 3], 48});
+    harness_free(h);
 }
 
 static void held_frames_are_carved_again_if_downstream_refuses_their_size(void)
 {
     for (int i = 0; i < 4; i++) {
-        const Rig rig = rig_new(RIG_HOLDING, RIG_CAPS, "video/x-raw,width=40");
+        const Harness h = harness_new(HARNESS_HOLDING, HARNESS_CAPS, "video/x-raw,width=40");
         const int n_later = i & 1;
 
-        rig_push(rig, 0, 2);
-        gst_harness_set_sink_caps_str(rig.harness,
+        harness_push(h, 0, 2);
+        gst_harness_set_sink_caps_str(h.gst,
                                       i & 2 ? "video/x-raw,width=64" : "video/x-raw,width=30");
-        rig_push(rig, 2, n_later);
-        gst_harness_push_event(rig.harness, gst_event_new_eos());
+        harness_push(h, 2, n_later);
+        gst_harness_push_event(h.gst, gst_event_new_eos());
         for (int n = 0; n < 2 + n_later; n++)
-            rig_expect(rig, n, input, (CarveSize){i & 2 ? 64 : 30, 48});
-        rig_free(rig);
+            harness_expect(h, n, input, (CarveSize){i & 2 ? 64 : 30, 48});
+        harness_free(h);
     }
 }
 
 static void the_input_size_may_change(void)
 {
-    const Rig rig = rig_new("width=40 " RIG_HOLDING, RIG_CAPS, NULL);
+    const Harness h = harness_new("width=40 " HARNESS_HOLDING, HARNESS_CAPS, NULL);
 
-    rig_push(rig, 0, 2);
-    gst_harness_set_src_caps_str(rig.harness,
+    harness_push(h, 0, 2);
+    gst_harness_set_src_caps_str(h.gst,
                                  "video/x-raw,format=RGBA,width=91,height=33,framerate=25/1");
-    rig_expect(rig, 0, input, (CarveSize){40, 48});
-    rig_expect(rig, 1, input, (CarveSize){40, 48});
-    rig_push(rig, 2, 3);
-    rig_expect(rig, 2, (CarveSize){91, 33}, (CarveSize){40, 33});
-    rig_free(rig);
+    harness_expect(h, 0, input, (CarveSize){40, 48});
+    harness_expect(h, 1, input, (CarveSize){40, 48});
+    harness_push(h, 2, 3);
+    harness_expect(h, 2, (CarveSize){91, 33}, (CarveSize){40, 33});
+    harness_free(h);
 }
 
 int main(int argc, char **argv)
@@ -201,5 +200,5 @@ int main(int argc, char **argv)
         TEST(held_frames_are_carved_again_if_downstream_refuses_their_size),
         TEST(the_input_size_may_change),
     };
-    return rig_main(tests, COUNT(tests), argc, argv);
+    return harness_main(tests, COUNT(tests), argc, argv);
 }

@@ -3,41 +3,42 @@
 /* The element on the CUDA stand-in. */
 
 #include "tests/cuda/standin/standin.h"
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 static const CarveSize in = {64, 48}, out = {60, 48};
 
-static CarveBackend active_backend(Rig rig)
+static CarveBackend active_backend(Harness h)
 {
     CarveBackend backend;
-    g_object_get(rig.element, "active-backend", &backend, NULL);
+    g_object_get(h.element, "active-backend", &backend, NULL);
     return backend;
 }
 
 static gpointer carve_a_stream(gpointer data)
 {
-    const Rig rig = *(Rig *)data;
+    const Harness h = *(Harness *)data;
 
-    rig_push(rig, 0, 5);
-    gst_harness_push_event(rig.harness, gst_event_new_eos());
+    harness_push(h, 0, 5);
+    gst_harness_push_event(h.gst, gst_event_new_eos());
     for (int i = 0; i < 5; i++)
-        rig_expect(rig, i, in, out);
+        harness_expect(h, i, in, out);
     return NULL;
 }
 
 static void two_elements_carve_at_once(void)
 {
     standin_reset(standin_default_machine());
-    Rig rigs[] = {rig_new("backend=auto width=60", RIG_CAPS, NULL),
-                  rig_new("backend=cuda width=60 max-frame-delay=2", RIG_CAPS, NULL)};
+    Harness harnesses[] = {
+        harness_new("backend=auto width=60", HARNESS_CAPS, NULL),
+        harness_new("backend=cuda width=60 max-frame-delay=2", HARNESS_CAPS, NULL)};
     GThread *threads[2];
 
     for (int i = 0; i < 2; i++)
-        threads[i] = g_thread_new(NULL, carve_a_stream, &rigs[i]);
+        threads[i] = g_thread_new(NULL, carve_a_stream, &harnesses[i]);
     for (int i = 0; i < 2; i++) {
         g_thread_join(threads[i]);
-        CHECK_EQUAL(active_backend(rigs[i]), CARVE_BACKEND_CUDA);
-        rig_free(rigs[i]);
+        CHECK_EQUAL(active_backend(harnesses[i]), CARVE_BACKEND_CUDA);
+        harness_free(harnesses[i]);
     }
     CHECK_EQUAL(standin_counts().uploads, 10);
     CHECK_EQUAL(standin_counts().live + standin_counts().misuses, 0);
@@ -49,14 +50,14 @@ static void too_little_memory_means_the_cpu_or_an_error(void)
     machine.memory = 1000;
     standin_reset(machine);
 
-    Rig rig = rig_new("backend=auto width=60", RIG_CAPS, NULL);
-    carve_a_stream(&rig);
-    CHECK_EQUAL(active_backend(rig), CARVE_BACKEND_CPU);
-    rig_free(rig);
+    Harness h = harness_new("backend=auto width=60", HARNESS_CAPS, NULL);
+    carve_a_stream(&h);
+    CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CPU);
+    harness_free(h);
 
-    rig = rig_new("backend=cuda width=60", RIG_CAPS, NULL);
-    CHECK(rig_messages(rig, GST_MESSAGE_ERROR, "Out of CUDA memory") > 0);
-    rig_free(rig);
+    h = harness_new("backend=cuda width=60", HARNESS_CAPS, NULL);
+    CHECK(harness_messages(h, GST_MESSAGE_ERROR, "Out of CUDA memory") > 0);
+    harness_free(h);
 }
 
 static void a_missing_device_stops_the_start(void)
@@ -69,7 +70,7 @@ static void a_missing_device_stops_the_start(void)
     gst_element_set_bus(element, bus);
     g_object_set(element, "backend", CARVE_BACKEND_CUDA, "cuda-device-id", 1, NULL);
     CHECK_EQUAL(gst_element_set_state(element, GST_STATE_PAUSED), GST_STATE_CHANGE_FAILURE);
-    CHECK_EQUAL(rig_messages((Rig){.bus = bus}, GST_MESSAGE_ERROR, "no CUDA device 1"), 1);
+    CHECK_EQUAL(harness_messages((Harness){.bus = bus}, GST_MESSAGE_ERROR, "no CUDA device 1"), 1);
     gst_element_set_state(element, GST_STATE_NULL);
     gst_bus_set_flushing(bus, TRUE);
 }
@@ -77,13 +78,13 @@ static void a_missing_device_stops_the_start(void)
 static void a_fault_in_the_stream_is_named(void)
 {
     standin_reset(standin_default_machine());
-    const Rig rig = rig_new("backend=auto width=60", RIG_CAPS, NULL);
+    const Harness h = harness_new("backend=auto width=60", HARNESS_CAPS, NULL);
 
-    rig_push(rig, 0, 2);
+    harness_push(h, 0, 2);
     standin_inject(standin_counts().calls + 2, CUDA_ERROR_ILLEGAL_ADDRESS);
-    CHECK_EQUAL(gst_harness_push(rig.harness, rig_buffer(rig, 2, 0)), GST_FLOW_ERROR);
-    CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, "CUDA_ERROR_ILLEGAL_ADDRESS"), 1);
-    rig_free(rig);
+    CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, 2, 0)), GST_FLOW_ERROR);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "CUDA_ERROR_ILLEGAL_ADDRESS"), 1);
+    harness_free(h);
     CHECK_EQUAL(standin_counts().live, 0);
 }
 
@@ -95,5 +96,5 @@ int main(int argc, char **argv)
         TEST(a_missing_device_stops_the_start),
         TEST(a_fault_in_the_stream_is_named),
     };
-    return rig_main(tests, COUNT(tests), argc, argv);
+    return harness_main(tests, COUNT(tests), argc, argv);
 }

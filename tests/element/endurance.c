@@ -4,7 +4,7 @@
 
 #include <malloc.h>
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 static const char *const modes[] = {"steady", "exact", "reframe"};
 
@@ -15,17 +15,17 @@ static size_t heap_in_use(void)
 }
 
 /* Cuts, regions and events come all the while. */
-static void push_and_drop(Rig rig, int first, int count)
+static void push_and_drop(Harness h, int first, int count)
 {
     for (int i = first; i < first + count; i++) {
-        GstBuffer *buffer = rig_buffer(rig, i / 50, 0);
+        GstBuffer *buffer = harness_buffer(h, i / 50, 0);
 
-        GST_BUFFER_PTS(buffer) = i * RIG_FRAME;
+        GST_BUFFER_PTS(buffer) = i * HARNESS_FRAME;
         gst_buffer_add_video_region_of_interest_meta(buffer, "face", i % 50, 9, 9, 9);
-        CHECK_EQUAL(gst_harness_push(rig.harness, buffer), GST_FLOW_OK);
-        gst_harness_push_event(rig.harness, gst_event_new_custom(GST_EVENT_CUSTOM_DOWNSTREAM,
-                                                                 gst_structure_new_empty("x")));
-        for (GstEvent *event; (event = gst_harness_try_pull_event(rig.harness));)
+        CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_OK);
+        gst_harness_push_event(
+            h.gst, gst_event_new_custom(GST_EVENT_CUSTOM_DOWNSTREAM, gst_structure_new_empty("x")));
+        for (GstEvent *event; (event = gst_harness_try_pull_event(h.gst));)
             gst_event_unref(event);
     }
 }
@@ -40,17 +40,17 @@ static void memory_stays_flat(void)
     }
     for (int i = 0; i < COUNT(modes); i++) {
         g_autofree char *properties =
-            g_strdup_printf("mode=%s width=40 lookahead=200000000 " RIG_HOLDING, modes[i]);
-        const Rig rig = rig_new(properties, RIG_CAPS, NULL);
+            g_strdup_printf("mode=%s width=40 lookahead=200000000 " HARNESS_HOLDING, modes[i]);
+        const Harness h = harness_new(properties, HARNESS_CAPS, NULL);
 
-        gst_harness_set_drop_buffers(rig.harness, TRUE);
-        push_and_drop(rig, 0, 100);
+        gst_harness_set_drop_buffers(h.gst, TRUE);
+        push_and_drop(h, 0, 100);
         const size_t before = heap_in_use();
-        push_and_drop(rig, 100, n_frames);
+        push_and_drop(h, 100, n_frames);
         /* Less than the smallest allocation for each frame of the short run. */
         CHECK_WITHIN((double)heap_in_use() - (double)before, -INFINITY, 16000);
-        CHECK(gst_harness_buffers_received(rig.harness) > (guint)n_frames);
-        rig_free(rig);
+        CHECK(gst_harness_buffers_received(h.gst) > (guint)n_frames);
+        harness_free(h);
     }
 }
 
@@ -90,7 +90,7 @@ static void run_branches(Tally *tallies, int first, int count, int n_frames)
 
     for (int i = first; i < first + count; i++)
         add_branch(pipeline, i, n_frames, &tallies[i]);
-    rig_run_to_the_end(pipeline);
+    harness_run_to_the_end(pipeline);
     gst_element_set_state(pipeline, GST_STATE_NULL);
 }
 
@@ -115,30 +115,30 @@ static void eight_elements_give_together_what_each_gives_alone(void)
 static void check_live_delay(const char *mode, const char *rate, GstClockTime least_step,
                              GstClockTime most_step)
 {
-    g_autofree char *properties = g_strdup_printf("mode=%s width=40 lookahead=%d " RIG_HOLDING,
+    g_autofree char *properties = g_strdup_printf("mode=%s width=40 lookahead=%d " HARNESS_HOLDING,
                                                   mode, test_between(0, 400000000));
     g_autofree char *caps =
         g_strconcat("video/x-raw,format=RGBA,width=64,height=48,framerate=", rate, NULL);
-    const Rig rig = rig_new(properties, caps, NULL);
-    const GstClockTime latency = gst_harness_query_latency(rig.harness);
+    const Harness h = harness_new(properties, caps, NULL);
+    const GstClockTime latency = gst_harness_query_latency(h.gst);
     GstClockTime now = 0;
 
     for (int i = 0; i < 30; i++, now += test_between((int)least_step, (int)most_step)) {
-        GstBuffer *buffer = rig_buffer(rig, 0, 0);
+        GstBuffer *buffer = harness_buffer(h, 0, 0);
 
         GST_BUFFER_PTS(buffer) = now;
-        CHECK_EQUAL(gst_harness_push(rig.harness, buffer), GST_FLOW_OK);
-        for (; (buffer = gst_harness_try_pull(rig.harness)); gst_buffer_unref(buffer))
+        CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_OK);
+        for (; (buffer = gst_harness_try_pull(h.gst)); gst_buffer_unref(buffer))
             CHECK_WITHIN(now - GST_BUFFER_PTS(buffer), 0, latency);
     }
-    CHECK(gst_harness_buffers_received(rig.harness) > 0);
-    rig_free(rig);
+    CHECK(gst_harness_buffers_received(h.gst) > 0);
+    harness_free(h);
 }
 
 static void live_frames_leave_within_the_declared_latency(void)
 {
     for (int round = 0; round < test_amount(9, 90); round++) {
-        check_live_delay(modes[round % 3], "25/1", RIG_FRAME, RIG_FRAME);
+        check_live_delay(modes[round % 3], "25/1", HARNESS_FRAME, HARNESS_FRAME);
         check_live_delay(modes[round % 3], "30000/1001", 33366666, 33366667);
         check_live_delay(modes[round % 3], "0/1", GST_SECOND / 120, GST_SECOND / 10);
     }
@@ -189,7 +189,7 @@ static void the_look_ahead_does_not_starve_a_decoder_with_two_buffers(void)
                           GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PULL, limit_pool,
                           &n_limited, NULL);
         g_signal_connect(sink, "handoff", G_CALLBACK(add_to_tally), &tally);
-        rig_run_to_the_end(pipeline);
+        harness_run_to_the_end(pipeline);
         gst_element_set_state(pipeline, GST_STATE_NULL);
         CHECK(g_atomic_int_get(&n_limited) > 0);
         CHECK_EQUAL(tally.n_frames, 40);
@@ -205,5 +205,5 @@ int main(int argc, char **argv)
         TEST(live_frames_leave_within_the_declared_latency),
         TEST(the_look_ahead_does_not_starve_a_decoder_with_two_buffers),
     };
-    return rig_main(tests, COUNT(tests), argc, argv);
+    return harness_main(tests, COUNT(tests), argc, argv);
 }

@@ -4,9 +4,9 @@
 
 #include <gst/base/gstpushsrc.h>
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
-#define LENGTH (100 * RIG_FRAME)
+#define LENGTH (100 * HARNESS_FRAME)
 
 G_DECLARE_FINAL_TYPE(Feeder, feeder, TEST, FEEDER, GstPushSrc)
 
@@ -47,7 +47,7 @@ static gboolean feeder_do_seek(GstBaseSrc *source, GstSegment *segment)
 
     self->begin = (gint64)(segment->time = segment->start);
     self->end = (gint64)MIN(segment->stop, LENGTH);
-    self->step = segment->rate > 0 ? RIG_FRAME : -RIG_FRAME;
+    self->step = segment->rate > 0 ? HARNESS_FRAME : -HARNESS_FRAME;
     self->next = segment->rate > 0 ? self->begin : self->end + self->step;
     return TRUE;
 }
@@ -83,7 +83,7 @@ static GstFlowReturn feeder_create(GstPushSrc *source, GstBuffer **result)
     gst_buffer_memset(frame, 0, feeder_byte(self->serial), self->frame_size);
     GST_BUFFER_OFFSET(frame) = self->serial++;
     GST_BUFFER_PTS(frame) = self->next;
-    GST_BUFFER_DURATION(frame) = RIG_FRAME;
+    GST_BUFFER_DURATION(frame) = HARNESS_FRAME;
     interject(self, frame);
     self->next += self->step;
     return GST_FLOW_OK;
@@ -111,7 +111,7 @@ static void feeder_class_init(FeederClass *klass)
 static void feeder_init(Feeder *self)
 {
     gst_base_src_set_format(GST_BASE_SRC(self), GST_FORMAT_TIME);
-    self->caps = gst_caps_from_string(RIG_CAPS);
+    self->caps = gst_caps_from_string(HARNESS_CAPS);
 }
 
 GstElement *feeder_new(guint32 seed)

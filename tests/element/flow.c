@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 static const CarveSize in = {64, 48}, out = {40, 48};
 
-static Rig holding_rig(void)
+static Harness holding_harness(void)
 {
-    return rig_new("width=40 " RIG_HOLDING, RIG_CAPS, NULL);
+    return harness_new("width=40 " HARNESS_HOLDING, HARNESS_CAPS, NULL);
 }
 
 static GstEvent *segment_event(void)
@@ -31,11 +31,10 @@ static GstPadProbeReturn note_item(GstPad *pad, GstPadProbeInfo *info, gpointer 
 }
 
 /* What leaves the element from now on: frame numbers, with ! for DISCONT, and event names. */
-static GString *record(Rig rig)
+static GString *record(Harness h)
 {
     GString *log = g_string_new("");
-    gst_pad_add_probe(rig.harness->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, note_item, log,
-                      NULL);
+    gst_pad_add_probe(h.gst->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, note_item, log, NULL);
     return log;
 }
 
@@ -62,17 +61,17 @@ static void held_frames_are_declared_as_latency(void)
     };
 
     for (int i = 0; i < COUNT(cases); i++) {
-        const Rig rig = rig_new(cases[i].properties, NULL, NULL);
+        const Harness h = harness_new(cases[i].properties, NULL, NULL);
         g_autofree char *caps = g_strconcat(
             "video/x-raw,format=RGBA,width=64,height=48,framerate=", cases[i].rate, NULL);
-        gst_harness_set_live(rig.harness, cases[i].live);
-        gst_harness_set_upstream_latency(rig.harness, 7);
-        gst_harness_set_src_caps_str(rig.harness, caps);
-        rig_push(rig, 0, 5);
-        CHECK_EQUAL(rig_waiting(rig), 5 - cases[i].n_held);
-        CHECK_EQUAL(gst_harness_query_latency(rig.harness), 7 + cases[i].latency_ms * GST_MSECOND);
-        CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_LATENCY, NULL), cases[i].n_held > 0);
-        rig_free(rig);
+        gst_harness_set_live(h.gst, cases[i].live);
+        gst_harness_set_upstream_latency(h.gst, 7);
+        gst_harness_set_src_caps_str(h.gst, caps);
+        harness_push(h, 0, 5);
+        CHECK_EQUAL(harness_waiting(h), 5 - cases[i].n_held);
+        CHECK_EQUAL(gst_harness_query_latency(h.gst), 7 + cases[i].latency_ms * GST_MSECOND);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_LATENCY, NULL), cases[i].n_held > 0);
+        harness_free(h);
     }
 }
 
@@ -82,145 +81,144 @@ static void boundaries_drain_the_held_frames_first(void)
         gst_event_new_eos(),
         segment_event(),
         gst_event_new_segment_done(GST_FORMAT_TIME, GST_SECOND),
-        gst_event_new_gap(2 * RIG_FRAME, RIG_FRAME),
+        gst_event_new_gap(2 * HARNESS_FRAME, HARNESS_FRAME),
         gst_event_new_stream_start("next"),
         gst_event_new_stream_group_done(1),
         gst_video_event_new_still_frame(TRUE),
     };
 
     for (int i = 0; i < COUNT(events); i++) {
-        const Rig rig = holding_rig();
-        g_autoptr(GString) log = record(rig);
+        const Harness h = holding_harness();
+        g_autoptr(GString) log = record(h);
         g_autofree char *expected = g_strdup_printf("0 1 %s ", GST_EVENT_TYPE_NAME(events[i]));
-        rig_push(rig, 0, 2);
-        CHECK(gst_harness_push_event(rig.harness, events[i]));
+        harness_push(h, 0, 2);
+        CHECK(gst_harness_push_event(h.gst, events[i]));
         check_log(log, expected);
-        rig_expect(rig, 0, in, out);
-        rig_expect(rig, 1, in, out);
-        rig_free(rig);
+        harness_expect(h, 0, in, out);
+        harness_expect(h, 1, in, out);
+        harness_free(h);
     }
 }
 
 static void the_drain_query_drains(void)
 {
-    const Rig rig = holding_rig();
+    const Harness h = holding_harness();
     g_autoptr(GstQuery) query = gst_query_new_drain();
 
-    rig_push(rig, 0, 2);
-    CHECK_EQUAL(rig_waiting(rig), 0);
-    gst_pad_peer_query(rig.harness->srcpad, query);
-    CHECK_EQUAL(rig_waiting(rig), 2);
-    rig_free(rig);
+    harness_push(h, 0, 2);
+    CHECK_EQUAL(harness_waiting(h), 0);
+    gst_pad_peer_query(h.gst->srcpad, query);
+    CHECK_EQUAL(harness_waiting(h), 2);
+    harness_free(h);
 }
 
 static void a_discont_drains_and_keeps_its_flag(void)
 {
-    const Rig rig = holding_rig();
-    g_autoptr(GString) log = record(rig);
-    GstBuffer *buffer = rig_buffer(rig, 7, 0);
+    const Harness h = holding_harness();
+    g_autoptr(GString) log = record(h);
+    GstBuffer *buffer = harness_buffer(h, 7, 0);
 
-    rig_push(rig, 0, 2);
+    harness_push(h, 0, 2);
     GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_DISCONT);
-    CHECK_EQUAL(gst_harness_push(rig.harness, buffer), GST_FLOW_OK);
+    CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_OK);
     check_log(log, "0 1 ");
-    rig_push(rig, 8, 3);
+    harness_push(h, 8, 3);
     check_log(log, "0 1 7! 8 ");
-    rig_free(rig);
+    harness_free(h);
 }
 
 static void flags_metas_and_missing_times_stay_with_their_frame(void)
 {
     const guint flags = GST_BUFFER_FLAG_MARKER | GST_BUFFER_FLAG_GAP | GST_VIDEO_BUFFER_FLAG_TFF;
-    const Rig rig = holding_rig();
+    const Harness h = holding_harness();
     g_autoptr(GstCaps) clock = gst_caps_new_empty_simple("timestamp/x-test");
-    GstBuffer *buffer = rig_buffer(rig, 0, 0);
+    GstBuffer *buffer = harness_buffer(h, 0, 0);
 
     GST_BUFFER_FLAG_SET(buffer, flags);
     GST_BUFFER_PTS(buffer) = GST_BUFFER_DURATION(buffer) = GST_CLOCK_TIME_NONE;
     gst_buffer_add_reference_timestamp_meta(buffer, clock, 42, 1);
-    CHECK_EQUAL(gst_harness_push(rig.harness, buffer), GST_FLOW_OK);
-    rig_push(rig, 1, 3);
+    CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_OK);
+    harness_push(h, 1, 3);
 
-    g_autoptr(GstBuffer) first = gst_harness_pull(rig.harness),
-                         second = gst_harness_pull(rig.harness);
+    g_autoptr(GstBuffer) first = gst_harness_pull(h.gst), second = gst_harness_pull(h.gst);
     CHECK_EQUAL(GST_BUFFER_FLAGS(first) & flags, flags);
     CHECK_EQUAL(GST_BUFFER_FLAGS(second) & flags, 0);
     CHECK(!GST_BUFFER_PTS_IS_VALID(first) && !GST_BUFFER_DURATION_IS_VALID(first));
     CHECK_EQUAL(gst_buffer_get_reference_timestamp_meta(first, clock)->timestamp, 42);
     CHECK(!gst_buffer_get_reference_timestamp_meta(second, clock));
     CHECK(first->pool);
-    rig_free(rig);
+    harness_free(h);
 }
 
-static void push_two_events(Rig rig)
+static void push_two_events(Harness h)
 {
-    CHECK(gst_harness_push_event(rig.harness,
+    CHECK(gst_harness_push_event(h.gst,
                                  gst_event_new_tag(gst_tag_list_new(GST_TAG_TITLE, "x", NULL))));
-    CHECK(gst_harness_push_event(rig.harness, gst_event_new_custom(GST_EVENT_CUSTOM_DOWNSTREAM,
-                                                                   gst_structure_new_empty("x"))));
+    CHECK(gst_harness_push_event(
+        h.gst, gst_event_new_custom(GST_EVENT_CUSTOM_DOWNSTREAM, gst_structure_new_empty("x"))));
 }
 
 static void other_events_keep_their_place(void)
 {
-    const Rig rig = holding_rig();
-    g_autoptr(GString) log = record(rig);
+    const Harness h = holding_harness();
+    g_autoptr(GString) log = record(h);
 
-    rig_push(rig, 0, 2);
-    push_two_events(rig);
+    harness_push(h, 0, 2);
+    push_two_events(h);
     check_log(log, "");
-    rig_push(rig, 2, 3);
+    harness_push(h, 2, 3);
     check_log(log, "0 1 tag custom-downstream 2 ");
-    rig_free(rig);
+    harness_free(h);
 }
 
 static void a_flush_drops_all_but_sticky_events(void)
 {
-    const Rig rig = holding_rig();
-    g_autoptr(GString) log = record(rig);
+    const Harness h = holding_harness();
+    g_autoptr(GString) log = record(h);
 
-    rig_push(rig, 0, 2);
-    push_two_events(rig);
-    CHECK(gst_harness_push_event(rig.harness, gst_event_new_flush_start()));
-    CHECK(gst_harness_push_event(rig.harness, gst_event_new_flush_stop(TRUE)));
-    CHECK(gst_harness_push_event(rig.harness, segment_event()));
-    rig_push(rig, 20, 3);
+    harness_push(h, 0, 2);
+    push_two_events(h);
+    CHECK(gst_harness_push_event(h.gst, gst_event_new_flush_start()));
+    CHECK(gst_harness_push_event(h.gst, gst_event_new_flush_stop(TRUE)));
+    CHECK(gst_harness_push_event(h.gst, segment_event()));
+    harness_push(h, 20, 3);
     check_log(log, "tag segment 20 ");
-    rig_expect(rig, 20, in, out);
-    rig_free(rig);
+    harness_expect(h, 20, in, out);
+    harness_free(h);
 }
 
 static void late_frames_are_dropped_and_the_next_is_flagged(void)
 {
-    const Rig rig = holding_rig();
-    g_autoptr(GString) log = record(rig);
+    const Harness h = holding_harness();
+    g_autoptr(GString) log = record(h);
 
-    rig_push(rig, 0, 3);
+    harness_push(h, 0, 3);
     gst_harness_push_upstream_event(
-        rig.harness, gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 2, 99 * RIG_FRAME, 0));
-    rig_push(rig, 98, 2);
-    rig_push(rig, 500, 4);
+        h.gst, gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 2, 99 * HARNESS_FRAME, 0));
+    harness_push(h, 98, 2);
+    harness_push(h, 500, 4);
     check_log(log, "0 1 2 500! 501 ");
-    CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_QOS, NULL), 2);
-    rig_free(rig);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_QOS, NULL), 2);
+    harness_free(h);
 }
 
 static void upstream_is_asked_for_the_buffers_that_are_held(void)
 {
-    const Rig rig = holding_rig();
-    g_autoptr(GstCaps) caps = gst_caps_from_string(RIG_CAPS);
+    const Harness h = holding_harness();
+    g_autoptr(GstCaps) caps = gst_caps_from_string(HARNESS_CAPS);
     g_autoptr(GstQuery) query = gst_query_new_allocation(caps, TRUE);
     guint min_buffers;
 
-    CHECK(gst_pad_peer_query(rig.harness->srcpad, query));
+    CHECK(gst_pad_peer_query(h.gst->srcpad, query));
     gst_query_parse_nth_allocation_pool(query, 0, NULL, NULL, &min_buffers, NULL);
     CHECK_EQUAL(min_buffers, 3);
     CHECK(gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL));
-    rig_free(rig);
+    harness_free(h);
 }
 
 static void a_pool_of_one_buffer_is_not_starved(void)
 {
-    const Rig rig = holding_rig();
+    const Harness h = holding_harness();
     g_autoptr(GstBufferPool) pool = gst_buffer_pool_new();
     GstStructure *config = gst_buffer_pool_get_config(pool);
     GstBufferPoolAcquireParams at_once = {.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
@@ -231,10 +229,10 @@ static void a_pool_of_one_buffer_is_not_starved(void)
         GstBuffer *buffer;
         CHECK_EQUAL(gst_buffer_pool_acquire_buffer(pool, &buffer, &at_once), GST_FLOW_OK);
         gst_buffer_memset(buffer, 0, i, gst_buffer_get_size(buffer));
-        CHECK_EQUAL(gst_harness_push(rig.harness, buffer), GST_FLOW_OK);
+        CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_OK);
     }
-    CHECK_EQUAL(rig_waiting(rig), 3);
-    rig_free(rig);
+    CHECK_EQUAL(harness_waiting(h), 3);
+    harness_free(h);
     gst_buffer_pool_set_active(pool, FALSE);
 }
 
@@ -248,30 +246,29 @@ static GstPadProbeReturn refuse(GstPad *pad, GstPadProbeInfo *info, gpointer unu
 static void a_failure_while_draining_is_not_lost(void)
 {
     for (int at_end = 0; at_end < 2; at_end++) {
-        const Rig rig = holding_rig();
-        rig_push(rig, 0, 2);
-        gst_pad_add_probe(rig.harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, refuse, NULL, NULL);
-        gst_harness_push_event(rig.harness, at_end ? gst_event_new_eos() : segment_event());
+        const Harness h = holding_harness();
+        harness_push(h, 0, 2);
+        gst_pad_add_probe(h.gst->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, refuse, NULL, NULL);
+        gst_harness_push_event(h.gst, at_end ? gst_event_new_eos() : segment_event());
         if (at_end)
-            CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, NULL), 1);
+            CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, NULL), 1);
         else
-            CHECK_EQUAL(gst_harness_push(rig.harness, rig_buffer(rig, 2, 0)),
-                        GST_FLOW_NOT_NEGOTIATED);
-        rig_free(rig);
+            CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, 2, 0)), GST_FLOW_NOT_NEGOTIATED);
+        harness_free(h);
     }
 }
 
 static void a_flush_during_renegotiation_is_no_error(void)
 {
-    const Rig rig = holding_rig();
+    const Harness h = holding_harness();
 
-    rig_push(rig, 0, 2);
-    g_object_set(rig.element, "width", 30, NULL);
-    g_autoptr(GstPad) source = gst_element_get_static_pad(rig.element, "src");
+    harness_push(h, 0, 2);
+    g_object_set(h.element, "width", 30, NULL);
+    g_autoptr(GstPad) source = gst_element_get_static_pad(h.element, "src");
     gst_pad_push_event(source, gst_event_new_flush_start());
-    gst_harness_push_event(rig.harness, gst_event_new_eos());
-    CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, NULL), 0);
-    rig_free(rig);
+    gst_harness_push_event(h.gst, gst_event_new_eos());
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, NULL), 0);
+    harness_free(h);
 }
 
 int main(int argc, char **argv)
@@ -290,5 +287,5 @@ int main(int argc, char **argv)
         TEST(a_failure_while_draining_is_not_lost),
         TEST(a_flush_during_renegotiation_is_no_error),
     };
-    return rig_main(tests, COUNT(tests), argc, argv);
+    return harness_main(tests, COUNT(tests), argc, argv);
 }

@@ -3,13 +3,13 @@ if not (gst_video_dep.found() and gst_check_dep.found())
   subdir_done()
 endif
 
-rig_deps = [support_dep, gst_video_dep, gst_check_dep]
-rig_dep = declare_dependency(
+harness_deps = [support_dep, gst_video_dep, gst_check_dep]
+harness_dep = declare_dependency(
   sources: get_option('b_sanitize') == 'thread' ? files('glib_tsan.c') : [],
-  link_with: static_library('rig', 'feeder.c', 'rig.c', c_args: '-Wno-unused-parameter',
-    dependencies: rig_deps),
+  link_with: static_library('harness', 'feeder.c', 'harness.c', c_args: '-Wno-unused-parameter',
+    dependencies: harness_deps),
   compile_args: '-Wno-unused-parameter', # callbacks
-  dependencies: rig_deps,
+  dependencies: harness_deps,
 )
 
 # The scanner could not load a sanitized plugin, so the tests scan for themselves, and only these.
@@ -31,11 +31,11 @@ element_env = {
   'G_SLICE': 'always-malloc',
 }
 
-foreach name : ['caps', 'endurance', 'flow', 'playback', 'steadiness', 'steering', 'storm']
-  test(name, executable(name, name + '.c', dependencies: rig_dep),
+foreach name : ['caps', 'endurance', 'flow', 'playback', 'steadiness', 'steering', 'stress']
+  test(name, executable(name, name + '.c', dependencies: harness_dep),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 endforeach
 if have_cuda
-  test('cuda', executable('cuda', 'cuda.c', dependencies: [rig_dep, standin_dep]),
+  test('cuda', executable('cuda', 'cuda.c', dependencies: [harness_dep, standin_dep]),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 endif

@@ -4,7 +4,7 @@
 
 #include <glib/gstdio.h>
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 #define N_FRAMES 50
 
@@ -17,7 +17,7 @@ static Player player_new(void)
 {
     const Player player = {
         gst_element_factory_make("playbin", NULL), gst_element_factory_make("appsink", NULL),
-        rig_write_file("videotestsrc pattern=ball num-buffers=" G_STRINGIFY(
+        harness_write_file("videotestsrc pattern=ball num-buffers=" G_STRINGIFY(
             N_FRAMES) " ! video/x-raw,format=I420,width=96,height=64,framerate=25/1 ! avimux")};
     GstElement *filter = gst_element_factory_make("seamcarve", NULL);
     g_autofree gchar *uri = gst_filename_to_uri(player.path, NULL);
@@ -40,7 +40,7 @@ static void player_free(Player player)
 static void pause_player(Player player)
 {
     gst_element_set_state(player.playbin, GST_STATE_PAUSED);
-    CHECK_EQUAL(gst_element_get_state(player.playbin, NULL, NULL, RIG_PATIENCE),
+    CHECK_EQUAL(gst_element_get_state(player.playbin, NULL, NULL, HARNESS_PATIENCE),
                 GST_STATE_CHANGE_SUCCESS);
 }
 
@@ -50,13 +50,13 @@ static int pull_frame(Player player, const char *signal)
     g_autoptr(GstSample) sample = NULL;
     GstVideoInfo info;
 
-    g_signal_emit_by_name(player.sink, signal, RIG_PATIENCE, &sample);
+    g_signal_emit_by_name(player.sink, signal, HARNESS_PATIENCE, &sample);
     if (!sample)
         return -1;
     CHECK(gst_video_info_from_caps(&info, gst_sample_get_caps(sample)));
     CHECK_EQUAL(info.width, 60);
     CHECK_EQUAL(info.height, 64);
-    return (int)(GST_BUFFER_PTS(gst_sample_get_buffer(sample)) / RIG_FRAME);
+    return (int)(GST_BUFFER_PTS(gst_sample_get_buffer(sample)) / HARNESS_FRAME);
 }
 
 static void check_plays_from(Player player, int first)
@@ -77,7 +77,7 @@ static void seeks_land_on_their_frame(void)
         test_case("round %d, frame %d", round, frame);
         CHECK(gst_element_seek_simple(player.playbin, GST_FORMAT_TIME,
                                       GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE,
-                                      (gint64)(frame * RIG_FRAME)));
+                                      (gint64)(frame * HARNESS_FRAME)));
         pause_player(player);
         CHECK_EQUAL(pull_frame(player, "try-pull-preroll"), frame);
         if (round % 4 == 3) {
@@ -113,7 +113,7 @@ static void a_full_branch_of_a_tee_does_not_hang_the_preroll(void)
         NULL));
     g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
 
-    rig_run_to_the_end(pipeline);
+    harness_run_to_the_end(pipeline);
     for (int i = 0; i < 20; i++)
         CHECK(pull_frame((Player){.sink = sink}, "try-pull-sample") >= 0);
     gst_element_set_state(pipeline, GST_STATE_NULL);
@@ -126,5 +126,5 @@ int main(int argc, char **argv)
         TEST(state_changes_lose_no_frame),
         TEST(a_full_branch_of_a_tee_does_not_hang_the_preroll),
     };
-    return rig_main(tests, COUNT(tests), argc, argv);
+    return harness_main(tests, COUNT(tests), argc, argv);
 }

@@ -5,14 +5,14 @@
 #include <gst/base/gstbasetransform.h>
 #include <string.h>
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 #define STEADY "mode=steady n-threads=1 "
 
 /* Any format, with a ramp of bytes. */
-static GstFlowReturn push_any(Rig rig, int number)
+static GstFlowReturn push_any(Harness h, int number)
 {
-    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig.harness->srcpad);
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(h.gst->srcpad);
     GstVideoInfo info;
 
     CHECK(gst_video_info_from_caps(&info, caps));
@@ -20,8 +20,8 @@ static GstFlowReturn push_any(Rig rig, int number)
     for (gsize i = 0; i < info.size; i++)
         bytes[i] = (guint8)(i * i >> 6);
     GstBuffer *buffer = gst_buffer_new_wrapped(bytes, info.size);
-    GST_BUFFER_PTS(buffer) = number * RIG_FRAME;
-    return gst_harness_push(rig.harness, buffer);
+    GST_BUFFER_PTS(buffer) = number * HARNESS_FRAME;
+    return gst_harness_push(h.gst, buffer);
 }
 
 static void steady_is_the_default(void)
@@ -43,71 +43,72 @@ static void decoders_formats_are_taken_but_not_in_exact_mode(void)
         g_autofree gchar *text =
             g_strdup_printf("video/x-raw,format=%s,width=65,height=47,framerate=25/1", formats[i]);
         g_autoptr(GstCaps) caps = gst_caps_from_string(text);
-        const Rig rig = rig_new(STEADY "width=33 height=51", text, NULL),
-                  exact = rig_new("width=33", NULL, NULL);
+        const Harness h = harness_new(STEADY "width=33 height=51", text, NULL),
+                      exact = harness_new("width=33", NULL, NULL);
 
-        CHECK_EQUAL(push_any(rig, 0), GST_FLOW_OK);
-        g_autoptr(GstBuffer) buffer = gst_harness_try_pull(rig.harness);
-        const GstVideoInfo info = rig_output_info(rig);
+        CHECK_EQUAL(push_any(h, 0), GST_FLOW_OK);
+        g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
+        const GstVideoInfo info = harness_output_info(h);
         CHECK(buffer && gst_buffer_get_size(buffer) == info.size);
         CHECK(!strcmp(GST_VIDEO_INFO_NAME(&info), formats[i]) && info.width == 33 &&
               info.height == 51);
-        CHECK(!gst_pad_peer_query_accept_caps(exact.harness->srcpad, caps));
-        rig_free(rig);
-        rig_free(exact);
+        CHECK(!gst_pad_peer_query_accept_caps(exact.gst->srcpad, caps));
+        harness_free(h);
+        harness_free(exact);
     }
 }
 
 static void colours_keep_their_meaning(void)
 {
-    Rig rig = rig_new(STEADY "height=100", "video/x-raw,format=I420,width=64,height=720", NULL);
-    CHECK_EQUAL(push_any(rig, 0), GST_FLOW_OK);
-    CHECK_EQUAL(rig_output_info(rig).colorimetry.matrix, GST_VIDEO_COLOR_MATRIX_BT709);
-    CHECK_EQUAL(rig_output_info(rig).chroma_site, GST_VIDEO_CHROMA_SITE_H_COSITED);
-    rig_free(rig);
+    Harness h =
+        harness_new(STEADY "height=100", "video/x-raw,format=I420,width=64,height=720", NULL);
+    CHECK_EQUAL(push_any(h, 0), GST_FLOW_OK);
+    CHECK_EQUAL(harness_output_info(h).colorimetry.matrix, GST_VIDEO_COLOR_MATRIX_BT709);
+    CHECK_EQUAL(harness_output_info(h).chroma_site, GST_VIDEO_CHROMA_SITE_H_COSITED);
+    harness_free(h);
 
-    rig = rig_new(STEADY "width=32",
-                  "video/"
-                  "x-raw,format=P010_10LE,width=64,height=48,colorimetry=bt2100-pq,content-light-"
-                  "level=(string)1000:400",
-                  NULL);
-    CHECK_EQUAL(push_any(rig, 0), GST_FLOW_OK);
-    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig.harness->sinkpad);
+    h = harness_new(STEADY "width=32",
+                    "video/"
+                    "x-raw,format=P010_10LE,width=64,height=48,colorimetry=bt2100-pq,content-light-"
+                    "level=(string)1000:400",
+                    NULL);
+    CHECK_EQUAL(push_any(h, 0), GST_FLOW_OK);
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(h.gst->sinkpad);
     CHECK(gst_structure_has_field(gst_caps_get_structure(caps, 0), "content-light-level"));
-    CHECK_EQUAL(rig_output_info(rig).colorimetry.transfer, GST_VIDEO_TRANSFER_SMPTE2084);
-    rig_free(rig);
+    CHECK_EQUAL(harness_output_info(h).colorimetry.transfer, GST_VIDEO_TRANSFER_SMPTE2084);
+    harness_free(h);
 }
 
 static void files_look_ahead_and_live_sources_do_not(void)
 {
     for (int live = 0; live < 2; live++) {
-        const Rig rig = rig_new(STEADY "width=40", NULL, NULL);
+        const Harness h = harness_new(STEADY "width=40", NULL, NULL);
 
-        gst_harness_set_live(rig.harness, live);
-        gst_harness_set_src_caps_str(rig.harness, RIG_CAPS);
-        rig_push(rig, 0, 25);
-        CHECK_EQUAL(rig_waiting(rig), live ? 25 : 5);
-        CHECK_EQUAL(gst_harness_query_latency(rig.harness), live ? 0 : 20 * RIG_FRAME);
-        CHECK(gst_harness_push_event(rig.harness, gst_event_new_eos()));
-        CHECK_EQUAL(rig_waiting(rig), 25);
-        rig_free(rig);
+        gst_harness_set_live(h.gst, live);
+        gst_harness_set_src_caps_str(h.gst, HARNESS_CAPS);
+        harness_push(h, 0, 25);
+        CHECK_EQUAL(harness_waiting(h), live ? 25 : 5);
+        CHECK_EQUAL(gst_harness_query_latency(h.gst), live ? 0 : 20 * HARNESS_FRAME);
+        CHECK(gst_harness_push_event(h.gst, gst_event_new_eos()));
+        CHECK_EQUAL(harness_waiting(h), 25);
+        harness_free(h);
     }
 }
 
 static void a_forced_pixel_shape_is_made_up_for(void)
 {
-    const Rig rig = rig_new(STEADY "width=64", RIG_CAPS ",pixel-aspect-ratio=3/2",
-                            "video/x-raw,pixel-aspect-ratio=1/1");
+    const Harness h = harness_new(STEADY "width=64", HARNESS_CAPS ",pixel-aspect-ratio=3/2",
+                                  "video/x-raw,pixel-aspect-ratio=1/1");
 
-    rig_push(rig, 0, 1);
-    CHECK(!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(rig.element)));
-    CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_WARNING, ""), 0);
-    rig_free(rig);
+    harness_push(h, 0, 1);
+    CHECK(!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(h.element)));
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, ""), 0);
+    harness_free(h);
 }
 
-static bool next_is_grey(Rig rig)
+static bool next_is_grey(Harness h)
 {
-    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(rig.harness);
+    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
     guint8 row[64][4];
     bool grey = true;
 
@@ -123,15 +124,15 @@ static void the_view_changes_while_playing_and_ends_passthrough(void)
                                         "importance", "result", "motion"};
 
     for (int exact = 0; exact < 2; exact++) {
-        const Rig rig = rig_new(exact ? "" : STEADY "lookahead=80000000", RIG_CAPS, NULL);
+        const Harness h = harness_new(exact ? "" : STEADY "lookahead=80000000", HARNESS_CAPS, NULL);
         for (int i = 0; i < COUNT(views); i++) {
-            gst_util_set_object_arg(G_OBJECT(rig.element), "view", views[i]);
-            rig_push(rig, i, 1);
+            gst_util_set_object_arg(G_OBJECT(h.element), "view", views[i]);
+            harness_push(h, i, 1);
         }
-        CHECK(gst_harness_push_event(rig.harness, gst_event_new_eos()));
+        CHECK(gst_harness_push_event(h.gst, gst_event_new_eos()));
         for (int i = 0; i < COUNT(views); i++)
-            CHECK_EQUAL(next_is_grey(rig), strcmp(views[i], "result") != 0);
-        rig_free(rig);
+            CHECK_EQUAL(next_is_grey(h), strcmp(views[i], "result") != 0);
+        harness_free(h);
     }
 }
 
@@ -145,5 +146,5 @@ int main(int argc, char **argv)
         TEST(a_forced_pixel_shape_is_made_up_for),
         TEST(the_view_changes_while_playing_and_ends_passthrough),
     };
-    return rig_main(tests, COUNT(tests), argc, argv);
+    return harness_main(tests, COUNT(tests), argc, argv);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 #define CAPS "video/x-raw,format=RGBA,width=160,height=90,framerate=25/1"
 #define STEADY "mode=steady n-threads=1 width=60 "
@@ -14,21 +14,21 @@
 /* It lies where the carver would squeeze most. */
 static const GstVideoRectangle box = {112, 20, 40, 40};
 
-static GstFlowReturn push_with_box(Rig rig, int number, const char *type)
+static GstFlowReturn push_with_box(Harness h, int number, const char *type)
 {
-    GstBuffer *buffer = rig_buffer(rig, 3, 0);
+    GstBuffer *buffer = harness_buffer(h, 3, 0);
     GstVideoRegionOfInterestMeta *roi =
         gst_buffer_add_video_region_of_interest_meta(buffer, type, box.x, box.y, box.w, box.h);
 
     roi->id = 7;
     gst_video_region_of_interest_meta_add_param(roi, gst_structure_new_empty("detection"));
-    GST_BUFFER_PTS(buffer) = number * RIG_FRAME;
-    return gst_harness_push(rig.harness, buffer);
+    GST_BUFFER_PTS(buffer) = number * HARNESS_FRAME;
+    return gst_harness_push(h.gst, buffer);
 }
 
-static GstVideoRectangle pull_box(Rig rig)
+static GstVideoRectangle pull_box(Harness h)
 {
-    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(rig.harness);
+    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
     CHECK(buffer && gst_buffer_get_n_meta(buffer, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) == 1);
 
     GstVideoRegionOfInterestMeta *roi = gst_buffer_get_video_region_of_interest_meta_id(buffer, 7);
@@ -36,10 +36,10 @@ static GstVideoRectangle pull_box(Rig rig)
     return (GstVideoRectangle){(gint)roi->x, (gint)roi->y, (gint)roi->w, (gint)roi->h};
 }
 
-static bool box_is_kept(Rig rig, int number, const char *type)
+static bool box_is_kept(Harness h, int number, const char *type)
 {
-    CHECK_EQUAL(push_with_box(rig, number, type), GST_FLOW_OK);
-    return abs(pull_box(rig).w - box.w) <= 1;
+    CHECK_EQUAL(push_with_box(h, number, type), GST_FLOW_OK);
+    return abs(pull_box(h).w - box.w) <= 1;
 }
 
 static void upstream_regions_of_the_chosen_types_are_protected_and_moved(void)
@@ -55,60 +55,60 @@ static void upstream_regions_of_the_chosen_types_are_protected_and_moved(void)
                  {"width=60 roi-types=", false}};
 
     for (int i = 0; i < COUNT(cases); i++) {
-        const Rig rig = rig_new(cases[i].properties, CAPS, NULL);
-        CHECK_EQUAL(box_is_kept(rig, 0, "face"), cases[i].kept);
-        rig_free(rig);
+        const Harness h = harness_new(cases[i].properties, CAPS, NULL);
+        CHECK_EQUAL(box_is_kept(h, 0, "face"), cases[i].kept);
+        harness_free(h);
     }
 }
 
 static void regions_change_while_playing(void)
 {
-    const Rig rig = rig_new(STEADY "roi-types=", CAPS, NULL);
+    const Harness h = harness_new(STEADY "roi-types=", CAPS, NULL);
     int number = 0;
 
-    CHECK(!box_is_kept(rig, number++, ""));
-    gst_util_set_object_arg(G_OBJECT(rig.element), "regions", "<<112,20,40,40>,<500,500,9,9>>");
-    while (!box_is_kept(rig, number++, ""))
+    CHECK(!box_is_kept(h, number++, ""));
+    gst_util_set_object_arg(G_OBJECT(h.element), "regions", "<<112,20,40,40>,<500,500,9,9>>");
+    while (!box_is_kept(h, number++, ""))
         CHECK(number < 50);
-    gst_util_set_object_arg(G_OBJECT(rig.element), "regions", "<>");
-    while (box_is_kept(rig, number++, ""))
+    gst_util_set_object_arg(G_OBJECT(h.element), "regions", "<>");
+    while (box_is_kept(h, number++, ""))
         CHECK(number < 100);
 
-    gst_util_set_object_arg(G_OBJECT(rig.element), "regions", "<<1,2,3>>");
-    CHECK_EQUAL(push_with_box(rig, number, ""), GST_FLOW_ERROR);
-    CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, "x, y, width, height"), 1);
-    rig_free(rig);
+    gst_util_set_object_arg(G_OBJECT(h.element), "regions", "<<1,2,3>>");
+    CHECK_EQUAL(push_with_box(h, number, ""), GST_FLOW_ERROR);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "x, y, width, height"), 1);
+    harness_free(h);
 }
 
 static void too_much_protection_warns_once(void)
 {
-    const Rig rig = rig_new(STEADY "regions=<10,10,120,50>", CAPS, NULL);
+    const Harness h = harness_new(STEADY "regions=<10,10,120,50>", CAPS, NULL);
 
-    rig_push(rig, 0, 3);
-    CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_WARNING, "does not fit 60x90"), 1);
-    rig_free(rig);
+    harness_push(h, 0, 3);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, "does not fit 60x90"), 1);
+    harness_free(h);
 }
 
 static void the_mouse_is_mapped_back(void)
 {
-    const Rig rig = rig_new(STEADY, CAPS, NULL);
+    const Harness h = harness_new(STEADY, CAPS, NULL);
     gdouble x = 0, y = 0;
 
-    CHECK_EQUAL(push_with_box(rig, 0, "face"), GST_FLOW_OK);
-    const GstVideoRectangle moved = pull_box(rig);
+    CHECK_EQUAL(push_with_box(h, 0, "face"), GST_FLOW_OK);
+    const GstVideoRectangle moved = pull_box(h);
     gst_harness_push_upstream_event(
-        rig.harness,
-        gst_event_new_navigation(gst_structure_new(
-            "application/x-gst-navigation", "event", G_TYPE_STRING, "mouse-move", "pointer_x",
-            G_TYPE_DOUBLE, moved.x + 10.0, "pointer_y", G_TYPE_DOUBLE, 30.0, NULL)));
-    for (GstEvent *event; (event = gst_harness_try_pull_upstream_event(rig.harness));
+        h.gst, gst_event_new_navigation(gst_structure_new("application/x-gst-navigation", "event",
+                                                          G_TYPE_STRING, "mouse-move", "pointer_x",
+                                                          G_TYPE_DOUBLE, moved.x + 10.0,
+                                                          "pointer_y", G_TYPE_DOUBLE, 30.0, NULL)));
+    for (GstEvent *event; (event = gst_harness_try_pull_upstream_event(h.gst));
          gst_event_unref(event))
         if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION)
             CHECK(gst_structure_get(gst_event_get_structure(event), "pointer_x", G_TYPE_DOUBLE, &x,
                                     "pointer_y", G_TYPE_DOUBLE, &y, NULL));
     CHECK_WITHIN(x, box.x + 9, box.x + 11);
     CHECK_WITHIN(y, 29.9, 30.1);
-    rig_free(rig);
+    harness_free(h);
 }
 
 static gchar *write_file(gconstpointer bytes, gsize size)
@@ -167,12 +167,13 @@ static void masks_work_as_people_save_them(void)
 
     for (int i = 0; i < COUNT(cases); i++) {
         g_autofree gchar *path = write_mask(cases[i].encoder, cases[i].inside, cases[i].outside, 1);
-        const Rig rig = rig_new(i % 2 ? "width=60 roi-types=" : STEADY "roi-types=", CAPS, NULL);
+        const Harness h =
+            harness_new(i % 2 ? "width=60 roi-types=" : STEADY "roi-types=", CAPS, NULL);
 
-        CHECK(!box_is_kept(rig, 0, ""));
-        g_object_set(rig.element, "protect-mask-location", path, NULL);
-        CHECK(box_is_kept(rig, 1, ""));
-        rig_free(rig);
+        CHECK(!box_is_kept(h, 0, ""));
+        g_object_set(h.element, "protect-mask-location", path, NULL);
+        CHECK(box_is_kept(h, 1, ""));
+        harness_free(h);
         g_unlink(path);
     }
 }
@@ -180,16 +181,16 @@ static void masks_work_as_people_save_them(void)
 static void a_remove_mask_ends_passthrough(void)
 {
     g_autofree gchar *path = write_mask("pngenc", white, black, 1);
-    const Rig rig = rig_new("roi-types=", CAPS, NULL);
+    const Harness h = harness_new("roi-types=", CAPS, NULL);
 
-    CHECK(box_is_kept(rig, 0, ""));
-    g_object_set(rig.element, "remove-mask-location", path, NULL);
-    CHECK_EQUAL(push_with_box(rig, 1, ""), GST_FLOW_OK);
-    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(rig.harness);
+    CHECK(box_is_kept(h, 0, ""));
+    g_object_set(h.element, "remove-mask-location", path, NULL);
+    CHECK_EQUAL(push_with_box(h, 1, ""), GST_FLOW_OK);
+    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
     const GstVideoRegionOfInterestMeta *roi =
         gst_buffer_get_video_region_of_interest_meta_id(buffer, 7);
-    CHECK((!roi || roi->w < 30) && rig_output_info(rig).width == 160);
-    rig_free(rig);
+    CHECK((!roi || roi->w < 30) && harness_output_info(h).width == 160);
+    harness_free(h);
     g_unlink(path);
 }
 
@@ -207,11 +208,11 @@ static void a_bad_mask_is_named(void)
     };
 
     for (int i = 0; i < COUNT(cases); i++) {
-        const Rig rig = rig_new(STEADY, CAPS, NULL);
-        g_object_set(rig.element, "protect-mask-location", cases[i].path, NULL);
-        CHECK_EQUAL(push_with_box(rig, 0, ""), GST_FLOW_ERROR);
-        CHECK_EQUAL(rig_messages(rig, GST_MESSAGE_ERROR, cases[i].words), 1);
-        rig_free(rig);
+        const Harness h = harness_new(STEADY, CAPS, NULL);
+        g_object_set(h.element, "protect-mask-location", cases[i].path, NULL);
+        CHECK_EQUAL(push_with_box(h, 0, ""), GST_FLOW_ERROR);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, cases[i].words), 1);
+        harness_free(h);
         g_unlink(cases[i].path);
         g_free(cases[i].path);
     }
@@ -228,5 +229,5 @@ int main(int argc, char **argv)
         TEST(a_remove_mask_ends_passthrough),
         TEST(a_bad_mask_is_named),
     };
-    return rig_main(tests, COUNT(tests), argc, argv);
+    return harness_main(tests, COUNT(tests), argc, argv);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "tests/element/rig.h"
+#include "tests/element/harness.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -10,35 +10,35 @@
 
 #include "tests/support/reference.h"
 
-Rig rig_new(const char *properties, const char *in_caps, const char *out_caps)
+Harness harness_new(const char *properties, const char *in_caps, const char *out_caps)
 {
-    Rig rig = {.element = gst_element_factory_make("seamcarve", NULL), .bus = gst_bus_new()};
+    Harness h = {.element = gst_element_factory_make("seamcarve", NULL), .bus = gst_bus_new()};
     g_auto(GStrv) pairs = g_strsplit(properties, " ", 0);
 
     test_case("%s, from %s to %s", properties, in_caps ? in_caps : "none",
               out_caps ? out_caps : "any");
-    CHECK(rig.element);
-    gst_util_set_object_arg(G_OBJECT(rig.element), "mode", "exact");
-    gst_util_set_object_arg(G_OBJECT(rig.element), "backend", "cpu");
+    CHECK(h.element);
+    gst_util_set_object_arg(G_OBJECT(h.element), "mode", "exact");
+    gst_util_set_object_arg(G_OBJECT(h.element), "backend", "cpu");
     for (gchar **pair = pairs; *pair && **pair; pair++) {
         g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
-        gst_util_set_object_arg(G_OBJECT(rig.element), parts[0], parts[1]);
+        gst_util_set_object_arg(G_OBJECT(h.element), parts[0], parts[1]);
     }
-    gst_element_set_bus(rig.element, rig.bus);
-    rig.harness = gst_harness_new_with_element(gst_object_ref_sink(rig.element), "sink", "src");
+    gst_element_set_bus(h.element, h.bus);
+    h.gst = gst_harness_new_with_element(gst_object_ref_sink(h.element), "sink", "src");
     if (out_caps)
-        gst_harness_set_sink_caps_str(rig.harness, out_caps);
+        gst_harness_set_sink_caps_str(h.gst, out_caps);
     if (in_caps)
-        gst_harness_set_src_caps_str(rig.harness, in_caps);
-    return rig;
+        gst_harness_set_src_caps_str(h.gst, in_caps);
+    return h;
 }
 
-void rig_free(Rig rig)
+void harness_free(Harness h)
 {
-    gst_harness_teardown(rig.harness);
-    gst_bus_set_flushing(rig.bus, TRUE);
-    gst_object_unref(rig.element);
-    gst_object_unref(rig.bus);
+    gst_harness_teardown(h.gst);
+    gst_bus_set_flushing(h.bus, TRUE);
+    gst_object_unref(h.element);
+    gst_object_unref(h.bus);
 }
 
 static GstVideoInfo info_of(GstPad *pad)
@@ -49,9 +49,9 @@ static GstVideoInfo info_of(GstPad *pad)
     return info;
 }
 
-GstVideoInfo rig_output_info(Rig rig)
+GstVideoInfo harness_output_info(Harness h)
 {
-    return info_of(rig.harness->sinkpad);
+    return info_of(h.gst->sinkpad);
 }
 
 static Picture numbered_picture(const GstVideoInfo *info, CarveSize size, int number)
@@ -67,9 +67,9 @@ static Picture numbered_picture(const GstVideoInfo *info, CarveSize size, int nu
     return picture;
 }
 
-GstBuffer *rig_buffer(Rig rig, int number, int padding)
+GstBuffer *harness_buffer(Harness h, int number, int padding)
 {
-    GstVideoInfo info = info_of(rig.harness->srcpad);
+    GstVideoInfo info = info_of(h.gst->srcpad);
     const Picture picture = numbered_picture(&info, (CarveSize){info.width, info.height}, number);
 
     info.offset[0] = padding;
@@ -82,28 +82,28 @@ GstBuffer *rig_buffer(Rig rig, int number, int padding)
     if (padding)
         gst_buffer_add_video_meta_full(buffer, 0, GST_VIDEO_INFO_FORMAT(&info), info.width,
                                        info.height, 1, info.offset, info.stride);
-    GST_BUFFER_PTS(buffer) = number * RIG_FRAME;
-    GST_BUFFER_DURATION(buffer) = RIG_FRAME;
+    GST_BUFFER_PTS(buffer) = number * HARNESS_FRAME;
+    GST_BUFFER_DURATION(buffer) = HARNESS_FRAME;
     GST_BUFFER_OFFSET(buffer) = number;
     picture_free(picture);
     return buffer;
 }
 
-void rig_push(Rig rig, int first, int count)
+void harness_push(Harness h, int first, int count)
 {
     for (int i = first; i < first + count; i++)
-        CHECK_EQUAL(gst_harness_push(rig.harness, rig_buffer(rig, i, 0)), GST_FLOW_OK);
+        CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, i, 0)), GST_FLOW_OK);
 }
 
-void rig_expect(Rig rig, int number, CarveSize in, CarveSize out)
+void harness_expect(Harness h, int number, CarveSize in, CarveSize out)
 {
-    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(rig.harness);
-    GstVideoInfo info = rig_output_info(rig);
+    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
+    GstVideoInfo info = harness_output_info(h);
     GstVideoFrame frame;
 
     CHECK(buffer);
-    CHECK_EQUAL(GST_BUFFER_PTS(buffer), number * RIG_FRAME);
-    CHECK_EQUAL(GST_BUFFER_DURATION(buffer), RIG_FRAME);
+    CHECK_EQUAL(GST_BUFFER_PTS(buffer), number * HARNESS_FRAME);
+    CHECK_EQUAL(GST_BUFFER_DURATION(buffer), HARNESS_FRAME);
     CHECK_EQUAL(GST_BUFFER_OFFSET(buffer), number);
     CHECK(gst_video_info_set_format(&info, GST_VIDEO_INFO_FORMAT(&info), out.width, out.height));
     CHECK_EQUAL(gst_buffer_get_size(buffer), info.size);
@@ -120,15 +120,15 @@ void rig_expect(Rig rig, int number, CarveSize in, CarveSize out)
     picture_free(expected);
 }
 
-int rig_waiting(Rig rig)
+int harness_waiting(Harness h)
 {
-    return (int)gst_harness_buffers_in_queue(rig.harness);
+    return (int)gst_harness_buffers_in_queue(h.gst);
 }
 
-int rig_messages(Rig rig, GstMessageType type, const char *words)
+int harness_messages(Harness h, GstMessageType type, const char *words)
 {
     for (int count = 0;; count++) {
-        g_autoptr(GstMessage) message = gst_bus_pop_filtered(rig.bus, type);
+        g_autoptr(GstMessage) message = gst_bus_pop_filtered(h.bus, type);
         g_autoptr(GError) error = NULL;
         if (!message)
             return count;
@@ -141,22 +141,22 @@ int rig_messages(Rig rig, GstMessageType type, const char *words)
     }
 }
 
-void rig_check_not_error(GstMessage *message)
+void harness_check_not_error(GstMessage *message)
 {
     if (message->type == GST_MESSAGE_ERROR)
         test_fail(__FILE__, __LINE__, gst_structure_to_string(gst_message_get_structure(message)));
 }
 
-void rig_run_to_the_end(GstElement *pipeline)
+void harness_run_to_the_end(GstElement *pipeline)
 {
     CHECK(gst_element_set_state(pipeline, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE);
-    g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline), RIG_PATIENCE,
-                                                           GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+    g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(
+        GST_ELEMENT_BUS(pipeline), HARNESS_PATIENCE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
     CHECK(end);
-    rig_check_not_error(end);
+    harness_check_not_error(end);
 }
 
-gchar *rig_write_file(const gchar *description)
+gchar *harness_write_file(const gchar *description)
 {
     g_autofree gchar *whole = g_strconcat(description, " ! filesink name=file", NULL);
     g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(whole, NULL));
@@ -164,12 +164,12 @@ gchar *rig_write_file(const gchar *description)
 
     CHECK(g_close(g_file_open_tmp("seamcarve-XXXXXX", &path, NULL), NULL));
     gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "file::location", path, NULL);
-    rig_run_to_the_end(pipeline);
+    harness_run_to_the_end(pipeline);
     gst_element_set_state(pipeline, GST_STATE_NULL);
     return path;
 }
 
-int rig_main(const Test *tests, int n_tests, int argc, char **argv)
+int harness_main(const Test *tests, int n_tests, int argc, char **argv)
 {
 #ifdef __SANITIZE_ADDRESS__
     __lsan_disable(); /* GStreamer loses an object when it registers its tracers */
