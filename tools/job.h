@@ -64,21 +64,6 @@ gboolean job_has_failed(Job *job);
 /* Makes an element in the pipeline. `settings` are as a GstStructure's fields, or NULL. */
 GstElement *job_make(Job *job, const gchar *factory, const gchar *settings);
 
-/* Elements in a row. Once the job has failed, these do nothing and return NULL. */
-typedef struct Chain {
-    Job *job;
-    GstPad *end; /* borrowed */
-} Chain;
-
-GstElement *chain_link(Chain *chain, GstElement *element);
-GstElement *chain_add(Chain *chain, const gchar *factory, const gchar *settings);
-/* Takes the caps. */
-void chain_filter(Chain *chain, GstCaps *caps);
-/* Returns the encoder. */
-GstElement *chain_encode(Chain *chain, const Codec *codec);
-/* Ends it in the muxer's pad from the template, or in the sink if there is no muxer. */
-void chain_finish(Chain *chain, const gchar *pad_template);
-
 /* Lets `edit` change each set of caps that passes a pad. */
 typedef void CapsEditor(GstCaps *caps, Job *job);
 void job_edit_caps(Job *job, GstPad *pad, CapsEditor *edit);

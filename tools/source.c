@@ -8,7 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tools/colours.h"
+#include "tools/chain.h"
+#include "tools/colorimetry.h"
 #include "tools/gif.h"
 
 enum {
@@ -167,7 +168,7 @@ static void on_element(GstBin *decodebin, GstElement *element, Job *job)
         job->has_length =
             !strstr(gst_element_get_metadata(element, GST_ELEMENT_METADATA_LONGNAME), "MPEG");
     if (strstr(class, "Decoder") && strstr(class, "Video"))
-        colours_watch_decoder(job, element);
+        colorimetry_watch_decoder(job, element);
 }
 
 static gboolean read_start(Job *job, guint8 start[START_SIZE])

@@ -4,6 +4,8 @@
 
 #include <gst/audio/audio.h>
 
+#include "tools/chain.h"
+
 enum {
     BITRATE_PER_CHANNEL = 80000,
 };

@@ -5,7 +5,8 @@
 #include <math.h>
 
 #include "gst/gstseamcarve.h"
-#include "tools/colours.h"
+#include "tools/chain.h"
+#include "tools/colorimetry.h"
 #include "tools/faces.h"
 
 /* Where the shape changes by more than this factor, carving alone would crush the picture. */
@@ -36,7 +37,7 @@ static void describe_input(GstCaps *caps, Job *job)
 
     if (gst_video_info_from_caps(&info, caps) && has_square_pixels(&info))
         gst_caps_set_simple(caps, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
-    colours_spell_out(caps, job);
+    colorimetry_make_explicit(caps, job);
 }
 
 /* The output is upright, and has a codec and a bitrate of its own. */
@@ -184,12 +185,12 @@ static void add_encoder(Chain *chain, const GstVideoInfo *info)
     if (GST_VIDEO_INFO_HAS_ALPHA(info) && !container->alpha_format)
         job_warn(job, "alpha is dropped: only PNG keeps it.");
     chain_add(chain, "videoconvert", "dither=none");
-    chain_filter(chain, colours_for_encoder(job, info));
+    chain_filter(chain, colorimetry_for_encoder(job, info));
     if (job->muxer)
         chain_add(chain, "queue", "max-size-buffers=3,max-size-bytes=0,max-size-time=0");
-    if (chain_encode(chain, container->hdr_video && colours_are_hdr(info) ? container->hdr_video
-                                                                          : container->video))
-        colours_watch_output(job, chain->end);
+    if (chain_encode(chain, container->hdr_video && colorimetry_is_hdr(info) ? container->hdr_video
+                                                                             : container->video))
+        colorimetry_watch_output(job, chain->end);
     chain_finish(chain, "video_%u");
 }
 
@@ -201,7 +202,7 @@ void video_build(Job *job)
     GstVideoInfo info;
 
     if (caps)
-        colours_spell_out(caps, job);
+        colorimetry_make_explicit(caps, job);
     if (!caps || !gst_video_info_from_caps(&info, caps)) {
         job_fail(job, "Its video cannot be decoded.");
         return;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "tools/colours.h"
+#include "tools/colorimetry.h"
 
 #include "tools/bitstream.h"
 
@@ -30,7 +30,7 @@ static void doubt_range(GstCaps *caps, Job *job)
     g_atomic_int_set(&job->is_untagged, colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN);
 }
 
-void colours_watch_decoder(Job *job, GstElement *decoder)
+void colorimetry_watch_decoder(Job *job, GstElement *decoder)
 {
     g_autoptr(GstPad) pad = gst_element_get_static_pad(decoder, "sink");
     if (pad)
@@ -38,7 +38,7 @@ void colours_watch_decoder(Job *job, GstElement *decoder)
 }
 
 /* GStreamer would drop all of a colorimetry that lacks a matrix, and with it the range. */
-void colours_spell_out(GstCaps *caps, Job *job)
+void colorimetry_make_explicit(GstCaps *caps, Job *job)
 {
     const gchar *name = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
     g_autoptr(GstCaps) bare = gst_caps_copy(caps);
@@ -57,19 +57,19 @@ void colours_spell_out(GstCaps *caps, Job *job)
                               given.primaries ? given.primaries : usual.colorimetry.primaries});
 }
 
-gboolean colours_are_hdr(const GstVideoInfo *info)
+gboolean colorimetry_is_hdr(const GstVideoInfo *info)
 {
     const GstVideoTransferFunction transfer = info->colorimetry.transfer;
     return transfer == GST_VIDEO_TRANSFER_SMPTE2084 || transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
 }
 
-GstCaps *colours_for_encoder(const Job *job, const GstVideoInfo *decoded)
+GstCaps *colorimetry_for_encoder(const Job *job, const GstVideoInfo *decoded)
 {
     const Container *container = job->container;
     const gchar *format = container->alpha_format && GST_VIDEO_INFO_HAS_ALPHA(decoded)
                               ? container->alpha_format
-                          : container->hdr_video && colours_are_hdr(decoded) ? "I420_10LE"
-                                                                             : container->format;
+                          : container->hdr_video && colorimetry_is_hdr(decoded) ? "I420_10LE"
+                                                                                : container->format;
     GstCaps *caps = gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
     GstVideoColorimetry colorimetry = decoded->colorimetry;
 
@@ -143,7 +143,7 @@ static GstPadProbeReturn tag_frame(GstPad *pad, GstPadProbeInfo *info, gpointer 
 
 /* Players differ in what they guess for untagged video. Left untagged, the output looks like its
  * source in each, unless its size changes their guess. */
-void colours_watch_output(Job *job, GstPad *pad)
+void colorimetry_watch_output(Job *job, GstPad *pad)
 {
     job->stays_untagged = g_atomic_int_get(&job->is_untagged) &&
                           (job->shown.h > TALLEST_SD) == (job->size.h > TALLEST_SD);

@@ -2,23 +2,23 @@
 
 /* Keeps colours as they are, from the decoder to the file. */
 
-#ifndef TOOLS_COLOURS_H
-#define TOOLS_COLOURS_H
+#ifndef TOOLS_COLORIMETRY_H
+#define TOOLS_COLORIMETRY_H
 
 #include "tools/job.h"
 
 /* Call it before the decoder has caps. */
-void colours_watch_decoder(Job *job, GstElement *decoder);
+void colorimetry_watch_decoder(Job *job, GstElement *decoder);
 
 /* A CapsEditor for decoded video, after which its caps name every part of its colorimetry. */
-void colours_spell_out(GstCaps *caps, Job *job);
+void colorimetry_make_explicit(GstCaps *caps, Job *job);
 
-gboolean colours_are_hdr(const GstVideoInfo *info);
+gboolean colorimetry_is_hdr(const GstVideoInfo *info);
 
 /* The format and colorimetry to encode. */
-GstCaps *colours_for_encoder(const Job *job, const GstVideoInfo *decoded);
+GstCaps *colorimetry_for_encoder(const Job *job, const GstVideoInfo *decoded);
 
 /* Call it with the encoded video's pad. */
-void colours_watch_output(Job *job, GstPad *pad);
+void colorimetry_watch_output(Job *job, GstPad *pad);
 
 #endif
