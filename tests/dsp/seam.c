@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The seams' kernels, as trial.h says. */
+/* Compares the SIMD kernels of the seam search with plain C. support/checkdsp.h says how. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +38,7 @@ static uint64_t try_energy(const CarveDsp *dsp, int width)
     return hash;
 }
 
-/* A band whose last row of costs is right, worked out here in 32 bits. */
+/* Random energies, and the costs of their last row as computed here in 32 bits, with no kernel. */
 typedef struct Band {
     CarveBand band;
     uint16_t *energy[CARVE_BAND];
@@ -86,7 +86,7 @@ static void band_clear(Band *b)
     free(b->band.cost - MARGIN);
 }
 
-static uint64_t try_descend(const CarveDsp *dsp, int width)
+static uint64_t try_accumulate(const CarveDsp *dsp, int width)
 {
     const int begin = benching ? 0 : test_between(0, width - 1);
     const CarveSpan span = {
@@ -112,7 +112,7 @@ static uint64_t try_descend(const CarveDsp *dsp, int width)
     return digest(0, &changed, sizeof changed);
 }
 
-static uint64_t try_climb(const CarveDsp *dsp, int width)
+static uint64_t try_backtrack(const CarveDsp *dsp, int width)
 {
     const int x = test_between(0, width - 1);
     int16_t path[CARVE_BAND];
@@ -128,13 +128,15 @@ static uint64_t try_climb(const CarveDsp *dsp, int width)
     return digest(0, path, sizeof path);
 }
 
-static uint64_t try_cheapest(const CarveDsp *dsp, int width)
+static uint64_t try_argmin(const CarveDsp *dsp, int width)
 {
     int x = 0;
     Band b;
 
     band_init(&b, width);
     CALL(x = dsp->seam.argmin(b.band.cost, width));
+    for (int i = 0; i < width; i++)
+        CHECK(b.band.cost[x] <= b.band.cost[i]);
     band_clear(&b);
     return x;
 }
@@ -149,29 +151,29 @@ static CarveColumnBitmap new_columns(CarveArena *arena, int width)
     return columns;
 }
 
-static uint64_t try_strike(const CarveDsp *dsp, int width)
+static uint64_t try_remove_column(const CarveDsp *dsp, int width)
 {
     const int n_columns = benching ? width : 1 + width * test_between(1, 4);
     const int n_seams = benching ? n_columns - 1 : test_between(1, n_columns - 1);
     CarveArena arena = {0};
     const CarveColumnBitmap columns = new_columns(&arena, n_columns);
     int16_t *seams = must_allocate(n_seams, sizeof *seams);
-    CarveSeamNeighbours *flanks = must_allocate(n_seams, sizeof *flanks);
+    CarveSeamNeighbours *neighbours = must_allocate(n_seams, sizeof *neighbours);
 
     for (int i = 0; i < n_seams; i++)
         seams[i] = (int16_t)test_between(0, n_columns - 1 - i);
     /* A call cannot be repeated, so it is the whole run that is timed. */
     const int64_t start = carve_now();
     for (int i = 0; i < n_seams; i++)
-        dsp->seam.remove_column(flanks + i, &columns, seams + i, (CarveSpan){0, 1},
+        dsp->seam.remove_column(neighbours + i, &columns, seams + i, (CarveSpan){0, 1},
                                 n_columns - 1 - i);
     ns_per_call = (double)(carve_now() - start) / n_seams;
 
-    const uint64_t hash = digest(digest(0, flanks, n_seams * sizeof *flanks), columns.alive,
+    const uint64_t hash = digest(digest(0, neighbours, n_seams * sizeof *neighbours), columns.alive,
                                  columns.n_words * sizeof *columns.alive);
     carve_arena_free(&arena);
     free(seams);
-    free(flanks);
+    free(neighbours);
     return hash;
 }
 
@@ -197,17 +199,18 @@ static uint64_t try_gather(const CarveDsp *dsp, int width)
 }
 
 KERNEL_TEST(energy)
-KERNEL_TEST(descend)
-KERNEL_TEST(climb)
-KERNEL_TEST(cheapest)
-KERNEL_TEST(strike)
+KERNEL_TEST(accumulate)
+KERNEL_TEST(backtrack)
+KERNEL_TEST(argmin)
+KERNEL_TEST(remove_column)
 KERNEL_TEST(gather)
 
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        TEST(energy_matches_plain_c),   TEST(descend_matches_plain_c), TEST(climb_matches_plain_c),
-        TEST(cheapest_matches_plain_c), TEST(strike_matches_plain_c),  TEST(gather_matches_plain_c),
+        TEST(energy_matches_plain_c),        TEST(accumulate_matches_plain_c),
+        TEST(backtrack_matches_plain_c),     TEST(argmin_matches_plain_c),
+        TEST(remove_column_matches_plain_c), TEST(gather_matches_plain_c),
     };
     return trial_main(tests, COUNT(tests), argc, argv);
 }

@@ -7,6 +7,7 @@
 
 enum {
     ROUNDS = 400,
+    EVERY_WIDTH_UP_TO = 70, /* pixels; the later rounds take random widths */
     MAX_WIDTH = 700,
     BENCH_WIDTH = 1280,
 };
@@ -21,29 +22,54 @@ uint64_t digest(uint64_t hash, const void *data, size_t size)
     return hash;
 }
 
-void check_kernel(const char *name, Trial *trial)
+static void time_kernel(const char *name, Trial *trial)
+{
+    CarveDsp dsp;
+
+    for (CarveSimd level = CARVE_SIMD_C; carve_dsp_init(&dsp, level) == level; level++) {
+        trial(&dsp, BENCH_WIDTH);
+        printf("# %-13s %-6s %8.1f ns\n", name, dsp.name, ns_per_call);
+    }
+    test_skip("the kernel was timed, not compared");
+}
+
+static void compare_kernel(Trial *trial, CarveSimd level)
 {
     CarveDsp plain, fast;
+    const bool has_level = carve_dsp_init(&fast, level) == level;
 
     carve_dsp_init(&plain, CARVE_SIMD_C);
-    for (CarveSimd simd = CARVE_SIMD_C; carve_dsp_init(&fast, simd) == simd; simd++) {
-        if (benching) {
-            trial(&fast, BENCH_WIDTH);
-            printf("# %-8s %-6s %8.1f ns\n", name, fast.name, ns_per_call);
-        }
-        for (int round = 0; round < test_amount(ROUNDS, 20 * ROUNDS) && !benching; round++) {
-            const int width = round < 70 ? round + 1 : test_between(1, MAX_WIDTH);
-            const Random start = test_random;
-            test_case("%s, round %d, width %d", fast.name, round, width);
-            const uint64_t expected = trial(&plain, width);
-            test_random = start;
-            CHECK(trial(&fast, width) == expected);
-        }
+    for (int round = 0; round < test_amount(ROUNDS, 20 * ROUNDS); round++) {
+        const int width = round < EVERY_WIDTH_UP_TO ? round + 1 : test_between(1, MAX_WIDTH);
+        const Random start = test_random;
+
+        /* Plain C runs on every CPU, for the sake of the checks inside the trial. */
+        test_case("%s, round %d, width %d", plain.name, round, width);
+        const uint64_t expected = trial(&plain, width);
+        if (!has_level)
+            continue;
+        test_random = start;
+        test_case("%s, round %d, width %d", fast.name, round, width);
+        CHECK(trial(&fast, width) == expected);
     }
+    if (!has_level)
+        test_skip("the CPU lacks this level, so only plain C ran");
+}
+
+void check_kernel(const char *name, Trial *trial)
+{
+    if (benching)
+        time_kernel(name, trial);
+    else
+        compare_kernel(trial, test_variant.value);
 }
 
 int trial_main(const Test *tests, int n_tests, int argc, char **argv)
 {
+    static const TestVariant levels[] = {
+        {"avx2", CARVE_SIMD_AVX2}, {"avx512", CARVE_SIMD_AVX512}, {0}};
+
     benching = argc > 1 && !strcmp(argv[1], "--bench");
-    return test_main(tests, n_tests, argc - benching, argv + benching);
+    return test_main_groups(&(TestGroup){tests, n_tests, benching ? NULL : levels}, 1,
+                            argc - benching, argv + benching);
 }

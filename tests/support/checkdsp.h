@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Holds every SIMD kernel against its plain C twin, on the same random input, or with --bench times
- * them. Buffers are as small as kernels.h allows, so that a sanitizer sees any step outside. */
+/* Compares each SIMD kernel with its plain C twin on the same random input, or with --bench times
+ * them. Each kernel gets one result for each SIMD level, which is a SKIP if the CPU lacks that
+ * level. Buffers are as small as dsp.h allows, so that a sanitizer sees any access outside them. */
 
 #ifndef TESTS_CHECKDSP_H
 #define TESTS_CHECKDSP_H
@@ -10,12 +11,15 @@
 #include "carve/dsp/dsp.h"
 #include "tests/support/test.h"
 
-/* Returns a digest of all that the kernel wrote and returned, or times the kernel. */
+/* Calls a kernel on random input, and returns a digest of all that it wrote and returned. A trial
+ * may also CHECK the result against an independent definition. Those checks run on every CPU, and
+ * fail the test even where its SIMD level is skipped. */
 typedef uint64_t Trial(const CarveDsp *dsp, int width);
 
 extern bool benching;
 extern double ns_per_call;
 
+/* Makes the call once. When benching, repeats it and sets ns_per_call. */
 #define CALL(call)                                                                                 \
     do {                                                                                           \
         const int64_t start = benching ? carve_now() : 0;                                          \

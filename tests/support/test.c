@@ -8,9 +8,11 @@
 #include <string.h>
 
 Random test_random;
+TestVariant test_variant;
 
 static unsigned long seed = 1;
-static const char *running = "", *skipped;
+static char running[160];
+static const char *skipped;
 static int number;
 static _Thread_local char trying[512];
 
@@ -61,25 +63,39 @@ void test_within(const char *file, int line, const char *what, double got, doubl
     test_fail(file, line, text);
 }
 
-int test_main(const Test *tests, int n_tests, int argc, char **argv)
+static void run(const Test *test, TestVariant variant)
+{
+    number++;
+    snprintf(running, sizeof running, variant.name ? "%s (%s)" : "%s", test->name, variant.name);
+    skipped = NULL;
+    trying[0] = '\0';
+    test_random = (Random){seed};
+    test_variant = variant;
+    test->run();
+    printf("ok %d %s%s%s\n", number, running, skipped ? " # SKIP " : "", skipped ? skipped : "");
+    fflush(stdout);
+}
+
+int test_main_groups(const TestGroup *groups, int n_groups, int argc, char **argv)
 {
     const char *seed_text = getenv("TEST_SEED");
     if (seed_text)
         seed = strtoul(seed_text, NULL, 0);
 
-    for (const Test *test = tests; test < tests + n_tests; test++) {
-        if (argc > 1 && strcmp(argv[1], test->name) != 0)
-            continue;
-        number++;
-        running = test->name;
-        skipped = NULL;
-        trying[0] = '\0';
-        test_random = (Random){seed};
-        test->run();
-        printf("ok %d %s%s%s\n", number, running, skipped ? " # SKIP " : "",
-               skipped ? skipped : "");
-        fflush(stdout);
-    }
+    for (const TestGroup *group = groups; group < groups + n_groups; group++)
+        for (const Test *test = group->tests; test < group->tests + group->n_tests; test++) {
+            if (argc > 1 && strcmp(argv[1], test->name) != 0)
+                continue;
+            if (!group->variants)
+                run(test, (TestVariant){0});
+            for (const TestVariant *variant = group->variants; variant && variant->name; variant++)
+                run(test, *variant);
+        }
     printf("1..%d\n", number);
     return number ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int test_main(const Test *tests, int n_tests, int argc, char **argv)
+{
+    return test_main_groups(&(TestGroup){tests, n_tests, NULL}, 1, argc, argv);
 }

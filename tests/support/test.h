@@ -27,6 +27,22 @@ typedef struct Test {
     void (*run)(void);
 } Test;
 
+/* One of several ways to run the same test, such as a pixel format or a SIMD level. */
+typedef struct TestVariant {
+    const char *name;
+    int value;
+} TestVariant;
+
+/* Each test runs once for each variant, with a result of its own that names the variant. */
+typedef struct TestGroup {
+    const Test *tests;
+    int n_tests;
+    const TestVariant *variants; /* The list ends with a NULL name. With no list, tests run once. */
+} TestGroup;
+
+/* The variant in which the current test runs. */
+extern TestVariant test_variant;
+
 /* Seeded afresh for each test, from TEST_SEED in the environment or else with 1. */
 extern Random test_random;
 
@@ -58,5 +74,6 @@ void test_within(const char *file, int line, const char *what, double got, doubl
 
 /* Runs all tests, or the one named by the first argument. */
 int test_main(const Test *tests, int n_tests, int argc, char **argv);
+int test_main_groups(const TestGroup *groups, int n_groups, int argc, char **argv);
 
 #endif
