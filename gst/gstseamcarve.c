@@ -17,15 +17,17 @@
 
 #include "gstseamcarve.h"
 
+#include "gstseamcarvecaps.h"
 #include "gstseamcarveconfig.h"
 #include "gstseamcarveerror.h"
-#include "gstseamcarveformat.h"
+#include "gstseamcarvemask.h"
 
 /* Input that stops for this long before the first result is taken to be waiting for it. */
 #define STARVATION_TIME (3 * GST_SECOND)
 
 #define parent_class gst_seam_carve_parent_class
 G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
+GST_ELEMENT_REGISTER_DEFINE(seamcarve, "seamcarve", GST_RANK_NONE, GST_TYPE_SEAM_CARVE)
 
 /* Ends a wait for the engine in the streaming thread. */
 static void interrupt(GstSeamCarve *self)
@@ -73,7 +75,7 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
         carve_close(engine);
         return FALSE;
     }
-    if (!gst_seam_carve_steering_start(&self->steering, engine)) {
+    if (!gst_seam_carve_mask_load_all(GST_ELEMENT(self), &self->props, engine)) {
         carve_close(engine);
         return FALSE;
     }
@@ -82,6 +84,7 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
     self->queue.engine = engine;
     self->latency = self->pace = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
+    gst_seam_carve_roi_reset(&self->roi);
     self->drain_flow = GST_FLOW_OK;
     self->assured_bytes = 0;
     self->dropped = self->warned_of_shape = self->warned_of_fields = self->starved = FALSE;
@@ -116,9 +119,9 @@ static GstStateChangeReturn gst_seam_carve_change_state(GstElement *element, Gst
 static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDirection direction,
                                               GstCaps *caps, GstCaps *filter)
 {
-    g_autoptr(GstCaps) any_size = gst_seam_carve_size_open_caps(caps);
-    g_autoptr(GstCaps) formats =
-        gst_seam_carve_format_caps(gst_seam_carve_current_props(GST_SEAM_CARVE(trans)).params.mode);
+    g_autoptr(GstCaps) any_size = gst_seam_carve_caps_any_size(caps);
+    g_autoptr(GstCaps) formats = gst_seam_carve_caps_for_mode(
+        gst_seam_carve_current_props(GST_SEAM_CARVE(trans)).params.mode);
     g_autoptr(GstCaps) open = gst_caps_intersect_full(any_size, formats, GST_CAPS_INTERSECT_FIRST);
     return filter ? gst_caps_intersect_full(filter, open, GST_CAPS_INTERSECT_FIRST)
                   : g_steal_pointer(&open);
@@ -136,10 +139,10 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
     /* Without a peer, the base class offers only the input's caps. */
     if (!gst_pad_is_linked(trans->srcpad)) {
         gst_caps_unref(othercaps);
-        othercaps = gst_seam_carve_size_open_caps(caps);
+        othercaps = gst_seam_carve_caps_any_size(caps);
     }
 
-    GstCaps *fixed = gst_seam_carve_size_fixate(&size, &in, othercaps, &wanted);
+    GstCaps *fixed = gst_seam_carve_caps_fixate(&size, &in, othercaps, &wanted);
     if (MAX(wanted.w, wanted.h) > CARVE_MAX_SIDE &&
         (wanted.w != in.width || wanted.h != in.height)) {
         GST_ELEMENT_ERROR(trans, CORE, NEGOTIATION,
@@ -153,7 +156,7 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
             ("The properties ask for %dx%d, which downstream does not accept.", wanted.w, wanted.h),
             ("It accepts %" GST_PTR_FORMAT, othercaps));
     } else {
-        gst_seam_carve_format_keep_colours(fixed, &in);
+        gst_seam_carve_caps_keep_colorimetry(fixed, &in);
     }
     gst_caps_unref(othercaps);
     return fixed ? fixed : gst_caps_new_empty();
@@ -364,7 +367,7 @@ static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *even
     gdouble proportion = 1;
 
     if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && !gst_base_transform_is_passthrough(trans))
-        event = gst_seam_carve_steering_navigate(&self->steering, event);
+        event = gst_seam_carve_roi_map_navigation(&self->roi, event);
 
     if (GST_EVENT_TYPE(event) == GST_EVENT_QOS)
         gst_event_parse_qos(event, NULL, &proportion, &lateness, &timestamp);
@@ -411,7 +414,7 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
 
 static void add_pad_templates(GstElementClass *element_class)
 {
-    g_autoptr(GstCaps) caps = gst_seam_carve_format_caps(CARVE_MODE_STEADY);
+    g_autoptr(GstCaps) caps = gst_seam_carve_caps_for_mode(CARVE_MODE_STEADY);
 
     gst_element_class_add_pad_template(
         element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
@@ -468,9 +471,10 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
 
 static void gst_seam_carve_init(GstSeamCarve *self)
 {
-    self->steering.element = GST_ELEMENT(self);
-    self->steering.props = &self->props;
-    self->queue.steering = &self->steering;
+    self->roi.element = GST_ELEMENT(self);
+    self->roi.props = &self->props;
+    self->queue.roi = &self->roi;
+    self->queue.props = &self->props;
     self->queue.filter = GST_VIDEO_FILTER(self);
     self->watchdog =
         (GstSeamCarveWatchdog){.trans = GST_BASE_TRANSFORM(self), .bark = stop_holding};

@@ -4,14 +4,15 @@
 
 #include <math.h>
 
+#include "gstseamcarvecaps.h"
 #include "gstseamcarveerror.h"
-#include "gstseamcarveformat.h"
+#include "gstseamcarvemask.h"
 
 /* Holding more by default could fill the one-second queue of another stream from the same demuxer,
  * and stall both. */
 #define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
 /* Taken as a frame's duration when the caps give no rate. */
-#define NOMINAL_DURATION (GST_SECOND / 25)
+#define NOMINAL_DURATION (GST_SECOND / CARVE_DEFAULT_FRAME_RATE)
 
 void gst_seam_carve_report_backend(GstSeamCarve *self)
 {
@@ -38,13 +39,13 @@ gboolean gst_seam_carve_holds_by_default(GstSeamCarve *self)
 gboolean gst_seam_carve_config_is_stale(GstSeamCarve *self)
 {
     return gst_seam_carve_current_props(self).view != self->view ||
-           gst_seam_carve_steering_removes(&self->steering) != self->removes;
+           gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props) != self->removes;
 }
 
 static CarveConfig plan(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
 {
     const GstSeamCarveProps props = gst_seam_carve_current_props(self);
-    CarveConfig config = gst_seam_carve_format_config(in, out);
+    CarveConfig config = gst_seam_carve_caps_to_config(in, out);
     const gboolean may_hold =
         !gst_seam_carve_holds_by_default(self) || !(self->starved || upstream_is_live(self));
     const gint64 duration = config.frame_duration ? config.frame_duration : NOMINAL_DURATION;
@@ -65,7 +66,7 @@ static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
     return config->in.width != config->out.width || config->in.height != config->out.height ||
            config->view != CARVE_VIEW_RESULT || self->removes ||
            (gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT &&
-            fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_UNSEEN_DISTORTION);
+            fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_PAR_TOLERANCE);
 }
 
 static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out,
@@ -73,7 +74,7 @@ static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstV
 {
     if (self->warned_of_shape ||
         gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT ||
-        fabs(stretch - 1) <= GST_SEAM_CARVE_UNSEEN_DISTORTION)
+        fabs(stretch - 1) <= GST_SEAM_CARVE_PAR_TOLERANCE)
         return;
     self->warned_of_shape = TRUE;
     GST_ELEMENT_WARNING(
@@ -163,7 +164,7 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
                                   const GstVideoInfo *out)
 {
     const CarveConfig config = plan(self, in, out);
-    self->removes = gst_seam_carve_steering_removes(&self->steering);
+    self->removes = gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props);
     const gboolean passthrough = !needs_engine(self, &config);
 
     if (!passthrough) {

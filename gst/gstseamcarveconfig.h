@@ -5,7 +5,7 @@
 #ifndef GST_SEAM_CARVE_CONFIG_H
 #define GST_SEAM_CARVE_CONFIG_H
 
-#include "gstseamcarve.h"
+#include "gstseamcarveprivate.h"
 
 /* Whether the properties leave it to the element how many frames are held. */
 gboolean gst_seam_carve_holds_by_default(GstSeamCarve *self);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstseamcarve.h"
+#include "gstseamcarveprivate.h"
 
 typedef enum Prop {
     PROP_WIDTH = 1,

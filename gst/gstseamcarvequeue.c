@@ -3,6 +3,7 @@
 #include "gstseamcarvequeue.h"
 
 #include "gstseamcarveerror.h"
+#include "gstseamcarvemask.h"
 
 static GstFlowReturn flow_for(GstSeamCarveQueue *queue, CarveStatus status)
 {
@@ -135,6 +136,20 @@ static GList *first_waiting(const GstSeamCarveQueue *queue)
     return link;
 }
 
+/* Gives the engine the controls, regions and masks that apply to a buffer. Posts an error if it
+ * fails. */
+static gboolean apply_props(GstSeamCarveQueue *queue, GstBuffer *buffer, CarveFrame *frame)
+{
+    GstElement *element = GST_ELEMENT(queue->filter);
+
+    GST_OBJECT_LOCK(element);
+    const CarveStatus status = carve_set_controls(queue->engine, &queue->props->controls);
+    GST_OBJECT_UNLOCK(element);
+    return flow_for(queue, status) == GST_FLOW_OK &&
+           gst_seam_carve_roi_collect(queue->roi, buffer, frame) &&
+           gst_seam_carve_mask_load_changed(element, queue->props, queue->engine);
+}
+
 static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
 {
     GstVideoFrame frame;
@@ -143,7 +158,7 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
     if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
         CarveFrame planes = describe_frame(&frame);
         const GstClockTime start = gst_util_get_timestamp();
-        flow = gst_seam_carve_steering_prepare(queue->steering, queue->engine, link->data, &planes)
+        flow = apply_props(queue, link->data, &planes)
                    ? flow_for(queue, carve_send(queue->engine, &planes))
                    : GST_FLOW_ERROR;
         queue->busy += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
@@ -180,8 +195,8 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     if (flow != GST_FLOW_OK)
         return flow;
 
-    gst_seam_carve_steering_follow(queue->steering, carve_last_map(queue->engine),
-                                   g_queue_peek_head(&queue->items), output);
+    gst_seam_carve_roi_map_metas(queue->roi, carve_last_map(queue->engine),
+                                 g_queue_peek_head(&queue->items), output);
     release_frame(g_queue_pop_head(&queue->mapped));
     gst_buffer_unref(g_queue_pop_head(&queue->items));
     *result = g_steal_pointer(&output);

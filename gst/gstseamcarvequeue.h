@@ -8,12 +8,13 @@
 
 #include <gst/video/gstvideofilter.h>
 
-#include "gstseamcarvesteering.h"
+#include "gstseamcarveroi.h"
 
 typedef struct GstSeamCarveQueue {
     GstVideoFilter *filter;
     CarveEngine *engine;
-    GstSeamCarveSteering *steering;
+    GstSeamCarveProps *props; /* guarded by the filter's object lock */
+    GstSeamCarveRoi *roi;
     GQueue items;  /* buffers and events, oldest first */
     GQueue mapped; /* a GstVideoFrame for each of the first buffers: those that the engine has */
     GstClockTimeDiff busy; /* time spent in the engine for the next result; the caller resets it */

@@ -1,30 +1,30 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Caps: which output size and pixel shape follow from the properties, the input and downstream. */
+/* The rule that turns the width, height and aspect-ratio properties into an output size. The
+ * command uses it too, to know the size before it builds its pipeline. */
 
 #ifndef GST_SEAM_CARVE_SIZE_H
 #define GST_SEAM_CARVE_SIZE_H
 
 #include <gst/video/video.h>
 
-/* The share by which a pixel's shape can change unseen. */
-#define GST_SEAM_CARVE_UNSEEN_DISTORTION 0.02
+/* Two pixel aspect ratios count as equal if they differ by at most this fraction (2 %), which a
+ * viewer does not notice. */
+#define GST_SEAM_CARVE_PAR_TOLERANCE 0.02
 
-/* The size properties. Zero means not set. */
+/* The size properties. Zero means that one is not set. */
 typedef struct GstSeamCarveSize {
     gint width, height;
     gint aspect_n, aspect_d;
 } GstSeamCarveSize;
 
-/* For square pixels, and a downstream that takes anything. */
+/* Returns the output's sides in `w` and `h`, with 0 for a side that the properties leave open.
+ * `par` is the output's pixel aspect ratio. */
+GstVideoRectangle gst_seam_carve_size_requested(const GstSeamCarveSize *size, gint in_width,
+                                                gint in_height, gdouble par);
+
+/* Returns the size that the element gives to a `width` x `height` input, if pixels are square and
+ * downstream accepts any size. */
 GstVideoRectangle gst_seam_carve_size_for(const GstSeamCarveSize *size, gint width, gint height);
-
-/* A copy of `caps` that allows any size and pixel shape. */
-GstCaps *gst_seam_carve_size_open_caps(const GstCaps *caps);
-
-/* Fixed caps from among `allowed`. If those rule out the size that the properties ask for, returns
- * NULL. Either way that size is left in `wanted`. */
-GstCaps *gst_seam_carve_size_fixate(const GstSeamCarveSize *size, const GstVideoInfo *in,
-                                    GstCaps *allowed, GstVideoRectangle *wanted);
 
 #endif

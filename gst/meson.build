@@ -7,14 +7,14 @@ endif
 # The command links this too, so that it needs no plugin path.
 element = static_library('element',
   'gstseamcarve.c',
+  'gstseamcarvecaps.c',
   'gstseamcarveconfig.c',
   'gstseamcarveerror.c',
-  'gstseamcarveformat.c',
   'gstseamcarvemask.c',
   'gstseamcarveprops.c',
   'gstseamcarvequeue.c',
+  'gstseamcarveroi.c',
   'gstseamcarvesize.c',
-  'gstseamcarvesteering.c',
   'gstseamcarvewatchdog.c',
   c_args: '-Wno-unused-parameter', # virtual methods
   dependencies: [carve_dep, gst_video_dep],

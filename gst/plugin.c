@@ -4,7 +4,7 @@
 
 static gboolean plugin_init(GstPlugin *plugin)
 {
-    return gst_element_register(plugin, "seamcarve", GST_RANK_NONE, GST_TYPE_SEAM_CARVE);
+    return GST_ELEMENT_REGISTER(seamcarve, plugin);
 }
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, seamcarve, "Content-aware video resizing",

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "carve/carve.h"
 #include "gst/gstseamcarve.h"
 #include "tools/convert.h"
 #include "tools/output.h"

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "carve/carve.h"
 #include "gst/gstseamcarve.h"
 
 static gboolean refuse(GError **error, const gchar *option, const gchar *text, const gchar *wanted)

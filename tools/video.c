@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "carve/carve.h"
 #include "gst/gstseamcarve.h"
 #include "tools/chain.h"
 #include "tools/colorimetry.h"
@@ -28,7 +29,7 @@ static GstVideoOrientationMethod orientation_of(GstPad *pad)
 
 static gboolean has_square_pixels(const GstVideoInfo *info)
 {
-    return fabs((gdouble)info->par_n / info->par_d - 1) <= GST_SEAM_CARVE_UNSEEN_DISTORTION;
+    return fabs((gdouble)info->par_n / info->par_d - 1) <= GST_SEAM_CARVE_PAR_TOLERANCE;
 }
 
 static void describe_input(GstCaps *caps, Job *job)
@@ -136,7 +137,7 @@ static GstPadProbeReturn fill_in_times(GstPad *pad, GstPadProbeInfo *info, gpoin
         return GST_PAD_PROBE_OK;
 
     GstBuffer *buffer = info->data = gst_buffer_make_writable(info->data);
-    GST_BUFFER_DURATION(buffer) = GST_SECOND / 25;
+    GST_BUFFER_DURATION(buffer) = GST_SECOND / CARVE_DEFAULT_FRAME_RATE;
     if (!GST_BUFFER_PTS_IS_VALID(buffer) && !((Job *)data)->n_frames)
         GST_BUFFER_PTS(buffer) = 0;
     return GST_PAD_PROBE_OK;

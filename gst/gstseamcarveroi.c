@@ -1,71 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "gstseamcarvesteering.h"
+#include "gstseamcarveroi.h"
 
 #include <math.h>
 
 #include "gstseamcarveerror.h"
-#include "gstseamcarvemask.h"
 
 #define ROI_API GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE
 
-static gboolean is_set(const gchar *location)
-{
-    return location && *location;
-}
-
-static gboolean load_mask(GstElement *element, CarveEngine *engine, CarveMaskKind kind,
-                          const gchar *location)
-{
-    g_autoptr(GError) error = NULL;
-    CarveSize size = {0};
-    g_autofree guint8 *levels =
-        is_set(location) ? gst_seam_carve_mask_read(location, &size, &error) : NULL;
-
-    if (!error &&
-        carve_set_mask(engine, kind, levels ? &(CarveMask){levels, size.width, size} : NULL) ==
-            CARVE_OK)
-        return TRUE;
-
-    g_autofree gchar *name = g_filename_display_name(location);
-    GST_ELEMENT_ERROR(
-        element, RESOURCE, OPEN_READ,
-        ("Cannot read the mask \"%s\": %s", name, error ? error->message : carve_error(engine)),
-        (NULL));
-    return FALSE;
-}
-
-static gboolean load_changed_masks(GstSeamCarveSteering *self, CarveEngine *engine)
-{
-    for (CarveMaskKind kind = 0; kind < CARVE_N_MASKS; kind++) {
-        GST_OBJECT_LOCK(self->element);
-        const gboolean changed = self->props->changed_masks >> kind & 1;
-        g_autofree gchar *location = changed ? g_strdup(self->props->mask_locations[kind]) : NULL;
-        self->props->changed_masks &= ~(1u << kind);
-        GST_OBJECT_UNLOCK(self->element);
-
-        if (changed && !load_mask(self->element, engine, kind, location))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-gboolean gst_seam_carve_steering_start(GstSeamCarveSteering *self, CarveEngine *engine)
+void gst_seam_carve_roi_reset(GstSeamCarveRoi *self)
 {
     GST_OBJECT_LOCK(self->element);
-    self->props->changed_masks = G_MAXUINT;
     self->map.in = (CarveSize){0, 0};
     GST_OBJECT_UNLOCK(self->element);
     self->warned_of_overflow = FALSE;
-    return load_changed_masks(self, engine);
-}
-
-gboolean gst_seam_carve_steering_removes(const GstSeamCarveSteering *self)
-{
-    GST_OBJECT_LOCK(self->element);
-    const gboolean removes = is_set(self->props->mask_locations[CARVE_MASK_REMOVE]);
-    GST_OBJECT_UNLOCK(self->element);
-    return removes;
 }
 
 static gboolean read_box(CarveBox *box, const GValue *numbers)
@@ -85,8 +33,7 @@ static gboolean read_box(CarveBox *box, const GValue *numbers)
     return box->width >= 0 && box->height >= 0;
 }
 
-/* Returns how many there are, or -1 if they are not boxes. A single one may stand alone. */
-static gint read_regions(CarveRegion *regions, const GValue *array)
+gint gst_seam_carve_roi_parse(CarveRegion regions[CARVE_MAX_REGIONS], const GValue *array)
 {
     const guint n = gst_value_array_get_size(array);
 
@@ -102,7 +49,7 @@ static gint read_regions(CarveRegion *regions, const GValue *array)
     return (gint)n;
 }
 
-static gboolean type_counts(const gchar *types, GQuark type)
+static gboolean is_listed(const gchar *types, GQuark type)
 {
     g_auto(GStrv) names = g_strsplit(types ? types : "", ",", 0);
 
@@ -112,42 +59,39 @@ static gboolean type_counts(const gchar *types, GQuark type)
     return FALSE;
 }
 
-/* Detectors give a box that starts outside the frame as a negative number, cast. */
+/* The meta's fields are unsigned. For a box that starts left of the frame or above it, detectors
+ * store a negative number in them, which the cast restores. */
 static CarveBox box_of(const GstVideoRegionOfInterestMeta *roi)
 {
     return (CarveBox){(gint)roi->x, (gint)roi->y, (gint)MIN(roi->w, G_MAXINT),
                       (gint)MIN(roi->h, G_MAXINT)};
 }
 
-gboolean gst_seam_carve_steering_prepare(GstSeamCarveSteering *self, CarveEngine *engine,
-                                         GstBuffer *buffer, CarveFrame *frame)
+gboolean gst_seam_carve_roi_collect(GstSeamCarveRoi *self, GstBuffer *buffer, CarveFrame *frame)
 {
     GstVideoRegionOfInterestMeta *roi;
     gpointer state = NULL;
 
     GST_OBJECT_LOCK(self->element);
-    const CarveStatus status = carve_set_controls(engine, &self->props->controls);
-    gint n = read_regions(self->regions, &self->props->regions);
+    gint n = gst_seam_carve_roi_parse(self->regions, &self->props->regions);
     while (n >= 0 && n < CARVE_MAX_REGIONS &&
            (roi = (gpointer)gst_buffer_iterate_meta_filtered(buffer, &state, ROI_API)))
-        if (type_counts(self->props->roi_types, roi->roi_type))
+        if (is_listed(self->props->roi_types, roi->roi_type))
             self->regions[n++] = (CarveRegion){box_of(roi), TRUE};
     GST_OBJECT_UNLOCK(self->element);
 
-    if (status != CARVE_OK)
-        gst_seam_carve_post_error(self->element, engine, status);
-    else if (n < 0)
+    if (n < 0)
         GST_ELEMENT_ERROR(self->element, LIBRARY, SETTINGS,
                           ("The regions must be up to %d boxes, as <<x, y, width, height>, ...>.",
                            CARVE_MAX_REGIONS),
                           (NULL));
     frame->regions = self->regions;
     frame->n_regions = n;
-    return status == CARVE_OK && n >= 0 && load_changed_masks(self, engine);
+    return n >= 0;
 }
 
-void gst_seam_carve_steering_follow(GstSeamCarveSteering *self, const CarveMap *map,
-                                    GstBuffer *input, GstBuffer *output)
+void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveMap *map, GstBuffer *input,
+                                  GstBuffer *output)
 {
     GstVideoRegionOfInterestMeta *roi;
     gpointer state = NULL;
@@ -178,7 +122,7 @@ void gst_seam_carve_steering_follow(GstSeamCarveSteering *self, const CarveMap *
     }
 }
 
-GstEvent *gst_seam_carve_steering_navigate(GstSeamCarveSteering *self, GstEvent *event)
+GstEvent *gst_seam_carve_roi_map_navigation(GstSeamCarveRoi *self, GstEvent *event)
 {
     const GstStructure *fields = gst_event_get_structure(event);
     gdouble x, y;

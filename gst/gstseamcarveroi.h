@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Regions of interest (ROI). This gives the engine the boxes to protect, moves ROI metas to output
+ * coordinates, and moves mouse events back to input coordinates. */
+
+#ifndef GST_SEAM_CARVE_ROI_H
+#define GST_SEAM_CARVE_ROI_H
+
+#include "gstseamcarveprops.h"
+
+typedef struct GstSeamCarveRoi {
+    GstElement *element;
+
+    /* The element's object lock guards these. */
+    GstSeamCarveProps *props;
+    CarveMap map; /* of the last output frame; map.in is 0x0 until there has been one */
+
+    /* Only the streaming thread uses these. */
+    CarveRegion regions[CARVE_MAX_REGIONS];
+    gboolean warned_of_overflow;
+} GstSeamCarveRoi;
+
+/* Forgets the previous stream. */
+void gst_seam_carve_roi_reset(GstSeamCarveRoi *self);
+
+/* Reads a value of the regions property, which is an array of boxes or a single box. Returns the
+ * number of boxes, or -1 if there are too many or one is malformed. */
+gint gst_seam_carve_roi_parse(CarveRegion regions[CARVE_MAX_REGIONS], const GValue *array);
+
+/* Gives `frame` the boxes of the regions property, followed by those of the buffer's ROI metas
+ * whose type is in roi-types. They stay valid until the next call. Posts an error if it fails. */
+gboolean gst_seam_carve_roi_collect(GstSeamCarveRoi *self, GstBuffer *buffer, CarveFrame *frame);
+
+/* Copies the ROI metas of `input` to `output`, moved through `map`, and keeps the map for mouse
+ * events. Warns once if the protected areas did not fit the output. */
+void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveMap *map, GstBuffer *input,
+                                  GstBuffer *output);
+
+/* Takes ownership of a navigation event, and returns it with its pointer in input coordinates. */
+GstEvent *gst_seam_carve_roi_map_navigation(GstSeamCarveRoi *self, GstEvent *event);
+
+#endif
