@@ -29,80 +29,12 @@ typedef enum Prop {
 } Prop;
 
 #define WEIGHT_VALUES " (0 = off, 1 = usual, -1 = usual but off in exact mode)"
-#define FIELD(name) offsetof(GstSeamCarveProps, name)
 
-/* Where each is kept. The field has the property's type; a fraction has two. */
-static const gsize fields[N_PROPS] = {
-    [PROP_WIDTH] = FIELD(size.width),
-    [PROP_HEIGHT] = FIELD(size.height),
-    [PROP_ASPECT_RATIO] = FIELD(size.aspect_n),
-    [PROP_MODE] = FIELD(params.mode),
-    [PROP_BACKEND] = FIELD(params.backend),
-    [PROP_ACTIVE_BACKEND] = FIELD(active_backend),
-    [PROP_N_THREADS] = FIELD(params.n_threads),
-    [PROP_CUDA_DEVICE_ID] = FIELD(cuda_device_id),
-    [PROP_MAX_FRAME_DELAY] = FIELD(max_frame_delay),
-    [PROP_LOOKAHEAD] = FIELD(lookahead),
-    [PROP_SMOOTHING] = FIELD(controls.smoothing),
-    [PROP_STRENGTH] = FIELD(controls.strength),
-    [PROP_VIEW] = FIELD(view),
-    [PROP_ENERGY] = FIELD(controls.energy),
-    [PROP_MOTION_WEIGHT] = FIELD(controls.motion_weight),
-    [PROP_SALIENCY_WEIGHT] = FIELD(controls.saliency_weight),
-    [PROP_LINE_WEIGHT] = FIELD(controls.line_weight),
-    [PROP_DENOISE] = FIELD(controls.denoise),
-    [PROP_PROTECT_MASK_LOCATION] = FIELD(mask_locations[CARVE_MASK_PROTECT]),
-    [PROP_REMOVE_MASK_LOCATION] = FIELD(mask_locations[CARVE_MASK_REMOVE]),
-    [PROP_REGIONS] = FIELD(regions),
-    [PROP_ROI_TYPES] = FIELD(roi_types),
-};
-
-static void store(gpointer field, const GValue *value)
+static void set_mask_location(GstSeamCarveProps *props, CarveMaskKind kind, const GValue *value)
 {
-    gint *ints = field;
-
-    if (GST_VALUE_HOLDS_FRACTION(value)) {
-        ints[0] = gst_value_get_fraction_numerator(value);
-        ints[1] = gst_value_get_fraction_denominator(value);
-    } else if (G_VALUE_HOLDS_ENUM(value)) {
-        *ints = g_value_get_enum(value);
-    } else if (G_VALUE_HOLDS_UINT(value)) {
-        *ints = (gint)g_value_get_uint(value);
-    } else if (G_VALUE_HOLDS_INT64(value)) {
-        *(gint64 *)field = g_value_get_int64(value);
-    } else if (G_VALUE_HOLDS_DOUBLE(value)) {
-        *(gdouble *)field = g_value_get_double(value);
-    } else if (G_VALUE_HOLDS_STRING(value)) {
-        g_free(*(gchar **)field);
-        *(gchar **)field = g_value_dup_string(value);
-    } else if (GST_VALUE_HOLDS_ARRAY(value)) {
-        g_value_unset(field);
-        gst_value_init_and_copy(field, value);
-    } else {
-        *ints = g_value_get_int(value);
-    }
-}
-
-static void load(GValue *value, gconstpointer field)
-{
-    const gint *ints = field;
-
-    if (GST_VALUE_HOLDS_FRACTION(value))
-        gst_value_set_fraction(value, ints[0], ints[1]);
-    else if (G_VALUE_HOLDS_ENUM(value))
-        g_value_set_enum(value, *ints);
-    else if (G_VALUE_HOLDS_UINT(value))
-        g_value_set_uint(value, *ints);
-    else if (G_VALUE_HOLDS_INT64(value))
-        g_value_set_int64(value, *(const gint64 *)field);
-    else if (G_VALUE_HOLDS_DOUBLE(value))
-        g_value_set_double(value, *(const gdouble *)field);
-    else if (G_VALUE_HOLDS_STRING(value))
-        g_value_set_string(value, *(gchar *const *)field);
-    else if (GST_VALUE_HOLDS_ARRAY(value))
-        g_value_copy(field, value);
-    else
-        g_value_set_int(value, *ints);
+    g_free(props->mask_locations[kind]);
+    props->mask_locations[kind] = g_value_dup_string(value);
+    props->changed_masks |= 1u << kind;
 }
 
 static void gst_seam_carve_set_property(GObject *object, guint id, const GValue *value,
@@ -111,10 +43,76 @@ static void gst_seam_carve_set_property(GObject *object, guint id, const GValue 
     GstSeamCarveProps *props = &GST_SEAM_CARVE(object)->props;
 
     GST_OBJECT_LOCK(object);
-    store(G_STRUCT_MEMBER_P(props, fields[id]), value);
-    if (id == PROP_PROTECT_MASK_LOCATION || id == PROP_REMOVE_MASK_LOCATION)
-        props->changed_masks |=
-            1 << (id == PROP_PROTECT_MASK_LOCATION ? CARVE_MASK_PROTECT : CARVE_MASK_REMOVE);
+    switch (id) {
+    case PROP_WIDTH:
+        props->size.width = g_value_get_int(value);
+        break;
+    case PROP_HEIGHT:
+        props->size.height = g_value_get_int(value);
+        break;
+    case PROP_ASPECT_RATIO:
+        props->size.aspect_n = gst_value_get_fraction_numerator(value);
+        props->size.aspect_d = gst_value_get_fraction_denominator(value);
+        break;
+    case PROP_MODE:
+        props->params.mode = g_value_get_enum(value);
+        break;
+    case PROP_BACKEND:
+        props->params.backend = g_value_get_enum(value);
+        break;
+    case PROP_N_THREADS:
+        props->params.n_threads = (gint)g_value_get_uint(value);
+        break;
+    case PROP_CUDA_DEVICE_ID:
+        props->cuda_device_id = g_value_get_int(value);
+        break;
+    case PROP_MAX_FRAME_DELAY:
+        props->max_frame_delay = g_value_get_int(value);
+        break;
+    case PROP_LOOKAHEAD:
+        props->lookahead = g_value_get_int64(value);
+        break;
+    case PROP_SMOOTHING:
+        props->controls.smoothing = g_value_get_int64(value);
+        break;
+    case PROP_STRENGTH:
+        props->controls.strength = g_value_get_double(value);
+        break;
+    case PROP_VIEW:
+        props->view = g_value_get_enum(value);
+        break;
+    case PROP_ENERGY:
+        props->controls.energy = g_value_get_enum(value);
+        break;
+    case PROP_MOTION_WEIGHT:
+        props->controls.motion_weight = g_value_get_double(value);
+        break;
+    case PROP_SALIENCY_WEIGHT:
+        props->controls.saliency_weight = g_value_get_double(value);
+        break;
+    case PROP_LINE_WEIGHT:
+        props->controls.line_weight = g_value_get_double(value);
+        break;
+    case PROP_DENOISE:
+        props->controls.denoise = g_value_get_int(value);
+        break;
+    case PROP_PROTECT_MASK_LOCATION:
+        set_mask_location(props, CARVE_MASK_PROTECT, value);
+        break;
+    case PROP_REMOVE_MASK_LOCATION:
+        set_mask_location(props, CARVE_MASK_REMOVE, value);
+        break;
+    case PROP_REGIONS:
+        g_value_unset(&props->regions);
+        gst_value_init_and_copy(&props->regions, value);
+        break;
+    case PROP_ROI_TYPES:
+        g_free(props->roi_types);
+        props->roi_types = g_value_dup_string(value);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
     GST_OBJECT_UNLOCK(object);
 
     if (id == PROP_WIDTH || id == PROP_HEIGHT || id == PROP_ASPECT_RATIO)
@@ -123,8 +121,79 @@ static void gst_seam_carve_set_property(GObject *object, guint id, const GValue 
 
 static void gst_seam_carve_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
+    const GstSeamCarveProps *props = &GST_SEAM_CARVE(object)->props;
+
     GST_OBJECT_LOCK(object);
-    load(value, G_STRUCT_MEMBER_P(&GST_SEAM_CARVE(object)->props, fields[id]));
+    switch (id) {
+    case PROP_WIDTH:
+        g_value_set_int(value, props->size.width);
+        break;
+    case PROP_HEIGHT:
+        g_value_set_int(value, props->size.height);
+        break;
+    case PROP_ASPECT_RATIO:
+        gst_value_set_fraction(value, props->size.aspect_n, props->size.aspect_d);
+        break;
+    case PROP_MODE:
+        g_value_set_enum(value, props->params.mode);
+        break;
+    case PROP_BACKEND:
+        g_value_set_enum(value, props->params.backend);
+        break;
+    case PROP_ACTIVE_BACKEND:
+        g_value_set_enum(value, props->active_backend);
+        break;
+    case PROP_N_THREADS:
+        g_value_set_uint(value, props->params.n_threads);
+        break;
+    case PROP_CUDA_DEVICE_ID:
+        g_value_set_int(value, props->cuda_device_id);
+        break;
+    case PROP_MAX_FRAME_DELAY:
+        g_value_set_int(value, props->max_frame_delay);
+        break;
+    case PROP_LOOKAHEAD:
+        g_value_set_int64(value, props->lookahead);
+        break;
+    case PROP_SMOOTHING:
+        g_value_set_int64(value, props->controls.smoothing);
+        break;
+    case PROP_STRENGTH:
+        g_value_set_double(value, props->controls.strength);
+        break;
+    case PROP_VIEW:
+        g_value_set_enum(value, props->view);
+        break;
+    case PROP_ENERGY:
+        g_value_set_enum(value, props->controls.energy);
+        break;
+    case PROP_MOTION_WEIGHT:
+        g_value_set_double(value, props->controls.motion_weight);
+        break;
+    case PROP_SALIENCY_WEIGHT:
+        g_value_set_double(value, props->controls.saliency_weight);
+        break;
+    case PROP_LINE_WEIGHT:
+        g_value_set_double(value, props->controls.line_weight);
+        break;
+    case PROP_DENOISE:
+        g_value_set_int(value, props->controls.denoise);
+        break;
+    case PROP_PROTECT_MASK_LOCATION:
+        g_value_set_string(value, props->mask_locations[CARVE_MASK_PROTECT]);
+        break;
+    case PROP_REMOVE_MASK_LOCATION:
+        g_value_set_string(value, props->mask_locations[CARVE_MASK_REMOVE]);
+        break;
+    case PROP_REGIONS:
+        g_value_copy(&props->regions, value);
+        break;
+    case PROP_ROI_TYPES:
+        g_value_set_string(value, props->roi_types);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
     GST_OBJECT_UNLOCK(object);
 }
 
