@@ -105,6 +105,7 @@ static gboolean gst_seam_carve_stop(GstBaseTransform *trans)
     CarveEngine *engine = g_steal_pointer(&self->queue.engine);
     GST_OBJECT_UNLOCK(self);
     carve_close(engine);
+    gst_seam_carve_forget_refusal(self);
     gst_seam_carve_set_active_backend(G_OBJECT(self), CARVE_BACKEND_AUTO);
     return TRUE;
 }
@@ -130,7 +131,8 @@ static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDir
 static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirection direction,
                                            GstCaps *caps, GstCaps *othercaps)
 {
-    const GstSeamCarveSize size = gst_seam_carve_current_props(GST_SEAM_CARVE(trans)).size;
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
     GstVideoRectangle wanted;
     GstVideoInfo in;
 
@@ -145,14 +147,14 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
     GstCaps *fixed = gst_seam_carve_caps_fixate(&size, &in, othercaps, &wanted);
     if (MAX(wanted.w, wanted.h) > CARVE_MAX_SIDE &&
         (wanted.w != in.width || wanted.h != in.height)) {
-        GST_ELEMENT_ERROR(trans, CORE, NEGOTIATION,
-                          ("Cannot carve %dx%d to %dx%d: the limit is %d pixels a side.", in.width,
-                           in.height, wanted.w, wanted.h, CARVE_MAX_SIDE),
-                          (NULL));
+        GST_SEAM_CARVE_REFUSE(self, CORE, NEGOTIATION,
+                              ("Cannot carve %dx%d to %dx%d: the limit is %d pixels a side.",
+                               in.width, in.height, wanted.w, wanted.h, CARVE_MAX_SIDE),
+                              (NULL));
         gst_clear_caps(&fixed);
     } else if (!fixed) {
-        GST_ELEMENT_ERROR(
-            trans, CORE, NEGOTIATION,
+        GST_SEAM_CARVE_REFUSE(
+            self, CORE, NEGOTIATION,
             ("The properties ask for %dx%d, which downstream does not accept.", wanted.w, wanted.h),
             ("It accepts %" GST_PTR_FORMAT, othercaps));
     } else {
@@ -268,6 +270,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
         return flow;
     }
 
+    gst_seam_carve_forget_refusal(self);
     if (self->dropped) {
         buffer = gst_buffer_make_writable(buffer);
         GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_DISCONT);
@@ -324,6 +327,7 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
         interrupt(self);
         break;
     case GST_EVENT_FLUSH_STOP:
+        gst_seam_carve_forget_refusal(self);
         gst_seam_carve_queue_flush(&self->queue);
         self->drain_flow = GST_FLOW_OK;
         self->dropped = FALSE;
@@ -435,6 +439,7 @@ static gboolean gst_seam_carve_transform_meta(GstBaseTransform *trans, GstBuffer
 static void gst_seam_carve_finalize(GObject *object)
 {
     gst_seam_carve_props_clear(&GST_SEAM_CARVE(object)->props);
+    g_free(GST_SEAM_CARVE(object)->last_refusal);
     G_OBJECT_CLASS(parent_class)->finalize(object);
 }
 

@@ -148,12 +148,12 @@ static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const Gs
     if (bytes == self->assured_bytes)
         return TRUE;
     if (!can_allocate(bytes, MAX(in->size, out->size))) {
-        GST_ELEMENT_ERROR(self, RESOURCE, FAILED,
-                          ("Out of memory: the frames from %dx%d to %dx%d, with %d held back, take "
-                           "%" G_GUINT64_FORMAT " MiB.",
-                           in->width, in->height, out->width, out->height, n_held,
-                           (bytes >> 20) + 1),
-                          (NULL));
+        GST_SEAM_CARVE_REFUSE(
+            self, RESOURCE, FAILED,
+            ("Out of memory: the frames from %dx%d to %dx%d, with %d held back, take "
+             "%" G_GUINT64_FORMAT " MiB.",
+             in->width, in->height, out->width, out->height, n_held, (bytes >> 20) + 1),
+            (NULL));
         return FALSE;
     }
     self->assured_bytes = bytes;
@@ -170,7 +170,8 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
     if (!passthrough) {
         const CarveStatus status = carve_configure(self->queue.engine, &config);
         if (status != CARVE_OK) {
-            gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
+            if (gst_seam_carve_refusal_is_new(self, carve_error(self->queue.engine)))
+                gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
             return FALSE;
         }
         if (!assure_room(self, in, out)) {

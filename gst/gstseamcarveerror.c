@@ -2,6 +2,8 @@
 
 #include "gstseamcarveerror.h"
 
+#include "gstseamcarveprivate.h"
+
 GST_DEBUG_CATEGORY(gst_seam_carve_debug);
 
 void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, CarveStatus status)
@@ -14,4 +16,24 @@ void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, C
         GST_ELEMENT_ERROR(element, LIBRARY, SETTINGS, ("%s", cause), (NULL));
     else
         GST_ELEMENT_ERROR(element, RESOURCE, FAILED, ("%s", cause), (NULL));
+}
+
+gboolean gst_seam_carve_refusal_is_new(GstSeamCarve *self, const gchar *cause)
+{
+    GST_OBJECT_LOCK(self);
+    const gboolean is_new = g_strcmp0(self->last_refusal, cause) != 0;
+    g_free(self->last_refusal);
+    self->last_refusal = g_strdup(cause);
+    GST_OBJECT_UNLOCK(self);
+
+    if (!is_new)
+        GST_DEBUG_OBJECT(self, "refusing caps again: %s", cause);
+    return is_new;
+}
+
+void gst_seam_carve_forget_refusal(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    g_clear_pointer(&self->last_refusal, g_free);
+    GST_OBJECT_UNLOCK(self);
 }

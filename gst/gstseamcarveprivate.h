@@ -17,6 +17,7 @@ struct _GstSeamCarve {
     GstSeamCarveProps props;
     guint frame_delay;
     GstClockTime latency;
+    gchar *last_refusal;   /* the text of the last negotiation error, or NULL */
     GstClockTimeDiff pace; /* how long the streaming thread waits for the engine, a frame */
 
     GstSeamCarveRoi roi;

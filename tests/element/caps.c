@@ -99,7 +99,7 @@ static void the_pixel_shape_is_kept_unless_downstream_insists(void)
     }
 }
 
-static void impossible_sizes_are_named(void)
+static void impossible_sizes_are_named_once(void)
 {
     static const struct {
         const char *properties, *in, *out, *words;
@@ -113,9 +113,45 @@ static void impossible_sizes_are_named(void)
     for (int i = 0; i < COUNT(cases); i++) {
         const Harness h = harness_for(cases[i].properties, cases[i].in, cases[i].out);
         CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, 0, 0)), GST_FLOW_NOT_NEGOTIATED);
-        CHECK(harness_messages(h, GST_MESSAGE_ERROR, cases[i].words) > 0);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, cases[i].words), 1);
         harness_free(h);
     }
+}
+
+static void push_and_count_errors(Harness h, const char *words, int n_errors)
+{
+    CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, 0, 0)), GST_FLOW_NOT_NEGOTIATED);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, words), n_errors);
+}
+
+static void a_refusal_is_posted_again_only_for_a_new_cause_or_a_new_start(void)
+{
+    const Harness h = harness_for("width=40", "width=64,height=48", "video/x-raw,width=50");
+    GstSegment segment;
+
+    push_and_count_errors(h, "40x48", 1);
+    push_and_count_errors(h, "40x48", 0);
+    g_object_set(h.element, "width", 30, NULL);
+    push_and_count_errors(h, "30x48", 1);
+
+    gst_segment_init(&segment, GST_FORMAT_TIME);
+    gst_harness_push_event(h.gst, gst_event_new_flush_start());
+    gst_harness_push_event(h.gst, gst_event_new_flush_stop(TRUE));
+    gst_harness_push_event(h.gst, gst_event_new_segment(&segment));
+    push_and_count_errors(h, "30x48", 1);
+
+    CHECK_EQUAL(gst_element_set_state(h.element, GST_STATE_READY), GST_STATE_CHANGE_SUCCESS);
+    gst_harness_play(h.gst);
+    push_and_count_errors(h, "30x48", 1);
+
+    /* In the second round, the good caps are those that the element already has. */
+    for (int round = 0; round < 2; round++) {
+        g_object_set(h.element, "width", 50, NULL);
+        harness_push(h, round, 1);
+        g_object_set(h.element, "width", 30, NULL);
+        push_and_count_errors(h, "30x48", 1);
+    }
+    harness_free(h);
 }
 
 static void a_buffer_that_is_too_small_is_an_error(void)
@@ -193,7 +229,8 @@ int main(int argc, char **argv)
         TEST(every_format_is_carved_with_any_stride),
         TEST(the_size_follows_properties_and_then_downstream),
         TEST(the_pixel_shape_is_kept_unless_downstream_insists),
-        TEST(impossible_sizes_are_named),
+        TEST(impossible_sizes_are_named_once),
+        TEST(a_refusal_is_posted_again_only_for_a_new_cause_or_a_new_start),
         TEST(a_buffer_that_is_too_small_is_an_error),
         TEST(equal_size_passes_the_buffer_through),
         TEST(a_new_width_starts_after_the_held_frames),

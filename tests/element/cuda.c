@@ -56,7 +56,7 @@ static void too_little_memory_means_the_cpu_or_an_error(void)
     harness_free(h);
 
     h = harness_new("backend=cuda width=60", HARNESS_CAPS, NULL);
-    CHECK(harness_messages(h, GST_MESSAGE_ERROR, "Out of CUDA memory") > 0);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "Out of CUDA memory"), 1);
     harness_free(h);
 }
 
