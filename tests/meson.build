@@ -2,7 +2,7 @@ support_dep = declare_dependency(
   link_with: static_library('support',
     'support/carving.c',
     'support/checkdsp.c',
-    'support/film.c',
+    'support/clip.c',
     'support/picture.c',
     'support/reference.c',
     'support/scene.c',

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The cues and energies: against plain references, and at work on generated footage. */
+/* Checks each energy against a brute-force reference, and each cue on synthetic footage. */
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "tests/support/film.h"
+#include "tests/support/clip.h"
 #include "tests/support/reference.h"
 #include "tests/support/test.h"
 #include "tests/support/video.h"
@@ -33,7 +33,7 @@ static void each_energy_gives_the_references_seams(void)
         picture_paint(in, i % N_PATTERNS, &test_random);
         const Picture expected = reference_narrow(in, config.out.width, controls.energy);
 
-        /* An empty mask takes even the usual energy the guided way. */
+        /* Any mask, even an empty one, makes the default energy use the general search too. */
         CHECK_EQUAL(
             carve_set_mask(engine, CARVE_MASK_PROTECT, &(CarveMask){(uint8_t[]){0}, 1, {1, 1}}),
             CARVE_OK);
@@ -70,14 +70,14 @@ static void a_slanted_line_bends_less_than_half_as_much(void)
 
     for (int i = 0; i < 2; i++) {
         controls.line_weight = -i;
-        const Film film = film_shoot((Script){paint_lines, &scene, .controls = &controls});
-        const double first = film_place(film, 0, 20, (int)slanted_line(20)),
-                     last = film_place(film, 0, 300, (int)slanted_line(300));
+        const CarvedClip clip = clip_carve((ClipSpec){paint_lines, &scene, .controls = &controls});
+        const double first = clip_output_x(clip, 0, 20, (int)slanted_line(20)),
+                     last = clip_output_x(clip, 0, 300, (int)slanted_line(300));
 
         for (int x = 20; x < 300; x += 4)
-            bends[i] = fmax(bends[i], fabs(film_place(film, 0, x, (int)slanted_line(x)) - first -
+            bends[i] = fmax(bends[i], fabs(clip_output_x(clip, 0, x, (int)slanted_line(x)) - first -
                                            (last - first) * (x - 20) / 280));
-        film_free(film);
+        clip_release(clip);
     }
     CHECK_WITHIN(bends[0], 8, 80);
     CHECK_WITHIN(bends[1], 0, bends[0] / 2);
@@ -90,22 +90,22 @@ static void who_walks_in_and_stands_still_stays_protected(void)
     CarveControls controls = carve_default_controls();
 
     controls.saliency_weight = 0;
-    const Film film = film_shoot(
-        (Script){.data = &scene, .controls = &controls, .seconds = 8, .rate = 10, .live = true});
+    const CarvedClip clip = clip_carve(
+        (ClipSpec){.data = &scene, .controls = &controls, .seconds = 8, .rate = 10, .live = true});
 
-    CHECK_WITHIN(film_kept(film, film.n_frames - 1, scene.discs), 0.9, 1.03);
-    film_free(film);
+    CHECK_WITHIN(clip_kept_width(clip, clip.n_frames - 1, scene.discs), 0.9, 1.03);
+    clip_release(clip);
 }
 
 static void who_leaves_leaves_no_ghost(void)
 {
     const Scene scene = {.seed = 2, .discs = {{70, 90, 25, .speed = -100}}, .grain = 2};
-    const Film film =
-        film_shoot((Script){.data = &scene, .seconds = 2, .rate = 10, .view = CARVE_VIEW_MOTION});
+    const CarvedClip clip =
+        clip_carve((ClipSpec){.data = &scene, .seconds = 2, .rate = 10, .view = CARVE_VIEW_MOTION});
 
-    CHECK_WITHIN(picture_pixel(film.frames[3], 20, 90)[0], 128, 255);
-    CHECK_EQUAL(picture_pixel(film.frames[film.n_frames - 1], 35, 90)[0], 0);
-    film_free(film);
+    CHECK_WITHIN(clip_colour(clip, 3, 20, 90).r, 128, 255);
+    CHECK_EQUAL(clip_colour(clip, clip.n_frames - 1, 35, 90).r, 0);
+    clip_release(clip);
 }
 
 static void paint_flat(Picture picture, double time, const void *grain)
@@ -128,13 +128,13 @@ static void denoising_brings_a_grainy_map_closer(void)
 
     for (int i = 0; i < 2; i++) {
         controls.denoise = 8 * i;
-        const Film clean =
-            film_shoot((Script){paint_flat, &(int){0}, .seconds = 0.3, .controls = &controls});
-        const Film grainy =
-            film_shoot((Script){paint_flat, &(int){6}, .seconds = 0.3, .controls = &controls});
-        distances[i] = film_distance(clean, 3, grainy, 3);
-        film_free(clean);
-        film_free(grainy);
+        const CarvedClip clean =
+            clip_carve((ClipSpec){paint_flat, &(int){0}, .seconds = 0.3, .controls = &controls});
+        const CarvedClip grainy =
+            clip_carve((ClipSpec){paint_flat, &(int){6}, .seconds = 0.3, .controls = &controls});
+        distances[i] = clip_map_distance(clean, 3, grainy, 3);
+        clip_release(clean);
+        clip_release(grainy);
     }
     CHECK_WITHIN(distances[0], 1, 100);
     CHECK_WITHIN(distances[1], 0, distances[0] / 2);
@@ -147,22 +147,31 @@ static void cues_steer_exact_mode_when_asked(void)
 
     for (int weight = -1; weight <= 1; weight += 2) {
         controls.motion_weight = weight;
-        const Film film = film_shoot((Script){
+        const CarvedClip clip = clip_carve((ClipSpec){
             .data = &scene, .seconds = 0.08, .mode = CARVE_MODE_EXACT, .controls = &controls});
-        CHECK_EQUAL(film_kept(film, 1, scene.discs) > 0.95, weight > 0);
-        film_free(film);
+        CHECK_EQUAL(clip_kept_width(clip, 1, scene.discs) > 0.95, weight > 0);
+        clip_release(clip);
     }
 }
 
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        TEST(each_energy_gives_the_references_seams),
         TEST(a_slanted_line_bends_less_than_half_as_much),
         TEST(who_walks_in_and_stands_still_stays_protected),
         TEST(who_leaves_leaves_no_ghost),
         TEST(denoising_brings_a_grainy_map_closer),
+    };
+    static const Test exact_tests[] = {
         TEST(cues_steer_exact_mode_when_asked),
     };
-    return test_main(tests, COUNT(tests), argc, argv);
+    static const Test other_tests[] = {
+        TEST(each_energy_gives_the_references_seams),
+    };
+    static const TestGroup groups[] = {
+        {tests, COUNT(tests), clip_common_formats},
+        {exact_tests, COUNT(exact_tests), clip_rgba_only},
+        {other_tests, COUNT(other_tests), NULL},
+    };
+    return test_main_groups(groups, COUNT(groups), argc, argv);
 }

@@ -1,46 +1,46 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What reframe mode's window does. */
+/* Checks where reframe mode puts its window, and how it moves it, on synthetic footage. */
 
 #include <math.h>
 
-#include "tests/support/film.h"
+#include "tests/support/clip.h"
 #include "tests/support/test.h"
 
 enum {
     WIDTH = 102, /* 9:16 */
 };
 
-static Film reframe(Script script)
+static CarvedClip reframe(ClipSpec spec)
 {
-    script.mode = CARVE_MODE_REFRAME;
-    script.out = (CarveSize){WIDTH, 180};
-    return film_shoot(script);
+    spec.mode = CARVE_MODE_REFRAME;
+    spec.out = (CarveSize){WIDTH, 180};
+    return clip_carve(spec);
 }
 
-static double window_begin(Film film, int frame)
+static double window_begin(CarvedClip clip, int frame)
 {
     double x = 0, y = 90;
-    carve_map_back(&film.maps[frame], &x, &y);
+    carve_map_back(&clip.maps[frame], &x, &y);
     return x;
 }
 
-static double window_width(Film film, int frame)
+static double window_width(CarvedClip clip, int frame)
 {
     double x = WIDTH, y = 90;
-    carve_map_back(&film.maps[frame], &x, &y);
-    return x - window_begin(film, frame);
+    carve_map_back(&clip.maps[frame], &x, &y);
+    return x - window_begin(clip, frame);
 }
 
 static void one_subject_gives_a_crop(void)
 {
     for (int x = 35; x < 320; x += 125) {
         const Scene scene = {.seed = x, .discs = {{x, 90, 25}}};
-        const Film film = reframe((Script){.data = &scene});
+        const CarvedClip clip = reframe((ClipSpec){.data = &scene});
 
-        CHECK_WITHIN(film_kept(film, 0, scene.discs), 0.98, 1.02);
-        CHECK_WITHIN(window_width(film, 0), WIDTH - 0.2, WIDTH + 0.2);
-        film_free(film);
+        CHECK_WITHIN(clip_kept_width(clip, 0, scene.discs), 0.98, 1.02);
+        CHECK_WITHIN(window_width(clip, 0), WIDTH - 0.2, WIDTH + 0.2);
+        clip_release(clip);
     }
 }
 
@@ -52,14 +52,14 @@ static void two_subjects_at_opposite_sides_both_stay(void)
             .seed = i,
             .discs = {{35, 90, radius, .sway = sway}, {285, 80, radius, .sway = -sway}},
             .grain = 2};
-        const Film film = reframe((Script){.data = &scene, .seconds = 1.2});
+        const CarvedClip clip = reframe((ClipSpec){.data = &scene, .seconds = 1.2});
 
         test_case("radius %d, sway %d", radius, sway);
-        for (int frame = 0; frame < film.n_frames; frame += 7) {
-            CHECK_WITHIN(film_kept(film, frame, &scene.discs[0]), 0.9, 1.03);
-            CHECK_WITHIN(film_kept(film, frame, &scene.discs[1]), 0.9, 1.03);
+        for (int frame = 0; frame < clip.n_frames; frame += 7) {
+            CHECK_WITHIN(clip_kept_width(clip, frame, &scene.discs[0]), 0.9, 1.03);
+            CHECK_WITHIN(clip_kept_width(clip, frame, &scene.discs[1]), 0.9, 1.03);
         }
-        film_free(film);
+        clip_release(clip);
     }
 }
 
@@ -69,26 +69,26 @@ static void where_two_cannot_fit_it_stays_with_one(void)
         .seed = 7,
         .discs = {{60, 90, 42, .sway = 4}, {260, 90, 42, .stops_at = 1.5, .sway = 6}},
         .grain = 2};
-    const Film film = reframe((Script){.data = &scene, .seconds = 6, .rate = 12});
-    const Disc *chosen = &scene.discs[window_begin(film, 0) > 100];
+    const CarvedClip clip = reframe((ClipSpec){.data = &scene, .seconds = 6, .rate = 12});
+    const Disc *chosen = &scene.discs[window_begin(clip, 0) > 100];
 
-    for (int i = 0; i < film.n_frames; i++)
-        CHECK_WITHIN(film_kept(film, i, chosen), 0.9, 1.03);
-    film_free(film);
+    for (int i = 0; i < clip.n_frames; i++)
+        CHECK_WITHIN(clip_kept_width(clip, i, chosen), 0.9, 1.03);
+    clip_release(clip);
 }
 
 static void a_subject_that_sways_does_not_move_the_window(void)
 {
     for (int sway = 6; sway <= 18; sway += 6) {
         const Scene scene = {.seed = 8, .discs = {{120, 90, 22, .sway = sway}}, .grain = 2};
-        const Film film = reframe((Script){.data = &scene, .seconds = 3});
+        const CarvedClip clip = reframe((ClipSpec){.data = &scene, .seconds = 3});
 
         test_case("a sway of %d", sway);
-        for (int i = 0; i < film.n_frames; i++) {
-            CHECK(window_begin(film, i) == window_begin(film, 0));
-            CHECK_WITHIN(film_kept(film, i, scene.discs), 0.97, 1.03);
+        for (int i = 0; i < clip.n_frames; i++) {
+            CHECK(window_begin(clip, i) == window_begin(clip, 0));
+            CHECK_WITHIN(clip_kept_width(clip, i, scene.discs), 0.97, 1.03);
         }
-        film_free(film);
+        clip_release(clip);
     }
 }
 
@@ -98,17 +98,17 @@ static void a_walker_is_followed_smoothly_and_without_hunting(void)
         .seed = 9, .discs = {{60, 90, 20, .speed = 60, .stops_at = 3}}, .grain = 2};
 
     for (int live = 0; live < 2; live++) {
-        const Film film = reframe((Script){.data = &scene, .seconds = 4.5, .live = live});
+        const CarvedClip clip = reframe((ClipSpec){.data = &scene, .seconds = 4.5, .live = live});
 
-        for (int i = 2; i < film.n_frames; i++) {
-            const double speed = window_begin(film, i) - window_begin(film, i - 1);
+        for (int i = 2; i < clip.n_frames; i++) {
+            const double speed = window_begin(clip, i) - window_begin(clip, i - 1);
             test_case("live %d, frame %d", live, i);
             CHECK_WITHIN(speed, -0.1, 4);
-            CHECK_WITHIN(speed - (window_begin(film, i - 1) - window_begin(film, i - 2)), -0.35,
+            CHECK_WITHIN(speed - (window_begin(clip, i - 1) - window_begin(clip, i - 2)), -0.35,
                          0.35);
-            CHECK_WITHIN(film_kept(film, i, scene.discs), live ? 0.5 : 0.97, 1.03);
+            CHECK_WITHIN(clip_kept_width(clip, i, scene.discs), live ? 0.5 : 0.97, 1.03);
         }
-        film_free(film);
+        clip_release(clip);
     }
 }
 
@@ -123,14 +123,14 @@ static void paint_arrival(Picture picture, double time, const void *data)
 
 static void the_window_widens_slowly_and_keeps_who_was_there(void)
 {
-    const Film film = reframe((Script){paint_arrival, .seconds = 7, .rate = 10});
+    const CarvedClip clip = reframe((ClipSpec){paint_arrival, .seconds = 7, .rate = 10});
 
-    for (int i = 1; i < film.n_frames; i++) {
-        CHECK_WITHIN(window_width(film, i) - window_width(film, i - 1), -1, 10);
-        CHECK_WITHIN(film_kept(film, i, one.discs), 0.75, 1.03);
+    for (int i = 1; i < clip.n_frames; i++) {
+        CHECK_WITHIN(window_width(clip, i) - window_width(clip, i - 1), -1, 10);
+        CHECK_WITHIN(clip_kept_width(clip, i, one.discs), 0.75, 1.03);
     }
-    CHECK_WITHIN(film_kept(film, film.n_frames - 1, &two.discs[1]), 0.9, 1.03);
-    film_free(film);
+    CHECK_WITHIN(clip_kept_width(clip, clip.n_frames - 1, &two.discs[1]), 0.9, 1.03);
+    clip_release(clip);
 }
 
 static void no_strength_gives_a_pure_crop(void)
@@ -138,10 +138,11 @@ static void no_strength_gives_a_pure_crop(void)
     CarveControls controls = carve_default_controls();
 
     controls.strength = 0;
-    const Film film = reframe((Script){.data = &two, .controls = &controls});
+    const CarvedClip clip = reframe((ClipSpec){.data = &two, .controls = &controls});
     for (int x = 1; x < WIDTH; x++)
-        CHECK_WITHIN(film_origin(film, 0, x, 90) - film_origin(film, 0, 0, 90), x - 0.4, x + 0.4);
-    film_free(film);
+        CHECK_WITHIN(clip_source_x(clip, 0, x, 90) - clip_source_x(clip, 0, 0, 90), x - 0.4,
+                     x + 0.4);
+    clip_release(clip);
 }
 
 static void paint_cut(Picture picture, double time, const void *after)
@@ -154,57 +155,58 @@ static void the_first_frame_after_a_cut_is_framed(void)
     const Scene after = {.seed = 20, .discs = {{260, 90, 25}}};
 
     for (int live = 0; live < 2; live++) {
-        const Film film = reframe((Script){paint_cut, &after, .seconds = 0.4, .live = live});
-        CHECK_WITHIN(film_kept(film, 4, one.discs), 0.98, 1.02);
-        CHECK_WITHIN(film_kept(film, 5, after.discs), 0.98, 1.02);
-        film_free(film);
+        const CarvedClip clip =
+            reframe((ClipSpec){paint_cut, &after, .seconds = 0.4, .live = live});
+        CHECK_WITHIN(clip_kept_width(clip, 4, one.discs), 0.98, 1.02);
+        CHECK_WITHIN(clip_kept_width(clip, 5, after.discs), 0.98, 1.02);
+        clip_release(clip);
     }
 }
 
-static void look_right(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
+static void look_right(CarveFrame *frame, double time)
 {
     static const CarveRegion region = {{220, 40, 60, 60}};
 
-    (void)engine, (void)time, (void)data;
+    (void)time;
     frame->regions = &region;
     frame->n_regions = 1;
 }
 
 static void a_region_overrules_the_cues(void)
 {
-    const Film film = reframe((Script){.data = &one, .direct = look_right});
-    CHECK_WITHIN(window_begin(film, 0), 190, 210);
-    film_free(film);
+    const CarvedClip clip = reframe((ClipSpec){.data = &one, .before_send = look_right});
+    CHECK_WITHIN(window_begin(clip, 0), 190, 210);
+    clip_release(clip);
 }
 
-static void mark_both_sides(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
+static void mark_both_sides(CarveFrame *frame, double time)
 {
     static const CarveRegion regions[] = {{{0, 40, 44, 60}}, {{266, 40, 44, 60}}};
 
-    (void)engine, (void)time, (void)data;
+    (void)time;
     frame->regions = regions;
     frame->n_regions = COUNT(regions);
 }
 
 static void all_regions_are_kept_if_they_fit(void)
 {
-    const Film film = reframe((Script){.data = &one, .direct = mark_both_sides});
+    const CarvedClip clip = reframe((ClipSpec){.data = &one, .before_send = mark_both_sides});
 
-    CHECK_WITHIN(carve_map_box(&film.maps[0], (CarveBox){0, 40, 44, 60}).width, 43, 45);
-    CHECK_WITHIN(carve_map_box(&film.maps[0], (CarveBox){266, 40, 44, 60}).width, 43, 45);
-    film_free(film);
+    CHECK_WITHIN(carve_map_box(&clip.maps[0], (CarveBox){0, 40, 44, 60}).width, 43, 45);
+    CHECK_WITHIN(carve_map_box(&clip.maps[0], (CarveBox){266, 40, 44, 60}).width, 43, 45);
+    clip_release(clip);
 }
 
 static void portrait_becomes_landscape(void)
 {
     const Scene scene = {.seed = 3, .discs = {{90, 250, 30}}};
-    const Film film = film_shoot(
-        (Script){.data = &scene, .mode = CARVE_MODE_REFRAME, .in = {180, 320}, .out = {360, 202}});
-    const CarveBox box = carve_map_box(&film.maps[0], (CarveBox){60, 220, 60, 60});
-    const uint8_t *middle = picture_pixel(film.frames[0], box.x + 60, box.y + 60);
+    const CarvedClip clip = clip_carve((ClipSpec){
+        .data = &scene, .mode = CARVE_MODE_REFRAME, .in = {180, 320}, .out = {360, 202}});
+    const CarveBox box = carve_map_box(&clip.maps[0], (CarveBox){60, 220, 60, 60});
+    const Rgb middle = clip_colour(clip, 0, box.x + 60, box.y + 60);
 
-    CHECK(box.width == 120 && box.height == 120 && middle[0] > middle[2] + 100);
-    film_free(film);
+    CHECK(box.width == 120 && box.height == 120 && middle.r > middle.b + 100);
+    clip_release(clip);
 }
 
 int main(int argc, char **argv)
@@ -222,5 +224,8 @@ int main(int argc, char **argv)
         TEST(all_regions_are_kept_if_they_fit),
         TEST(portrait_becomes_landscape),
     };
-    return test_main(tests, COUNT(tests), argc, argv);
+    static const TestGroup groups[] = {
+        {tests, COUNT(tests), clip_common_formats},
+    };
+    return test_main_groups(groups, COUNT(groups), argc, argv);
 }

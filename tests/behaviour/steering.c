@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Masks, regions and the map that reports where things went. */
+/* Checks that masks and regions steer each mode, and that the reported map is true. */
 
 #include <math.h>
 #include <string.h>
 
-#include "tests/support/film.h"
+#include "tests/support/clip.h"
 #include "tests/support/test.h"
 
 /* The disc draws the carver away from whatever else is protected. */
@@ -19,22 +19,22 @@ static CarveMask mask_of(uint8_t levels[180][320], CarveBox box)
     return (CarveMask){(uint8_t *)levels, sizeof *levels, {320, 180}};
 }
 
-static double box_kept(Film film, int frame, CarveBox box)
+static double box_kept(CarvedClip clip, int frame, CarveBox box)
 {
     double least = INFINITY;
 
     for (int y = box.y + 4; y <= box.y + box.height - 4; y += 4)
-        least = fmin(least, (film_place(film, frame, box.x + box.width - 2, y) -
-                             film_place(film, frame, box.x + 1, y)) /
+        least = fmin(least, (clip_output_x(clip, frame, box.x + box.width - 2, y) -
+                             clip_output_x(clip, frame, box.x + 1, y)) /
                                 (box.width - 3));
     return least;
 }
 
 static CarveRegion region;
 
-static void add_region(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
+static void add_region(CarveFrame *frame, double time)
 {
-    (void)engine, (void)time, (void)data;
+    (void)time;
     frame->regions = &region;
     frame->n_regions = 1;
 }
@@ -44,7 +44,7 @@ static void what_is_protected_keeps_its_width_when_it_fits(void)
     static uint8_t levels[180][320];
 
     for (int i = 0; i < 24; i++) {
-        Script script = {
+        ClipSpec spec = {
             .data = &scene,
             .mode = i % CARVE_N_MODES,
             .out = {i % 4 == 3 && i % CARVE_N_MODES != CARVE_MODE_REFRAME ? 400 : 160, 180}};
@@ -55,15 +55,17 @@ static void what_is_protected_keeps_its_width_when_it_fits(void)
         box.x = test_between(0, 320 - box.width);
         box.y = test_between(0, 180 - box.height);
         test_case("case %d: %dx%d at %d,%d", i, box.width, box.height, box.x, box.y);
+        if (!clip_supports(spec.mode))
+            continue;
         const CarveMask mask = mask_of(levels, box);
         region = (CarveRegion){box};
-        script.masks[CARVE_MASK_PROTECT] = i < 12 ? &mask : NULL;
-        script.direct = i < 12 ? NULL : add_region;
+        spec.masks[CARVE_MASK_PROTECT] = i < 12 ? &mask : NULL;
+        spec.before_send = i < 12 ? NULL : add_region;
 
-        const Film film = film_shoot(script);
-        CHECK_WITHIN(box_kept(film, 0, box), 0.97, 1.03);
-        CHECK(!film.maps[0].overflowed);
-        film_free(film);
+        const CarvedClip clip = clip_carve(spec);
+        CHECK_WITHIN(box_kept(clip, 0, box), 0.97, 1.03);
+        CHECK(!clip.maps[0].overflowed);
+        clip_release(clip);
     }
 }
 
@@ -71,12 +73,16 @@ static void what_does_not_fit_is_scaled_evenly(void)
 {
     region = (CarveRegion){{50, 20, 240, 100}};
     for (CarveMode mode = CARVE_MODE_STEADY; mode <= CARVE_MODE_EXACT; mode++) {
-        const Film film = film_shoot((Script){.data = &scene, .mode = mode, .direct = add_region});
+        if (!clip_supports(mode))
+            continue;
+        test_case("mode %d", mode);
+        const CarvedClip clip =
+            clip_carve((ClipSpec){.data = &scene, .mode = mode, .before_send = add_region});
 
-        CHECK(film.maps[0].overflowed);
+        CHECK(clip.maps[0].overflowed);
         for (int x = 50; x < 290; x += 60)
-            CHECK_WITHIN(box_kept(film, 0, (CarveBox){x, 20, 60, 100}), 0.62, 0.68);
-        film_free(film);
+            CHECK_WITHIN(box_kept(clip, 0, (CarveBox){x, 20, 60, 100}), 0.62, 0.68);
+        clip_release(clip);
     }
 }
 
@@ -88,19 +94,22 @@ static void what_is_marked_is_taken_out(void)
                                mask_of(levels[1], (CarveBox){44, 54, 72, 72})};
 
     for (int i = 0; i < 6; i++) {
-        const Film film = film_shoot((Script){.data = &scene,
-                                              .seconds = 0.08,
-                                              .mode = i % 2,
-                                              .out = {200 + i / 2 * 120, 180},
-                                              .masks = {&masks[0], &masks[1]}});
-        const Picture result = film.frames[1];
+        if (!clip_supports(i % 2))
+            continue;
+        const CarvedClip clip = clip_carve((ClipSpec){.data = &scene,
+                                                      .seconds = 0.08,
+                                                      .mode = i % 2,
+                                                      .out = {200 + i / 2 * 120, 180},
+                                                      .masks = {&masks[0], &masks[1]}});
 
-        test_case("mode %d, to %d", i % 2, result.plane.width);
-        for (int at = 0; at < result.plane.width * result.plane.height; at++)
-            CHECK(result.plane.data[4 * at] < result.plane.data[4 * at + 2] + 80);
-        CHECK_WITHIN((film_place(film, 1, 160, 90) - film_place(film, 1, 126, 90)) / 34, 0.97,
+        test_case("mode %d, to %d", i % 2, clip.out.width);
+        for (int at = 0; at < clip.out.width * clip.out.height; at++) {
+            const Rgb colour = clip_colour(clip, 1, at % clip.out.width, at / clip.out.width);
+            CHECK(colour.r < colour.b + 80);
+        }
+        CHECK_WITHIN((clip_output_x(clip, 1, 160, 90) - clip_output_x(clip, 1, 126, 90)) / 34, 0.97,
                      1.03);
-        film_free(film);
+        clip_release(clip);
     }
 }
 
@@ -110,59 +119,62 @@ static void something_flat_goes_with_the_height(void)
     const CarveMask ticker = mask_of(levels, (CarveBox){0, 150, 320, 20});
 
     for (CarveMode mode = CARVE_MODE_STEADY; mode <= CARVE_MODE_EXACT; mode++) {
-        const Film film = film_shoot(
-            (Script){.data = &scene, .mode = mode, .out = {320, 180}, .masks = {NULL, &ticker}});
-        CHECK_WITHIN(film_kept(film, 0, scene.discs), 0.99, 1.01);
-        CHECK_WITHIN(carve_map_box(&film.maps[0], (CarveBox){0, 152, 320, 16}).height, 0, 4);
-        film_free(film);
+        if (!clip_supports(mode))
+            continue;
+        test_case("mode %d", mode);
+        const CarvedClip clip = clip_carve(
+            (ClipSpec){.data = &scene, .mode = mode, .out = {320, 180}, .masks = {NULL, &ticker}});
+        CHECK_WITHIN(clip_kept_width(clip, 0, scene.discs), 0.99, 1.01);
+        CHECK_WITHIN(carve_map_box(&clip.maps[0], (CarveBox){0, 152, 320, 16}).height, 0, 4);
+        clip_release(clip);
     }
 }
 
-/* Before long, a few times a second, with jitter and with a gap. */
-static void detect_at_times(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
+/* Reports a jittering box three times a second from 0.4 s on, but for a gap around 3 s. */
+static void detect_at_times(CarveFrame *frame, double time)
 {
     const int number = (int)lrint(time * 25);
 
     region = (CarveRegion){{230 + test_between(-3, 3), 50, 50, 60}, true};
     if (time >= 0.4 && number % 8 == 0 && fabs(time - 3) > 0.4)
-        add_region(engine, frame, time, data);
+        add_region(frame, time);
 }
 
 static long once;
 
-static void detect_once(CarveEngine *engine, CarveFrame *frame, double time, const void *data)
+static void detect_once(CarveFrame *frame, double time)
 {
     region = (CarveRegion){{230, 50, 50, 60}, true};
     if (lrint(time * 25) == once)
-        add_region(engine, frame, time, data);
+        add_region(frame, time);
 }
 
 static void a_detection_is_eased_in_and_held(void)
 {
-    const Film film =
-        film_shoot((Script){.data = &scene, .seconds = 4, .live = true, .direct = detect_at_times});
+    const CarvedClip clip = clip_carve(
+        (ClipSpec){.data = &scene, .seconds = 4, .live = true, .before_send = detect_at_times});
     const CarveBox face = {230, 50, 50, 60};
 
-    CHECK_WITHIN(box_kept(film, 0, face), 0, 0.7);
-    for (int i = 1; i < film.n_frames; i++) {
-        CHECK_WITHIN(film_distance(film, i - 1, film, i), 0, 4);
-        CHECK_WITHIN(box_kept(film, i, face), film.times[i] > 2.5 ? 0.97 : 0, 1.03);
+    CHECK_WITHIN(box_kept(clip, 0, face), 0, 0.7);
+    for (int i = 1; i < clip.n_frames; i++) {
+        CHECK_WITHIN(clip_map_distance(clip, i - 1, clip, i), 0, 4);
+        CHECK_WITHIN(box_kept(clip, i, face), clip.times[i] > 2.5 ? 0.97 : 0, 1.03);
     }
-    film_free(film);
+    clip_release(clip);
 }
 
 static void a_single_detection_changes_nothing(void)
 {
     for (int i = 0; i < 4; i++) {
         once = i % 2 * 5;
-        const Film film =
-            film_shoot((Script){.data = &scene,
-                                .seconds = 1,
-                                .mode = i < 2 ? CARVE_MODE_STEADY : CARVE_MODE_REFRAME,
-                                .direct = detect_once});
-        for (int frame = 1; frame < film.n_frames; frame++)
-            CHECK_EQUAL(picture_differences(film.frames[frame], film.frames[0]), 0);
-        film_free(film);
+        const CarvedClip clip =
+            clip_carve((ClipSpec){.data = &scene,
+                                  .seconds = 1,
+                                  .mode = i < 2 ? CARVE_MODE_STEADY : CARVE_MODE_REFRAME,
+                                  .before_send = detect_once});
+        for (int frame = 1; frame < clip.n_frames; frame++)
+            CHECK(clip_frames_equal(clip, frame, 0));
+        clip_release(clip);
     }
 }
 
@@ -174,11 +186,15 @@ static void boxes_outside_the_frame_are_clamped(void)
                                      {9, 9, -9, 0}};
 
     for (int i = 0; i < 2 * COUNT(boxes); i++) {
+        if (!clip_supports(i % 2))
+            continue;
+        test_case("mode %d, box %d", i % 2, i / 2);
         region = (CarveRegion){boxes[i / 2]};
-        const Film film = film_shoot((Script){.data = &scene, .mode = i % 2, .direct = add_region});
-        CHECK_EQUAL(box_kept(film, 0, (CarveBox){260, 0, 60, 180}) > 0.97, i < 2);
-        CHECK_EQUAL(carve_map_box(&film.maps[0], region.box).width > 0, i < 2);
-        film_free(film);
+        const CarvedClip clip =
+            clip_carve((ClipSpec){.data = &scene, .mode = i % 2, .before_send = add_region});
+        CHECK_EQUAL(box_kept(clip, 0, (CarveBox){260, 0, 60, 180}) > 0.97, i < 2);
+        CHECK_EQUAL(carve_map_box(&clip.maps[0], region.box).width > 0, i < 2);
+        clip_release(clip);
     }
 }
 
@@ -188,24 +204,26 @@ static void the_map_says_where_pixels_went(void)
 
     region = (CarveRegion){{150, 0, 20, 20}};
     for (int i = 0; i < 18; i++) {
+        if (!clip_supports(i % 3))
+            continue;
         const CarveSize out = sizes[i / 3 % 3];
-        const Film film = film_shoot((Script){
-            .data = &scene, .mode = i % 3, .out = out, .direct = i < 9 ? NULL : add_region});
+        const CarvedClip clip = clip_carve((ClipSpec){
+            .data = &scene, .mode = i % 3, .out = out, .before_send = i < 9 ? NULL : add_region});
         double error = 0;
 
         test_case("case %d", i);
         for (int x = 5; x < out.width; x += 10) {
             double source_x = x + 0.5, source_y = out.height / 2.0;
-            carve_map_back(&film.maps[0], &source_x, &source_y);
+            carve_map_back(&clip.maps[0], &source_x, &source_y);
             error +=
-                fabs(source_x - 0.5 - film_origin(film, 0, x, out.height / 2)) * 10 / out.width;
+                fabs(source_x - 0.5 - clip_source_x(clip, 0, x, out.height / 2)) * 10 / out.width;
 
             const CarveBox box = carve_map_box(
-                &film.maps[0], (CarveBox){(int)source_x - 4, (int)source_y - 4, 9, 9});
+                &clip.maps[0], (CarveBox){(int)source_x - 4, (int)source_y - 4, 9, 9});
             CHECK_WITHIN(x, box.x - 2, box.x + box.width + 2);
         }
         CHECK_WITHIN(error, 0, i % 3 == CARVE_MODE_EXACT ? 3 : 0.5);
-        film_free(film);
+        clip_release(clip);
     }
 }
 
@@ -219,7 +237,13 @@ int main(int argc, char **argv)
         TEST(a_detection_is_eased_in_and_held),
         TEST(a_single_detection_changes_nothing),
         TEST(boxes_outside_the_frame_are_clamped),
+    };
+    static const Test alpha_tests[] = {
         TEST(the_map_says_where_pixels_went),
     };
-    return test_main(tests, COUNT(tests), argc, argv);
+    static const TestGroup groups[] = {
+        {tests, COUNT(tests), clip_common_formats},
+        {alpha_tests, COUNT(alpha_tests), clip_alpha_formats},
+    };
+    return test_main_groups(groups, COUNT(groups), argc, argv);
 }
