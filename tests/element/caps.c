@@ -3,37 +3,98 @@
 /* Formats, sizes and their negotiation. */
 
 #include "tests/element/harness.h"
+#include "tests/support/video.h"
 
 static const CarveSize input = {64, 48};
 
 static Harness harness_for(const char *properties, const char *in_fields, const char *out_caps)
 {
-    g_autofree char *caps = g_strconcat("video/x-raw,format=RGBA,framerate=25/1,", in_fields, NULL);
+    g_autofree char *caps = g_strconcat("video/x-raw,framerate=25/1,", in_fields, NULL);
     return harness_new(properties, caps, out_caps);
+}
+
+static CarveFrame planes_of(const GstVideoFrame *frame)
+{
+    CarveFrame planes = {0};
+
+    for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES(frame); i++) {
+        planes.data[i] = frame->data[i];
+        planes.stride[i] = GST_VIDEO_FRAME_PLANE_STRIDE(frame, i);
+    }
+    return planes;
+}
+
+/* Checks that the element's first output is what libcarve makes of `buffer` in steady mode. */
+static void expect_as_from_libcarve(Harness h, GstBuffer *buffer, CarveFormat format, CarveSize out)
+{
+    g_autoptr(GstBuffer) output = gst_harness_try_pull(h.gst);
+    GstVideoInfo in_info = harness_input_info(h), out_info = harness_output_info(h);
+    const CarveConfig config = {
+        format, {in_info.width, in_info.height}, out, .frame_duration = HARNESS_FRAME};
+    CarveEngine *engine = video_engine((CarveParams){.backend = CARVE_BACKEND_CPU});
+    CarveFrame expected = video_new(format, out);
+    GstVideoFrame in_frame, out_frame;
+
+    CHECK(output && out_info.finfo == in_info.finfo);
+    CHECK(out_info.width == out.width && out_info.height == out.height);
+    CHECK(gst_video_frame_map(&in_frame, &in_info, buffer, GST_MAP_READ));
+    CHECK(gst_video_frame_map(&out_frame, &out_info, output, GST_MAP_READ));
+    const CarveFrame sent = planes_of(&in_frame), got = planes_of(&out_frame);
+    CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
+    CHECK_EQUAL(carve_send(engine, &sent), CARVE_OK);
+    CHECK_EQUAL(carve_receive(engine, &expected), CARVE_OK);
+    CHECK(videos_equal(&got, &expected, format, out));
+
+    gst_video_frame_unmap(&in_frame);
+    gst_video_frame_unmap(&out_frame);
+    video_free(expected, format, out);
+    carve_close(engine);
+}
+
+static void carve_one_frame(const char *name, CarveFormat format, int number)
+{
+    CarveSize in, out;
+    in.width = test_between(2, 70);
+    in.height = test_between(1, 40);
+    out.width = test_between(1, in.width - 1);
+    out.height = number & 1 ? in.height : test_between(1, in.height);
+    g_autofree char *properties = g_strdup_printf("width=%d height=%d", out.width, out.height);
+    g_autofree char *caps = g_strdup_printf(
+        "video/x-raw,format=%s,width=%d,height=%d,framerate=25/1", name, in.width, in.height);
+    const Harness h = harness_new(properties, caps, NULL);
+    g_autoptr(GstBuffer) buffer = harness_buffer(h, number, number & 2 ? test_between(1, 9) : 0);
+
+    CHECK_EQUAL(gst_harness_push(h.gst, gst_buffer_ref(buffer)), GST_FLOW_OK);
+    if (harness_is_exact(h))
+        harness_expect(h, number, in, out);
+    else
+        expect_as_from_libcarve(h, buffer, format, out);
+    harness_free(h);
 }
 
 static void every_format_is_carved_with_any_stride(void)
 {
-    static const char *const formats[] = {"RGB",  "BGR",  "RGBx", "BGRx", "xRGB",
-                                          "xBGR", "RGBA", "BGRA", "ARGB", "ABGR"};
+    static const struct {
+        const char *name;
+        CarveFormat format;
+    } formats[] = {
+        {"RGB", CARVE_FORMAT_RGB},           {"BGR", CARVE_FORMAT_BGR},
+        {"RGBx", CARVE_FORMAT_RGBA},         {"BGRx", CARVE_FORMAT_BGRA},
+        {"xRGB", CARVE_FORMAT_ARGB},         {"xBGR", CARVE_FORMAT_ABGR},
+        {"RGBA", CARVE_FORMAT_RGBA},         {"BGRA", CARVE_FORMAT_BGRA},
+        {"ARGB", CARVE_FORMAT_ARGB},         {"ABGR", CARVE_FORMAT_ABGR},
+        {"I420", CARVE_FORMAT_I420},         {"YV12", CARVE_FORMAT_YV12},
+        {"NV12", CARVE_FORMAT_NV12},         {"NV21", CARVE_FORMAT_NV21},
+        {"A420", CARVE_FORMAT_A420},         {"Y42B", CARVE_FORMAT_Y42B},
+        {"Y444", CARVE_FORMAT_Y444},         {"GRAY8", CARVE_FORMAT_GRAY8},
+        {"I420_10LE", CARVE_FORMAT_I420_10}, {"P010_10LE", CARVE_FORMAT_P010},
+    };
+    const Harness h = harness_new("", NULL, NULL);
+    const int n_rgb = 10, n_formats = harness_is_exact(h) ? n_rgb : COUNT(formats);
 
-    for (int i = 0; i < 4 * COUNT(formats); i++) {
-        CarveSize in, out;
-        in.width = test_between(2, 70);
-        in.height = test_between(1, 40);
-        out.width = test_between(1, in.width - 1);
-        out.height = i & 1 ? in.height : test_between(1, in.height);
-        g_autofree char *properties = g_strdup_printf("width=%d height=%d", out.width, out.height);
-        g_autofree char *caps =
-            g_strdup_printf("video/x-raw,format=%s,width=%d,height=%d,framerate=25/1",
-                            formats[i / 4], in.width, in.height);
-        const Harness h = harness_new(properties, caps, NULL);
-
-        CHECK_EQUAL(gst_harness_push(h.gst, harness_buffer(h, i, i & 2 ? test_between(1, 9) : 0)),
-                    GST_FLOW_OK);
-        harness_expect(h, i, in, out);
-        harness_free(h);
-    }
+    harness_free(h);
+    for (int i = 0; i < 4 * n_formats; i++)
+        carve_one_frame(formats[i / 4].name, formats[i / 4].format, i);
 }
 
 static void the_size_follows_properties_and_then_downstream(void)
@@ -77,7 +138,7 @@ static void the_pixel_shape_is_kept_unless_downstream_insists(void)
 {
     static const struct {
         const char *in, *out;
-        int par_n, par_d, n_warnings;
+        int par_n, par_d, n_exact_warnings;
     } cases[] = {
         {"128/117", NULL, 128, 117, 0},
         {"128/117", "video/x-raw,pixel-aspect-ratio=1/1;video/x-raw", 128, 117, 0},
@@ -94,7 +155,8 @@ static void the_pixel_shape_is_kept_unless_downstream_insists(void)
         harness_expect(h, 0, input, (CarveSize){30, 48});
         CHECK_EQUAL(harness_output_info(h).par_n, cases[i].par_n);
         CHECK_EQUAL(harness_output_info(h).par_d, cases[i].par_d);
-        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, "9% too narrow"), cases[i].n_warnings);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, "9% too narrow"),
+                    harness_is_exact(h) ? cases[i].n_exact_warnings : 0);
         harness_free(h);
     }
 }
@@ -159,9 +221,9 @@ static void a_buffer_that_is_too_small_is_an_error(void)
     for (int padding = 0; padding <= 4; padding += 4) {
         const Harness h = harness_new("width=40", HARNESS_CAPS, NULL);
         GstBuffer *buffer = harness_buffer(h, 0, padding);
-        gst_buffer_set_size(buffer, 9000);
+        gst_buffer_set_size(buffer, 4000);
         CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_ERROR);
-        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "9000 bytes does not hold a 64x48"), 1);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "4000 bytes does not hold a 64x48"), 1);
         harness_free(h);
     }
 }
@@ -214,8 +276,7 @@ static void the_input_size_may_change(void)
     const Harness h = harness_new("width=40 " HARNESS_HOLDING, HARNESS_CAPS, NULL);
 
     harness_push(h, 0, 2);
-    gst_harness_set_src_caps_str(h.gst,
-                                 "video/x-raw,format=RGBA,width=91,height=33,framerate=25/1");
+    harness_set_input_caps(h, "video/x-raw,width=91,height=33,framerate=25/1");
     harness_expect(h, 0, input, (CarveSize){40, 48});
     harness_expect(h, 1, input, (CarveSize){40, 48});
     harness_push(h, 2, 3);

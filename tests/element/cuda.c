@@ -29,8 +29,8 @@ static void two_elements_carve_at_once(void)
 {
     standin_reset(standin_default_machine());
     Harness harnesses[] = {
-        harness_new("backend=auto width=60", HARNESS_CAPS, NULL),
-        harness_new("backend=cuda width=60 max-frame-delay=2", HARNESS_CAPS, NULL)};
+        harness_new("mode=exact backend=auto width=60", HARNESS_CAPS, NULL),
+        harness_new("mode=exact backend=cuda width=60 max-frame-delay=2", HARNESS_CAPS, NULL)};
     GThread *threads[2];
 
     for (int i = 0; i < 2; i++)
@@ -50,12 +50,12 @@ static void too_little_memory_means_the_cpu_or_an_error(void)
     machine.memory = 1000;
     standin_reset(machine);
 
-    Harness h = harness_new("backend=auto width=60", HARNESS_CAPS, NULL);
+    Harness h = harness_new("mode=exact backend=auto width=60", HARNESS_CAPS, NULL);
     carve_a_stream(&h);
     CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CPU);
     harness_free(h);
 
-    h = harness_new("backend=cuda width=60", HARNESS_CAPS, NULL);
+    h = harness_new("mode=exact backend=cuda width=60", HARNESS_CAPS, NULL);
     CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "Out of CUDA memory"), 1);
     harness_free(h);
 }
@@ -78,7 +78,7 @@ static void a_missing_device_stops_the_start(void)
 static void a_fault_in_the_stream_is_named(void)
 {
     standin_reset(standin_default_machine());
-    const Harness h = harness_new("backend=auto width=60", HARNESS_CAPS, NULL);
+    const Harness h = harness_new("mode=exact backend=auto width=60", HARNESS_CAPS, NULL);
 
     harness_push(h, 0, 2);
     standin_inject(standin_counts().calls + 2, CUDA_ERROR_ILLEGAL_ADDRESS);

@@ -40,7 +40,7 @@ static void memory_stays_flat(void)
     }
     for (int i = 0; i < COUNT(modes); i++) {
         g_autofree char *properties =
-            g_strdup_printf("mode=%s width=40 lookahead=200000000 " HARNESS_HOLDING, modes[i]);
+            g_strdup_printf("mode=%s width=40 " HARNESS_HOLDING " lookahead=200000000", modes[i]);
         const Harness h = harness_new(properties, HARNESS_CAPS, NULL);
 
         gst_harness_set_drop_buffers(h.gst, TRUE);
@@ -115,10 +115,9 @@ static void eight_elements_give_together_what_each_gives_alone(void)
 static void check_live_delay(const char *mode, const char *rate, GstClockTime least_step,
                              GstClockTime most_step)
 {
-    g_autofree char *properties = g_strdup_printf("mode=%s width=40 lookahead=%d " HARNESS_HOLDING,
-                                                  mode, test_between(0, 400000000));
-    g_autofree char *caps =
-        g_strconcat("video/x-raw,format=RGBA,width=64,height=48,framerate=", rate, NULL);
+    g_autofree char *properties = g_strdup_printf(
+        "mode=%s width=40 " HARNESS_HOLDING " lookahead=%d", mode, test_between(0, 400000000));
+    g_autofree char *caps = g_strconcat("video/x-raw,width=64,height=48,framerate=", rate, NULL);
     const Harness h = harness_new(properties, caps, NULL);
     const GstClockTime latency = gst_harness_query_latency(h.gst);
     GstClockTime now = 0;

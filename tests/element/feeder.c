@@ -111,7 +111,7 @@ static void feeder_class_init(FeederClass *klass)
 static void feeder_init(Feeder *self)
 {
     gst_base_src_set_format(GST_BASE_SRC(self), GST_FORMAT_TIME);
-    self->caps = gst_caps_from_string(HARNESS_CAPS);
+    self->caps = gst_caps_from_string(HARNESS_CAPS ",format=RGBA");
 }
 
 GstElement *feeder_new(guint32 seed)

@@ -49,28 +49,39 @@ static void held_frames_are_declared_as_latency(void)
     static const struct {
         const char *properties, *rate;
         gboolean live;
-        int latency_ms;
-        int n_held;
+        struct {
+            int latency_ms, n_held;
+        } exact, steady;
     } cases[] = {
-        {"width=40 n-threads=3", "25/1", TRUE, 0, 0},
-        {"width=40 n-threads=3", "25/1", FALSE, 120, 3},
-        {"width=40 n-threads=3", "0/1", FALSE, 300, 3},
-        {"width=40 n-threads=3", "4/1", FALSE, 500, 2},
-        {"width=40 n-threads=3 max-frame-delay=0", "25/1", FALSE, 0, 0},
-        {"width=40 n-threads=3 max-frame-delay=1", "10/1", TRUE, 100, 1},
+        {"width=40 n-threads=3", "25/1", TRUE, {0, 0}, {0, 0}},
+        {"width=40 n-threads=3", "25/1", FALSE, {120, 3}, {800, 20}},
+        {"width=40 n-threads=3", "0/1", FALSE, {300, 3}, {900, 20}},
+        {"width=40 n-threads=3", "5/2", FALSE, {400, 1}, {800, 2}},
+        {"width=40 n-threads=3 lookahead=500000000", "4/1", FALSE, {500, 2}, {500, 2}},
+        {"width=40 n-threads=3 max-frame-delay=0 lookahead=0", "25/1", FALSE, {0, 0}, {0, 0}},
+        {"width=40 n-threads=3 max-frame-delay=1 lookahead=200000000",
+         "10/1",
+         TRUE,
+         {100, 1},
+         {200, 2}},
     };
 
     for (int i = 0; i < COUNT(cases); i++) {
         const Harness h = harness_new(cases[i].properties, NULL, NULL);
-        g_autofree char *caps = g_strconcat(
-            "video/x-raw,format=RGBA,width=64,height=48,framerate=", cases[i].rate, NULL);
+        const bool is_exact = harness_is_exact(h);
+        const int n_held = is_exact ? cases[i].exact.n_held : cases[i].steady.n_held;
+        const int latency_ms = is_exact ? cases[i].exact.latency_ms : cases[i].steady.latency_ms;
+        g_autofree char *caps =
+            g_strconcat("video/x-raw,width=64,height=48,framerate=", cases[i].rate, NULL);
+
+        test_case("%s at %s, live: %d", cases[i].properties, cases[i].rate, cases[i].live);
         gst_harness_set_live(h.gst, cases[i].live);
         gst_harness_set_upstream_latency(h.gst, 7);
-        gst_harness_set_src_caps_str(h.gst, caps);
-        harness_push(h, 0, 5);
-        CHECK_EQUAL(harness_waiting(h), 5 - cases[i].n_held);
-        CHECK_EQUAL(gst_harness_query_latency(h.gst), 7 + cases[i].latency_ms * GST_MSECOND);
-        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_LATENCY, NULL), cases[i].n_held > 0);
+        harness_set_input_caps(h, caps);
+        harness_push(h, 0, 25);
+        CHECK_EQUAL(harness_waiting(h), 25 - n_held);
+        CHECK_EQUAL(gst_harness_query_latency(h.gst), 7 + latency_ms * GST_MSECOND);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_LATENCY, NULL), n_held > 0);
         harness_free(h);
     }
 }
@@ -205,7 +216,7 @@ static void late_frames_are_dropped_and_the_next_is_flagged(void)
 static void upstream_is_asked_for_the_buffers_that_are_held(void)
 {
     const Harness h = holding_harness();
-    g_autoptr(GstCaps) caps = gst_caps_from_string(HARNESS_CAPS);
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(h.gst->srcpad);
     g_autoptr(GstQuery) query = gst_query_new_allocation(caps, TRUE);
     guint min_buffers;
 
@@ -223,7 +234,7 @@ static void a_pool_of_one_buffer_is_not_starved(void)
     GstStructure *config = gst_buffer_pool_get_config(pool);
     GstBufferPoolAcquireParams at_once = {.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
 
-    gst_buffer_pool_config_set_params(config, NULL, in.width * in.height * 4, 1, 1);
+    gst_buffer_pool_config_set_params(config, NULL, harness_input_info(h).size, 1, 1);
     CHECK(gst_buffer_pool_set_config(pool, config) && gst_buffer_pool_set_active(pool, TRUE));
     for (int i = 0; i < 5; i++) {
         GstBuffer *buffer;

@@ -32,8 +32,13 @@ element_env = {
 }
 
 foreach name : ['caps', 'endurance', 'flow', 'playback', 'steadiness', 'steering', 'stress']
-  test(name, executable(name, name + '.c', dependencies: harness_dep),
-    suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
+  program = executable(name, name + '.c', dependencies: harness_dep)
+  test(name, program, suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
+  # The other programs choose their modes themselves.
+  if name in ['caps', 'flow']
+    test(name + '-exact', program, suite: 'element', protocol: 'tap', timeout: 300,
+      env: element_env + {'TEST_MODE': 'exact'}, depends: plugin)
+  endif
 endforeach
 if have_cuda
   test('cuda', executable('cuda', 'cuda.c', dependencies: [harness_dep, standin_dep]),

@@ -2,12 +2,11 @@
 
 /* The element in steady mode. */
 
-#include <gst/base/gstbasetransform.h>
 #include <string.h>
 
 #include "tests/element/harness.h"
 
-#define STEADY "mode=steady n-threads=1 "
+#define STEADY "n-threads=1 "
 
 /* Any format, with a ramp of bytes. */
 static GstFlowReturn push_any(Harness h, int number)
@@ -44,7 +43,7 @@ static void decoders_formats_are_taken_but_not_in_exact_mode(void)
             g_strdup_printf("video/x-raw,format=%s,width=65,height=47,framerate=25/1", formats[i]);
         g_autoptr(GstCaps) caps = gst_caps_from_string(text);
         const Harness h = harness_new(STEADY "width=33 height=51", text, NULL),
-                      exact = harness_new("width=33", NULL, NULL);
+                      exact = harness_new("mode=exact width=33", NULL, NULL);
 
         CHECK_EQUAL(push_any(h, 0), GST_FLOW_OK);
         g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
@@ -85,7 +84,7 @@ static void files_look_ahead_and_live_sources_do_not(void)
         const Harness h = harness_new(STEADY "width=40", NULL, NULL);
 
         gst_harness_set_live(h.gst, live);
-        gst_harness_set_src_caps_str(h.gst, HARNESS_CAPS);
+        harness_set_input_caps(h, HARNESS_CAPS);
         harness_push(h, 0, 25);
         CHECK_EQUAL(harness_waiting(h), live ? 25 : 5);
         CHECK_EQUAL(gst_harness_query_latency(h.gst), live ? 0 : 20 * HARNESS_FRAME);
@@ -95,15 +94,63 @@ static void files_look_ahead_and_live_sources_do_not(void)
     }
 }
 
+enum {
+    WIDTH = 160,
+    HEIGHT = 96, /* of the frames below */
+    SUBJECT_HEIGHT = 36,
+};
+
+/* An I420 frame with a light box in the middle of a dark ground. */
+static GstBuffer *frame_with_subject(int subject_width)
+{
+    GstBuffer *buffer = gst_buffer_new_allocate(NULL, WIDTH * HEIGHT * 3 / 2, NULL);
+
+    gst_buffer_memset(buffer, 0, 40, (gsize)WIDTH * HEIGHT);
+    gst_buffer_memset(buffer, (gsize)WIDTH * HEIGHT, 128, WIDTH * HEIGHT / 2);
+    for (int y = (HEIGHT - SUBJECT_HEIGHT) / 2; y < (HEIGHT + SUBJECT_HEIGHT) / 2; y++)
+        gst_buffer_memset(buffer, y * WIDTH + (WIDTH - subject_width) / 2, 216, subject_width);
+    GST_BUFFER_PTS(buffer) = 0;
+    return buffer;
+}
+
+/* Measures the light box along the middle row and the middle column. */
+static CarveSize subject_size(GstBuffer *buffer)
+{
+    guint8 luma[HEIGHT][WIDTH];
+    CarveSize size = {0, 0};
+
+    CHECK(buffer && gst_buffer_extract(buffer, 0, luma, sizeof luma) == sizeof luma);
+    for (int x = 0; x < WIDTH; x++)
+        size.width += luma[HEIGHT / 2][x] >= 128;
+    for (int y = 0; y < HEIGHT; y++)
+        size.height += luma[y][WIDTH / 2] >= 128;
+    return size;
+}
+
+/* The subject looks square in the input's oblong pixels, so it must be square in square ones. */
 static void a_forced_pixel_shape_is_made_up_for(void)
 {
-    const Harness h = harness_new(STEADY "width=64", HARNESS_CAPS ",pixel-aspect-ratio=3/2",
-                                  "video/x-raw,pixel-aspect-ratio=1/1");
+    static const struct {
+        int n, d;
+    } ratios[] = {{3, 2}, {2, 3}};
 
-    harness_push(h, 0, 1);
-    CHECK(!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(h.element)));
-    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, ""), 0);
-    harness_free(h);
+    for (int i = 0; i < COUNT(ratios); i++) {
+        g_autofree gchar *caps = g_strdup_printf(
+            "video/x-raw,width=%d,height=%d,framerate=25/1,pixel-aspect-ratio=%d/%d", WIDTH, HEIGHT,
+            ratios[i].n, ratios[i].d);
+        const Harness h = harness_new(STEADY, caps, "video/x-raw,pixel-aspect-ratio=1/1");
+
+        CHECK_EQUAL(
+            gst_harness_push(h.gst, frame_with_subject(SUBJECT_HEIGHT * ratios[i].d / ratios[i].n)),
+            GST_FLOW_OK);
+        g_autoptr(GstBuffer) output = gst_harness_try_pull(h.gst);
+        const CarveSize subject = subject_size(output);
+        CHECK_EQUAL(harness_output_info(h).width, WIDTH);
+        CHECK_EQUAL(subject.height, SUBJECT_HEIGHT);
+        CHECK_WITHIN(subject.width, SUBJECT_HEIGHT - 2, SUBJECT_HEIGHT + 2);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, ""), 0);
+        harness_free(h);
+    }
 }
 
 static bool next_is_grey(Harness h)
@@ -124,7 +171,8 @@ static void the_view_changes_while_playing_and_ends_passthrough(void)
                                         "importance", "result", "motion"};
 
     for (int exact = 0; exact < 2; exact++) {
-        const Harness h = harness_new(exact ? "" : STEADY "lookahead=80000000", HARNESS_CAPS, NULL);
+        const Harness h = harness_new(exact ? "mode=exact" : STEADY "lookahead=80000000",
+                                      HARNESS_CAPS ",format=RGBA", NULL);
         for (int i = 0; i < COUNT(views); i++) {
             gst_util_set_object_arg(G_OBJECT(h.element), "view", views[i]);
             harness_push(h, i, 1);

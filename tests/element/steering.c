@@ -8,8 +8,9 @@
 
 #include "tests/element/harness.h"
 
-#define CAPS "video/x-raw,format=RGBA,width=160,height=90,framerate=25/1"
-#define STEADY "mode=steady n-threads=1 width=60 "
+#define CAPS "video/x-raw,width=160,height=90,framerate=25/1"
+#define STEADY "n-threads=1 width=60 "
+#define EXACT "mode=exact width=60 "
 
 /* It lies where the carver would squeeze most. */
 static const GstVideoRectangle box = {112, 20, 40, 40};
@@ -51,8 +52,8 @@ static void upstream_regions_of_the_chosen_types_are_protected_and_moved(void)
                  {STEADY "roi-types=car,face", true},
                  {STEADY "roi-types=car", false},
                  {STEADY "roi-types=", false},
-                 {"width=60", true},
-                 {"width=60 roi-types=", false}};
+                 {EXACT, true},
+                 {EXACT "roi-types=", false}};
 
     for (int i = 0; i < COUNT(cases); i++) {
         const Harness h = harness_new(cases[i].properties, CAPS, NULL);
@@ -167,8 +168,7 @@ static void masks_work_as_people_save_them(void)
 
     for (int i = 0; i < COUNT(cases); i++) {
         g_autofree gchar *path = write_mask(cases[i].encoder, cases[i].inside, cases[i].outside, 1);
-        const Harness h =
-            harness_new(i % 2 ? "width=60 roi-types=" : STEADY "roi-types=", CAPS, NULL);
+        const Harness h = harness_new(i % 2 ? EXACT "roi-types=" : STEADY "roi-types=", CAPS, NULL);
 
         CHECK(!box_is_kept(h, 0, ""));
         g_object_set(h.element, "protect-mask-location", path, NULL);
@@ -181,16 +181,19 @@ static void masks_work_as_people_save_them(void)
 static void a_remove_mask_ends_passthrough(void)
 {
     g_autofree gchar *path = write_mask("pngenc", white, black, 1);
-    const Harness h = harness_new("roi-types=", CAPS, NULL);
 
-    CHECK(box_is_kept(h, 0, ""));
-    g_object_set(h.element, "remove-mask-location", path, NULL);
-    CHECK_EQUAL(push_with_box(h, 1, ""), GST_FLOW_OK);
-    g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
-    const GstVideoRegionOfInterestMeta *roi =
-        gst_buffer_get_video_region_of_interest_meta_id(buffer, 7);
-    CHECK((!roi || roi->w < 30) && harness_output_info(h).width == 160);
-    harness_free(h);
+    for (int exact = 0; exact < 2; exact++) {
+        const Harness h = harness_new(exact ? "mode=exact roi-types=" : "roi-types=", CAPS, NULL);
+
+        CHECK(box_is_kept(h, 0, ""));
+        g_object_set(h.element, "remove-mask-location", path, NULL);
+        CHECK_EQUAL(push_with_box(h, 1, ""), GST_FLOW_OK);
+        g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
+        const GstVideoRegionOfInterestMeta *roi =
+            gst_buffer_get_video_region_of_interest_meta_id(buffer, 7);
+        CHECK((!roi || roi->w < 30) && harness_output_info(h).width == 160);
+        harness_free(h);
+    }
     g_unlink(path);
 }
 
