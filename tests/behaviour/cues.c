@@ -121,23 +121,37 @@ static void paint_flat(Picture picture, double time, const void *grain)
     }
 }
 
-static void denoising_brings_a_grainy_map_closer(void)
+/* Returns how far grain moves the map, in input pixels. */
+static double distance_by_grain(int grain, int denoise)
 {
     CarveControls controls = carve_default_controls();
-    double distances[2];
 
-    for (int i = 0; i < 2; i++) {
-        controls.denoise = 8 * i;
-        const CarvedClip clean =
-            clip_carve((ClipSpec){paint_flat, &(int){0}, .seconds = 0.3, .controls = &controls});
-        const CarvedClip grainy =
-            clip_carve((ClipSpec){paint_flat, &(int){6}, .seconds = 0.3, .controls = &controls});
-        distances[i] = clip_map_distance(clean, 3, grainy, 3);
-        clip_release(clean);
-        clip_release(grainy);
+    controls.denoise = denoise;
+    const CarvedClip clean =
+        clip_carve((ClipSpec){paint_flat, &(int){0}, .seconds = 0.3, .controls = &controls});
+    const CarvedClip grainy =
+        clip_carve((ClipSpec){paint_flat, &grain, .seconds = 0.3, .controls = &controls});
+    const double distance = clip_map_distance(clean, 3, grainy, 3);
+
+    clip_release(clean);
+    clip_release(grainy);
+    return distance;
+}
+
+static void denoising_brings_a_grainy_map_closer(void)
+{
+    static const struct {
+        int grain;
+        double share; /* of the distance without denoising, at most */
+    } cases[] = {{6, 0.2}, {14, 0.26}};
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        test_case("grain of %d levels", cases[i].grain);
+        const double without = distance_by_grain(cases[i].grain, 0);
+
+        CHECK_WITHIN(without, 15, 100);
+        CHECK_WITHIN(distance_by_grain(cases[i].grain, 8) / without, 0, cases[i].share);
     }
-    CHECK_WITHIN(distances[0], 1, 100);
-    CHECK_WITHIN(distances[1], 0, distances[0] / 2);
 }
 
 static void cues_steer_exact_mode_when_asked(void)

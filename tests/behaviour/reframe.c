@@ -73,7 +73,7 @@ static void where_two_cannot_fit_it_stays_with_one(void)
     const Disc *chosen = &scene.discs[window_begin(clip, 0) > 100];
 
     for (int i = 0; i < clip.n_frames; i++)
-        CHECK_WITHIN(clip_kept_width(clip, i, chosen), 0.9, 1.03);
+        CHECK_WITHIN(clip_kept_width(clip, i, chosen), 0.98, 1.03);
     clip_release(clip);
 }
 
@@ -106,7 +106,7 @@ static void a_walker_is_followed_smoothly_and_without_hunting(void)
             CHECK_WITHIN(speed, -0.1, 4);
             CHECK_WITHIN(speed - (window_begin(clip, i - 1) - window_begin(clip, i - 2)), -0.35,
                          0.35);
-            CHECK_WITHIN(clip_kept_width(clip, i, scene.discs), live ? 0.5 : 0.97, 1.03);
+            CHECK_WITHIN(clip_kept_width(clip, i, scene.discs), live ? 0.92 : 0.99, 1.03);
         }
         clip_release(clip);
     }
@@ -127,9 +127,10 @@ static void the_window_widens_slowly_and_keeps_who_was_there(void)
 
     for (int i = 1; i < clip.n_frames; i++) {
         CHECK_WITHIN(window_width(clip, i) - window_width(clip, i - 1), -1, 10);
-        CHECK_WITHIN(clip_kept_width(clip, i, one.discs), 0.75, 1.03);
+        /* Known shortfall: the first subject loses a fifth of its width, and does not regain it. */
+        CHECK_WITHIN(clip_kept_width(clip, i, one.discs), 0.78, 1.03);
     }
-    CHECK_WITHIN(clip_kept_width(clip, clip.n_frames - 1, &two.discs[1]), 0.9, 1.03);
+    CHECK_WITHIN(clip_kept_width(clip, clip.n_frames - 1, &two.discs[1]), 0.98, 1.03);
     clip_release(clip);
 }
 

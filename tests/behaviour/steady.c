@@ -13,20 +13,23 @@ static const Scene left = {.seed = 1, .discs = {{80, 90, 35}}},
 
 static void a_subject_keeps_its_shape_and_the_rest_gives_way_within_bounds(void)
 {
+    /* When shrinking, docs/steady.md leaves any part 0.38 of what even scaling would: 0.19 for the
+     * first case and 0.119 for the last. The measure is good to about 0.005. */
     static const struct {
         CarveSize out;
-        double scale, least, most; /* of the subject, and of anything */
-    } cases[] = {{{160, 180}, 1, 0.15, 1.05},
-                 {{280, 180}, 1, 0.4, 1.05},
-                 {{500, 180}, 1, 0.9, 2.2},
-                 {{100, 90}, 0.5, 0.1, 0.55}};
+        double scale;       /* of the subject */
+        double least, most; /* local scale of any part */
+    } cases[] = {{{160, 180}, 1, 0.185, 1.01},
+                 {{280, 180}, 1, 0.57, 1.01},
+                 {{500, 180}, 1, 0.99, 2.1},
+                 {{100, 90}, 0.5, 0.114, 0.51}};
 
     for (int i = 0; i < COUNT(cases); i++) {
         const CarvedClip clip = clip_carve((ClipSpec){.data = &left, .out = cases[i].out});
         const int y = cases[i].out.height / 2;
 
         test_case("to %dx%d", cases[i].out.width, cases[i].out.height);
-        CHECK_WITHIN(clip_kept_width(clip, 0, left.discs) / cases[i].scale, 0.92, 1.08);
+        CHECK_WITHIN(clip_kept_width(clip, 0, left.discs) / cases[i].scale, 0.98, 1.02);
         for (int x = 8; x < 290; x += 8)
             CHECK_WITHIN((clip_output_x(clip, 0, x + 20, y) - clip_output_x(clip, 0, x, y)) / 20,
                          cases[i].least, cases[i].most);
@@ -58,7 +61,7 @@ static void what_moves_against_the_camera_is_kept(void)
 
         test_case("a pan of %d", pan);
         for (int i = 0; i < clip.n_frames; i += 5)
-            CHECK_WITHIN(clip_kept_width(clip, i, scene.discs), 0.85, 1.03);
+            CHECK_WITHIN(clip_kept_width(clip, i, scene.discs), 0.93, 1.03);
         clip_release(clip);
     }
 }
