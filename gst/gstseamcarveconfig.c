@@ -13,6 +13,9 @@
 #define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
 /* Taken as a frame's duration when the caps give no rate. */
 #define NOMINAL_DURATION (GST_SECOND / CARVE_DEFAULT_FRAME_RATE)
+/* While frames are held, the watchdog may start the system clock's thread. This leaves room for its
+ * stack, which is usually 8 MiB, and for the small allocations that come with the first frame. */
+#define WATCHDOG_BYTES (10 << 20)
 
 void gst_seam_carve_report_backend(GstSeamCarve *self)
 {
@@ -147,7 +150,7 @@ static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const Gs
     /* Any change brings new pools, while the old ones are still there. */
     if (bytes == self->assured_bytes)
         return TRUE;
-    if (!can_allocate(bytes, MAX(in->size, out->size))) {
+    if (!can_allocate(bytes + (n_held ? WATCHDOG_BYTES : 0), MAX(in->size, out->size))) {
         GST_SEAM_CARVE_REFUSE(
             self, RESOURCE, FAILED,
             ("Out of memory: the frames from %dx%d to %dx%d, with %d held back, take "
