@@ -4,19 +4,29 @@ endif
 
 python = find_program('/usr/bin/python3', 'python3')
 command_env = {'BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
-names = ['files']
-if get_option('b_sanitize') == 'none'
-  names += ['failures', 'embedding', 'limits'] # the first is slow, and the others load the plugin
-else
-  command_env += {'ASAN_OPTIONS': 'detect_leaks=0'} # codecs' libraries have their own
-endif
 
 example_programs = []
 foreach name, program : examples
   example_programs += program
 endforeach
 
-foreach name : names
-  test(name, python, args: files(name + '.py'), suite: ['command', 'slow'], protocol: 'tap', timeout: 300,
-    env: command_env, depends: [command, plugin, example_programs])
+# Each script, and the programs that it runs.
+scripts = {'files': [command], 'failures': [command]}
+embedding = {'embedding': [command, plugin, example_programs]}
+if get_option('b_sanitize') == 'none'
+  # These tests limit the address space, of which a sanitizer reserves terabytes.
+  launch = executable('launch', 'launch.c', dependencies: gst_video_dep)
+  scripts += embedding + {'limits': [command, plugin, launch]}
+else
+  command_env += {'ASAN_OPTIONS': 'detect_leaks=0'} # the codec libraries leak
+  if get_option('b_sanitize').contains('address') and cc.get_id() == 'gcc'
+    runtime = run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true)
+    command_env += {'SANITIZER_RUNTIME': runtime.stdout().strip()}
+    scripts += embedding
+  endif
+endif
+
+foreach name, programs : scripts
+  test(name, python, args: files(name + '.py'), suite: 'command', protocol: 'tap', timeout: 300,
+    env: command_env, depends: programs)
 endforeach
