@@ -7,6 +7,9 @@ from pathlib import Path
 from rig import BUILD, COMMAND, ROOT, main, make, run, video
 
 os.environ["GST_PLUGIN_PATH"] = str(BUILD / "gst")
+if "SANITIZER_RUNTIME" in os.environ:
+    # A program that was built without AddressSanitizer needs it first to load the plugin.
+    os.environ["LD_PRELOAD"] = os.environ["SANITIZER_RUNTIME"]
 os.environ["PATH"] = f"{COMMAND.parent}:{os.environ['PATH']}"
 
 
@@ -33,9 +36,23 @@ def test_appsink_gets_the_region():
     assert output_of(BUILD / "examples/appsrc").count(b"is 120x160") == 5
 
 
-def test_the_library_works_alone():
-    frames = bytes(i * i % 251 for i in range(3 * 64 * 48)) * 30
-    assert len(output_of(BUILD / "examples/library", 64, 48, 40, input=frames)) == 3 * 40 * 48 * 30
+def test_the_library_alone_keeps_a_subject_in_every_frame():
+    """The subject is 16 pixels square, and its colour tells the frames apart."""
+    ground, n_frames = bytes((20, 40, 60)), 30
+    colours = [bytes((250, 200 - 2 * i, 100 + i)) for i in range(n_frames)]
+    frames = b"".join(ground * 64 * 16 + (ground * 24 + colour * 16 + ground * 24) * 16
+                      + ground * 64 * 16 for colour in colours)
+    output = output_of(BUILD / "examples/library", 64, 48, 40, input=frames)
+
+    pixels = [output[i:i + 3] for i in range(0, len(output), 3)]
+    assert len(pixels) == 40 * 48 * n_frames
+    for i, colour in enumerate(colours):
+        rows = [pixels[40 * y:40 * (y + 1)] for y in range(48 * i, 48 * (i + 1))]
+        assert rows[0] == rows[47] == [ground] * 40, i
+        assert (rows[24][0], rows[24][20], rows[24][39]) == (ground, colour, ground), i
+        # Plain scaling would leave it 10 pixels wide.
+        assert 15 <= sum(red > 135 for red, _, _ in rows[24]) <= 17, i
+        assert sum(row[20][0] > 135 for row in rows) == 16, i
 
 
 def test_gnu_parallel_converts_a_list():
