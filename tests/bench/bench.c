@@ -86,20 +86,28 @@ CarveEngine *bench_engine(CarveParams params, CarveConfig config)
     return engine;
 }
 
-double bench_stream(CarveEngine *engine, Clip clip, int n_frames, Picture result)
+double bench_stream_frames(CarveEngine *engine, const CarveFrame *inputs, int n_inputs,
+                           int n_frames, CarveFrame *output)
 {
     const double start = bench_ms();
-    CarveFrame output = picture_frame(result);
 
     for (int i = 0; i <= n_frames; i++) {
-        const CarveFrame input = picture_frame(clip.frames[i % clip.n_frames]);
-        CarveStatus status = carve_send(engine, i < n_frames ? &input : NULL);
+        CarveStatus status = carve_send(engine, i < n_frames ? &inputs[i % n_inputs] : NULL);
         while (status == CARVE_OK)
-            status = carve_receive(engine, &output);
+            status = carve_receive(engine, output);
         if (status < 0)
             bench_fail("libcarve", carve_error(engine));
     }
     return (bench_ms() - start) / n_frames;
+}
+
+double bench_stream(CarveEngine *engine, Clip clip, int n_frames, Picture result)
+{
+    CarveFrame inputs[MAX_FRAMES], output = picture_frame(result);
+
+    for (int i = 0; i < clip.n_frames; i++)
+        inputs[i] = picture_frame(clip.frames[i]);
+    return bench_stream_frames(engine, inputs, clip.n_frames, n_frames, &output);
 }
 
 static int compare_doubles(const void *a, const void *b)

@@ -23,7 +23,12 @@ double bench_ms(void);
 /* For RGBA in exact mode, and on the CPU unless `params` says CUDA. */
 CarveEngine *bench_engine(CarveParams params, CarveConfig config);
 
-/* Sends `n_frames`, going round the clip, drains, and returns milliseconds a frame. */
+/* Sends `n_frames` frames, cycling through `inputs`, and drains the engine. Returns the mean time
+ * for a frame in milliseconds. */
+double bench_stream_frames(CarveEngine *engine, const CarveFrame *inputs, int n_inputs,
+                           int n_frames, CarveFrame *output);
+
+/* Does the same with the pictures of a clip. */
 double bench_stream(CarveEngine *engine, Clip clip, int n_frames, Picture result);
 
 /* Reorders `values`. */

@@ -29,19 +29,6 @@ typedef struct Case {
     bool with_reference;
 } Case;
 
-/* Goes round the inputs, and drains. */
-static void stream(CarveEngine *engine, const CarveFrame *inputs, int n_inputs, int n_frames,
-                   CarveFrame *output)
-{
-    for (int i = 0; i <= n_frames; i++) {
-        CarveStatus status = carve_send(engine, i < n_frames ? &inputs[i % n_inputs] : NULL);
-        while (status == CARVE_OK)
-            status = carve_receive(engine, output);
-        if (status < 0)
-            bench_fail("libcarve", carve_error(engine));
-    }
-}
-
 /* Milliseconds a frame: the median of three runs. */
 static double time_backend(CarveBackend backend, Case c, CarveConfig config,
                            const CarveFrame *inputs, int n_inputs, CarveFrame *output)
@@ -55,11 +42,8 @@ static double time_backend(CarveBackend backend, Case c, CarveConfig config,
         carve_configure(engine, &config) != CARVE_OK ||
         carve_set_controls(engine, &controls) != CARVE_OK)
         bench_fail("libcarve", carve_error(engine));
-    for (int i = 0; i < COUNT(ms); i++) {
-        const double start = bench_ms();
-        stream(engine, inputs, n_inputs, c.n_frames, output);
-        ms[i] = (bench_ms() - start) / c.n_frames;
-    }
+    for (int i = 0; i < COUNT(ms); i++)
+        ms[i] = bench_stream_frames(engine, inputs, n_inputs, c.n_frames, output);
     if (c.with_reference)
         fprintf(stderr, "on %s\n", carve_describe(engine));
     carve_close(engine);

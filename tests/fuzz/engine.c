@@ -61,13 +61,13 @@ static int64_t any_time(Dice *dice, int most_ms)
     return one_in(dice, 5) ? PICK(dice, odd) : roll(dice, 0, most_ms) * INT64_C(1000000);
 }
 
-/* Some are as long as can be, and then thin. */
-static CarveSize any_size(Dice *dice, CarveSize limit)
+/* Some sizes have one side of the greatest length. The other is then 1 or 2, to keep them quick. */
+static CarveSize any_size(Dice *dice)
 {
     const int side = one_in(dice, 4)    ? roll(dice, 1, 3)
-                     : one_in(dice, 10) ? limit.width
+                     : one_in(dice, 10) ? CARVE_MAX_SIDE
                                         : any_int(dice, 1, 100);
-    const int other = any_int(dice, 1, side > 100 ? limit.height : 100);
+    const int other = any_int(dice, 1, side > 100 ? 2 : 100);
     return one_in(dice, 2) ? (CarveSize){other, side} : (CarveSize){side, other};
 }
 
@@ -90,10 +90,8 @@ static void configure(Trial *t, CarveMode mode)
 
     config.format =
         any_int(dice, 0, mode == CARVE_MODE_EXACT ? CARVE_FORMAT_ABGR : CARVE_N_FORMATS - 1);
-    config.in = one_in(dice, 3) && t->config.in.width
-                    ? t->config.in
-                    : any_size(dice, (CarveSize){CARVE_MAX_SIDE, 2});
-    config.out = any_size(dice, (CarveSize){CARVE_MAX_SIDE, 2});
+    config.in = one_in(dice, 3) && t->config.in.width ? t->config.in : any_size(dice);
+    config.out = any_size(dice);
     if (one_in(dice, 3))
         config.out.width = config.in.width;
     else if (one_in(dice, 2))
