@@ -13,4 +13,7 @@ G_DECLARE_FINAL_TYPE(GstSeamCarve, gst_seam_carve, GST, SEAM_CARVE, GstVideoFilt
 
 GST_ELEMENT_REGISTER_DECLARE(seamcarve)
 
+/* Returns whether the element would accept a GstValueArray as its regions property. */
+gboolean gst_seam_carve_regions_are_valid(const GValue *array);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "gstseamcarve.h"
 #include "gstseamcarveerror.h"
 
 #define ROI_API GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE
@@ -33,7 +34,9 @@ static gboolean read_box(CarveBox *box, const GValue *numbers)
     return box->width >= 0 && box->height >= 0;
 }
 
-gint gst_seam_carve_roi_parse(CarveRegion regions[CARVE_MAX_REGIONS], const GValue *array)
+/* Reads a value of the regions property, which is an array of boxes or a single box. Returns the
+ * number of boxes, or -1 if there are too many or one is malformed. */
+static gint read_regions(CarveRegion regions[CARVE_MAX_REGIONS], const GValue *array)
 {
     const guint n = gst_value_array_get_size(array);
 
@@ -47,6 +50,12 @@ gint gst_seam_carve_roi_parse(CarveRegion regions[CARVE_MAX_REGIONS], const GVal
         regions[i].is_detected = FALSE;
     }
     return (gint)n;
+}
+
+gboolean gst_seam_carve_regions_are_valid(const GValue *array)
+{
+    CarveRegion regions[CARVE_MAX_REGIONS];
+    return read_regions(regions, array) >= 0;
 }
 
 static gboolean is_listed(const gchar *types, GQuark type)
@@ -73,7 +82,7 @@ gboolean gst_seam_carve_roi_collect(GstSeamCarveRoi *self, GstBuffer *buffer, Ca
     gpointer state = NULL;
 
     GST_OBJECT_LOCK(self->element);
-    gint n = gst_seam_carve_roi_parse(self->regions, &self->props->regions);
+    gint n = read_regions(self->regions, &self->props->regions);
     while (n >= 0 && n < CARVE_MAX_REGIONS &&
            (roi = (gpointer)gst_buffer_iterate_meta_filtered(buffer, &state, ROI_API)))
         if (is_listed(self->props->roi_types, roi->roi_type))

@@ -23,10 +23,6 @@ typedef struct GstSeamCarveRoi {
 /* Forgets the previous stream. */
 void gst_seam_carve_roi_reset(GstSeamCarveRoi *self);
 
-/* Reads a value of the regions property, which is an array of boxes or a single box. Returns the
- * number of boxes, or -1 if there are too many or one is malformed. */
-gint gst_seam_carve_roi_parse(CarveRegion regions[CARVE_MAX_REGIONS], const GValue *array);
-
 /* Gives `frame` the boxes of the regions property, followed by those of the buffer's ROI metas
  * whose type is in roi-types. They stay valid until the next call. Posts an error if it fails. */
 gboolean gst_seam_carve_roi_collect(GstSeamCarveRoi *self, GstBuffer *buffer, CarveFrame *frame);

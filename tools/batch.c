@@ -8,12 +8,12 @@
 #include <sys/wait.h>
 
 #include "carve/carve.h"
-#include "gst/gstseamcarve.h"
 #include "tools/convert.h"
 #include "tools/output.h"
 
 enum {
     CORES_PER_JOB = 4, /* that decoding, carving and encoding one file keep busy */
+    MAX_GPUS = 16,     /* CUDA devices that are tried */
 };
 
 typedef struct Worker {
@@ -45,7 +45,20 @@ gchar *batch_output_for(const Options *options, const gchar *input)
     return g_build_filename(options->output_dir, name, NULL);
 }
 
-/* The numbers of those that work, unless the options have chosen. */
+/* libcarve cannot list GPUs, so this opens an engine on one, with no threads of its own. */
+static gboolean gpu_works(gint id)
+{
+    const CarveParams params = {
+        .n_threads = 1, .backend = CARVE_BACKEND_CUDA, .cuda_device = id + 1};
+    CarveEngine *engine;
+    const CarveStatus status = carve_open(&engine, &params);
+
+    carve_close(engine);
+    return status == CARVE_OK;
+}
+
+/* Returns the CUDA device numbers of the GPUs that work, or none if the options name a GPU or the
+ * CPU. */
 static GArray *find_gpus(const Options *options)
 {
     GArray *gpus = g_array_new(FALSE, FALSE, sizeof(gint));
@@ -54,13 +67,9 @@ static GArray *find_gpus(const Options *options)
     if (gst_structure_has_field(options->properties, "cuda-device-id") ||
         (backend && g_value_get_enum(backend) == CARVE_BACKEND_CPU))
         return gpus;
-    for (gint id = 0; id < 16; id++) {
-        g_autoptr(GstElement) carver = gst_object_ref_sink(g_object_new(
-            GST_TYPE_SEAM_CARVE, "backend", CARVE_BACKEND_CUDA, "cuda-device-id", id, NULL));
-        if (gst_element_set_state(carver, GST_STATE_PAUSED) != GST_STATE_CHANGE_FAILURE)
+    for (gint id = 0; id < MAX_GPUS; id++)
+        if (gpu_works(id))
             g_array_append_val(gpus, id);
-        gst_element_set_state(carver, GST_STATE_NULL);
-    }
     return gpus;
 }
 

@@ -149,32 +149,42 @@ static gchar *describe_values(const GParamSpec *spec)
     return g_string_free(text, FALSE);
 }
 
-/* Four numbers to a box, with or without the element's brackets. */
+#define BOX_PUNCTUATION "<>, "
+/* GStreamer prints this before each integer of an array, and such text may be pasted. */
+#define TYPE_PREFIX "(int)"
+
+/* Appends one number to `box`, and moves `text` past it. */
+static gboolean read_box_number(GValue *box, const gchar **text, gboolean may_have_sign)
+{
+    GValue number = G_VALUE_INIT;
+
+    *text += strspn(*text, ", ");
+    *text += g_str_has_prefix(*text, TYPE_PREFIX) ? strlen(TYPE_PREFIX) : 0;
+    const gboolean is_negative = may_have_sign && **text == '-';
+
+    *text += is_negative;
+    const gdouble size = read_number(text);
+    if (isnan(size) || !strchr(BOX_PUNCTUATION, **text))
+        return FALSE;
+    g_value_set_double(g_value_init(&number, G_TYPE_DOUBLE), is_negative ? -size : size);
+    gst_value_array_append_and_take_value(box, &number);
+    return TRUE;
+}
+
+/* Reads X,Y,W,H for each box, with or without the angle brackets that the element's own syntax
+ * needs. The element then decides whether it takes these boxes. */
 static gboolean read_boxes(GValue *boxes, const gchar *text)
 {
-    static const gchar between[] = "<>, ";
-
-    while (*(text += strspn(text, between))) {
+    while (*(text += strspn(text, BOX_PUNCTUATION))) {
         g_auto(GValue) box = G_VALUE_INIT;
 
         gst_value_array_init(&box, 4);
-        for (gint i = 0; i < 4; i++) {
-            GValue number = G_VALUE_INIT;
-
-            text += g_str_has_prefix(text, "(int)") ? strlen("(int)") : 0;
-            const gboolean is_negative = i < 2 && *text == '-';
-
-            text += is_negative;
-            const gdouble size = read_number(&text);
-            if (isnan(size) || !strchr(between, *text))
+        for (gint i = 0; i < 4; i++)
+            if (!read_box_number(&box, &text, i < 2))
                 return FALSE;
-            g_value_set_double(g_value_init(&number, G_TYPE_DOUBLE), is_negative ? -size : size);
-            gst_value_array_append_and_take_value(&box, &number);
-            text += strspn(text, i < 3 ? ", " : "");
-        }
         gst_value_array_append_value(boxes, &box);
     }
-    return gst_value_array_get_size(boxes) <= CARVE_MAX_REGIONS;
+    return gst_seam_carve_regions_are_valid(boxes);
 }
 
 /* A time without a unit is in nanoseconds, as for the element. */
