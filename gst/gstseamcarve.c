@@ -4,9 +4,13 @@
  * SECTION:element-seamcarve
  * @title: seamcarve
  *
- * Changes the shape of video by removing or inserting seams, the connected paths of pixels that
- * matter least, so that what does matter keeps its shape. The size comes from #GstSeamCarve:width,
- * #GstSeamCarve:height and #GstSeamCarve:aspect-ratio, or from downstream.
+ * Resizes video without distorting its subjects, by seam carving. A seam is a connected path of
+ * pixels from one edge of the frame to the opposite one. The element shrinks or stretches the frame
+ * along the least important seams, and leaves the rest at its true size.
+ *
+ * The output size comes from #GstSeamCarve:width, #GstSeamCarve:height and
+ * #GstSeamCarve:aspect-ratio, or else from downstream. The element may hold frames back, to look
+ * ahead or to work on several at once, and reports that as latency.
  *
  * ## Example launch line
  * |[
@@ -22,14 +26,21 @@
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
 
-/* Input that stops for this long before the first result is taken to be waiting for it. */
-#define STARVATION_TIME (3 * GST_SECOND)
+/* If the input stops for this long before the first output, upstream is assumed to be waiting for
+ * that output. See stop_holding(). */
+#define STALL_TIMEOUT (3 * GST_SECOND)
+
+/* Time constants, in frames, of the exponential moving average of the time that a frame takes. It
+ * rises quickly and falls slowly, because too low an estimate makes QoS carve frames that are then
+ * too late to show. */
+#define FRAME_TIME_RISE_FRAMES 2
+#define FRAME_TIME_FALL_FRAMES 16
 
 #define parent_class gst_seam_carve_parent_class
 G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
 GST_ELEMENT_REGISTER_DEFINE(seamcarve, "seamcarve", GST_RANK_NONE, GST_TYPE_SEAM_CARVE)
 
-/* Ends a wait for the engine in the streaming thread. */
+/* Wakes the streaming thread if it is waiting for the engine. */
 static void interrupt(GstSeamCarve *self)
 {
     GST_OBJECT_LOCK(self);
@@ -38,7 +49,8 @@ static void interrupt(GstSeamCarve *self)
     GST_OBJECT_UNLOCK(self);
 }
 
-/* For events, queries and new caps, which cannot return a flow: the next buffer does. */
+/* Pushes all held frames. The callers handle events, queries or caps and cannot return a
+ * GstFlowReturn, so a failure is kept and returned for the next buffer. */
 static void drain(GstSeamCarve *self)
 {
     const GstFlowReturn flow = gst_seam_carve_queue_drain(&self->queue);
@@ -46,7 +58,8 @@ static void drain(GstSeamCarve *self)
         self->drain_flow = flow;
 }
 
-/* Downstream may have changed its caps since the last buffer came. */
+/* Pushes all held frames, after renegotiating if downstream has changed its caps since the last
+ * buffer. */
 static void renegotiate_and_drain(GstSeamCarve *self)
 {
     if (gst_seam_carve_queue_is_empty(&self->queue))
@@ -82,12 +95,12 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
 
     GST_OBJECT_LOCK(self);
     self->queue.engine = engine;
-    self->latency = self->pace = self->frame_delay = 0;
+    self->latency = self->frame_time = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
     gst_seam_carve_roi_reset(&self->roi);
     self->drain_flow = GST_FLOW_OK;
-    self->assured_bytes = 0;
-    self->dropped = self->warned_of_shape = self->warned_of_fields = self->starved = FALSE;
+    self->checked_bytes = 0;
+    self->dropped = self->warned_of_par = self->warned_of_interlacing = self->stalled = FALSE;
     gst_seam_carve_report_backend(self);
     return TRUE;
 }
@@ -138,7 +151,7 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
 
     if (direction == GST_PAD_SRC || !gst_video_info_from_caps(&in, caps))
         return gst_caps_fixate(othercaps);
-    /* Without a peer, the base class offers only the input's caps. */
+    /* While the source pad is unlinked, the base class offers only the input's caps. */
     if (!gst_pad_is_linked(trans->srcpad)) {
         gst_caps_unref(othercaps);
         othercaps = gst_seam_carve_caps_any_size(caps);
@@ -169,20 +182,22 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
 {
     GstSeamCarve *self = GST_SEAM_CARVE(filter);
 
-    /* Frames are held here when only the output changes. They keep the old size if they can. */
+    /* New input caps have drained the queue already, so frames are still held only if the output
+     * caps alone change. They leave at the old size if downstream still accepts it. Otherwise they
+     * are carved again at the new size. */
     if (!gst_seam_carve_queue_is_empty(&self->queue)) {
         g_autoptr(GstCaps) old = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(self));
         if (old && gst_pad_peer_query_accept_caps(GST_BASE_TRANSFORM_SRC_PAD(self), old))
             drain(self);
         else
-            gst_seam_carve_queue_recall(&self->queue);
+            gst_seam_carve_queue_reclaim(&self->queue);
     }
     return gst_seam_carve_configure(self, in, out);
 }
 
-/* Caps stay as they are when the view or a mask changes, so the base class would not call
- * set_info(). */
-static GstFlowReturn follow_props(GstSeamCarve *self)
+/* Configures the engine again if the view has changed, or a remove mask has been set or cleared.
+ * The caps stay the same then, so the base class does not call set_info(). */
+static GstFlowReturn apply_changed_props(GstSeamCarve *self)
 {
     GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
@@ -191,25 +206,27 @@ static GstFlowReturn follow_props(GstSeamCarve *self)
     renegotiate_and_drain(self);
     if (!gst_seam_carve_configure(self, &filter->in_info, &filter->out_info))
         return GST_FLOW_ERROR;
-    /* For a pool, which passthrough does without. */
+    /* This may have ended passthrough, in which no output pool is negotiated. */
     gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
     return GST_FLOW_OK;
 }
 
-/* Behind a tee, another branch may be full and waiting for this one's first frame. */
+/* Called by the watchdog, to break a deadlock behind a tee: another branch's queue is full, and it
+ * cannot empty until this branch prerolls, which needs more input. From here on the element holds
+ * no frames, as with a live source. */
 static void stop_holding(GstBaseTransform *trans)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
     GstVideoFilter *filter = GST_VIDEO_FILTER(trans);
 
-    if (self->queue.flowing || gst_seam_carve_queue_is_empty(&self->queue))
+    if (self->queue.has_output || gst_seam_carve_queue_is_empty(&self->queue))
         return;
     GST_ELEMENT_WARNING(self, STREAM, FAILED,
                         ("The input stopped while frames were held, so they no longer are. After a "
                          "tee, give the other branches larger queues."),
                         (NULL));
-    self->starved = TRUE;
-    gst_seam_carve_queue_recall(&self->queue);
+    self->stalled = TRUE;
+    gst_seam_carve_queue_reclaim(&self->queue);
     if (gst_seam_carve_configure(self, &filter->in_info, &filter->out_info))
         drain(self);
     else
@@ -248,16 +265,17 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
 
-    /* `is_discont` stays set while frames are held, so it is the buffer's own flag that counts. */
+    /* The base class keeps `is_discont` set until a buffer goes out, which takes several calls
+     * while frames are held. So this tests the buffer's own flag. */
     if (GST_BUFFER_IS_DISCONT(input))
         renegotiate_and_drain(self);
 
-    if (follow_props(self) != GST_FLOW_OK) {
+    if (apply_changed_props(self) != GST_FLOW_OK) {
         gst_buffer_unref(input);
         return GST_FLOW_ERROR;
     }
 
-    /* Renegotiates, and does QoS. */
+    /* The base class renegotiates if need be, and drops the buffer if QoS finds it late. */
     GstFlowReturn flow =
         GST_BASE_TRANSFORM_CLASS(parent_class)->submit_input_buffer(trans, is_discont, input);
     g_autoptr(GstBuffer) buffer = g_steal_pointer(&trans->queued_buf);
@@ -287,12 +305,11 @@ static GstFlowReturn next_output(GstSeamCarve *self, GstBuffer **output)
     const GstFlowReturn flow = gst_seam_carve_queue_next(&self->queue, output);
 
     if (*output) {
-        /* Quick to rise and slow to fall: too low a guess wastes a frame that was carved. */
         GST_OBJECT_LOCK(self);
-        const GstClockTimeDiff change = self->queue.busy - self->pace;
-        self->pace += change / (change > 0 ? 2 : 16);
+        const GstClockTimeDiff change = self->queue.engine_time - self->frame_time;
+        self->frame_time += change / (change > 0 ? FRAME_TIME_RISE_FRAMES : FRAME_TIME_FALL_FRAMES);
         GST_OBJECT_UNLOCK(self);
-        self->queue.busy = 0;
+        self->queue.engine_time = 0;
     }
     return flow;
 }
@@ -302,7 +319,8 @@ static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, Gst
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
     GstFlowReturn flow = next_output(self, output);
 
-    /* Frames from before a gap go past the base class, which would flag them for it. */
+    /* After a discontinuity, the base class sets DISCONT on the next buffer that is returned to it.
+     * Frames from before the discontinuity must not get that flag, so they are pushed here. */
     while (*output && self->discont_pending && !GST_BUFFER_IS_DISCONT(*output)) {
         flow = gst_pad_push(trans->srcpad, g_steal_pointer(output));
         if (flow == GST_FLOW_OK)
@@ -311,10 +329,10 @@ static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, Gst
     if (*output)
         self->discont_pending = FALSE;
 
-    if (self->queue.flowing || self->starved || !gst_seam_carve_holds_by_default(self))
+    if (self->queue.has_output || self->stalled || !gst_seam_carve_holds_by_default(self))
         gst_seam_carve_watchdog_disarm(&self->watchdog);
     else
-        gst_seam_carve_watchdog_arm(&self->watchdog, STARVATION_TIME);
+        gst_seam_carve_watchdog_arm(&self->watchdog, STALL_TIMEOUT);
     return flow;
 }
 
@@ -335,7 +353,7 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
     case GST_EVENT_EOS:
     case GST_EVENT_SEGMENT_DONE:
         renegotiate_and_drain(self);
-        /* No buffer follows to carry a failure upstream. */
+        /* No later buffer will return the failure upstream, so it is posted here. */
         if (self->drain_flow <= GST_FLOW_NOT_NEGOTIATED)
             GST_ELEMENT_FLOW_ERROR(self, self->drain_flow);
         self->drain_flow = GST_FLOW_OK;
@@ -343,7 +361,7 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
     case GST_EVENT_STREAM_START:
     case GST_EVENT_SEGMENT:
         renegotiate_and_drain(self);
-        /* Downstream's EOS was for the segment before. */
+        /* If downstream returned EOS, that applied to the previous segment. */
         if (self->drain_flow == GST_FLOW_EOS)
             self->drain_flow = GST_FLOW_OK;
         break;
@@ -377,13 +395,15 @@ static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *even
         gst_event_parse_qos(event, NULL, &proportion, &lateness, &timestamp);
     const gboolean handled = GST_BASE_TRANSFORM_CLASS(parent_class)->src_event(trans, event);
 
-    /* The base class drops an input that is late already. It is just as useless if it will be once
-     * it has been carved, in exact mode after all the held frames. A sink waits for a frame that is
-     * early. */
+    /* The base class drops inputs that are late already. Adding the carving time to the lateness
+     * makes it also drop those that will be late once they are carved. In exact mode, that time
+     * includes the held frames ahead of them. Earliness is not credited, because the sink waits for
+     * an early frame and so uses it up. */
     if (GST_CLOCK_TIME_IS_VALID(timestamp)) {
         GST_OBJECT_LOCK(self);
         const GstClockTimeDiff wait =
-            self->pace * (self->props.params.mode == CARVE_MODE_EXACT ? self->frame_delay + 1 : 1);
+            self->frame_time *
+            (self->props.params.mode == CARVE_MODE_EXACT ? self->frame_delay + 1 : 1);
         GST_OBJECT_UNLOCK(self);
         gst_base_transform_update_qos(trans, proportion, MAX(lateness, 0) + wait, timestamp);
     }
@@ -396,7 +416,7 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
     const GstQueryType type = GST_QUERY_TYPE(query);
 
-    /* Either way, upstream wants its buffers back. */
+    /* Both queries mean that upstream needs its buffers back. */
     if (direction == GST_PAD_SINK && (type == GST_QUERY_DRAIN || type == GST_QUERY_ALLOCATION))
         renegotiate_and_drain(self);
     if (!GST_BASE_TRANSFORM_CLASS(parent_class)->query(trans, direction, query))
@@ -426,8 +446,8 @@ static void add_pad_templates(GstElementClass *element_class)
         element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 }
 
-/* Regions are copied once it is known where they have gone. A result shares no memory with a
- * parent. */
+/* Two kinds of meta are not copied. ROI metas are added later, in output coordinates. A parent
+ * buffer meta would only keep the parent alive, as the output shares no memory with it. */
 static gboolean gst_seam_carve_transform_meta(GstBaseTransform *trans, GstBuffer *output,
                                               GstMeta *meta, GstBuffer *input)
 {
@@ -453,7 +473,7 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
     add_pad_templates(element_class);
     gst_element_class_set_static_metadata(
         element_class, "Seam carver", "Filter/Effect/Video",
-        "Changes the shape of video, and keeps that of what matters", "The seamcarve authors");
+        "Resizes video by seam carving, without distorting its subjects", "The seamcarve authors");
 
     G_OBJECT_CLASS(klass)->finalize = gst_seam_carve_finalize;
     element_class->change_state = GST_DEBUG_FUNCPTR(gst_seam_carve_change_state);
@@ -469,7 +489,7 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
     trans_class->sink_event = GST_DEBUG_FUNCPTR(gst_seam_carve_sink_event);
     trans_class->src_event = GST_DEBUG_FUNCPTR(gst_seam_carve_src_event);
     trans_class->query = GST_DEBUG_FUNCPTR(gst_seam_carve_query);
-    /* Or GstVideoFilter, finding no transform_frame, would switch to working in place. */
+    /* Otherwise GstVideoFilter would switch to working in place, as there is no transform_frame. */
     trans_class->transform_ip = NULL;
     GST_VIDEO_FILTER_CLASS(klass)->set_info = GST_DEBUG_FUNCPTR(gst_seam_carve_set_info);
 }
@@ -482,6 +502,6 @@ static void gst_seam_carve_init(GstSeamCarve *self)
     self->queue.props = &self->props;
     self->queue.filter = GST_VIDEO_FILTER(self);
     self->watchdog =
-        (GstSeamCarveWatchdog){.trans = GST_BASE_TRANSFORM(self), .bark = stop_holding};
+        (GstSeamCarveWatchdog){.trans = GST_BASE_TRANSFORM(self), .on_timeout = stop_holding};
     gst_base_transform_set_gap_aware(GST_BASE_TRANSFORM(self), TRUE);
 }

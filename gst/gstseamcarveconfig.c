@@ -8,14 +8,20 @@
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
 
-/* Holding more by default could fill the one-second queue of another stream from the same demuxer,
- * and stall both. */
+/* The most video that exact mode holds by default. A queue takes one second by default, so holding
+ * more could fill the queue of another stream from the same demuxer, and stall both. */
 #define MAX_AUTOMATIC_DELAY (500 * GST_MSECOND)
-/* Taken as a frame's duration when the caps give no rate. */
+/* The duration assumed for a frame if the caps give no frame rate. */
 #define NOMINAL_DURATION (GST_SECOND / CARVE_DEFAULT_FRAME_RATE)
 /* While frames are held, the watchdog may start the system clock's thread. This leaves room for its
  * stack, which is usually 8 MiB, and for the small allocations that come with the first frame. */
 #define WATCHDOG_BYTES (10 << 20)
+
+/* Buffers that exist besides the held frames. */
+enum {
+    SPARE_INPUTS = 2,  /* the one being carved, and the one that upstream is filling */
+    SPARE_OUTPUTS = 2, /* the one being written, and the one that downstream still has */
+};
 
 void gst_seam_carve_report_backend(GstSeamCarve *self)
 {
@@ -45,12 +51,12 @@ gboolean gst_seam_carve_config_is_stale(GstSeamCarve *self)
            gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props) != self->removes;
 }
 
-static CarveConfig plan(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+static CarveConfig make_config(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
 {
     const GstSeamCarveProps props = gst_seam_carve_current_props(self);
     CarveConfig config = gst_seam_carve_caps_to_config(in, out);
     const gboolean may_hold =
-        !gst_seam_carve_holds_by_default(self) || !(self->starved || upstream_is_live(self));
+        !gst_seam_carve_holds_by_default(self) || !(self->stalled || upstream_is_live(self));
     const gint64 duration = config.frame_duration ? config.frame_duration : NOMINAL_DURATION;
 
     config.view = props.view;
@@ -63,7 +69,8 @@ static CarveConfig plan(GstSeamCarve *self, const GstVideoInfo *in, const GstVid
     return config;
 }
 
-/* Steady mode makes up for a change in the pixels' shape. Exact mode cannot. */
+/* Returns FALSE if buffers can pass through untouched. A change of pixel aspect ratio alone needs
+ * the engine, which compensates for it, except in exact mode, which cannot. */
 static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
 {
     return config->in.width != config->out.width || config->in.height != config->out.height ||
@@ -72,14 +79,13 @@ static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
             fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_PAR_TOLERANCE);
 }
 
-static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out,
-                          gdouble stretch)
+static void warn_of_par(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out,
+                        gdouble stretch)
 {
-    if (self->warned_of_shape ||
-        gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT ||
+    if (self->warned_of_par || gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT ||
         fabs(stretch - 1) <= GST_SEAM_CARVE_PAR_TOLERANCE)
         return;
-    self->warned_of_shape = TRUE;
+    self->warned_of_par = TRUE;
     GST_ELEMENT_WARNING(
         self, STREAM, FORMAT,
         ("Downstream needs a pixel aspect ratio of %d:%d, not %d:%d, so the picture "
@@ -89,45 +95,47 @@ static void warn_of_shape(GstSeamCarve *self, const GstVideoInfo *in, const GstV
         (NULL));
 }
 
-static void warn_of_fields(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+static void warn_of_interlacing(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
 {
-    if (self->warned_of_fields ||
+    if (self->warned_of_interlacing ||
         gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT ||
         !GST_VIDEO_INFO_IS_INTERLACED(in) || in->height == out->height)
         return;
-    self->warned_of_fields = TRUE;
+    self->warned_of_interlacing = TRUE;
     GST_ELEMENT_WARNING(self, STREAM, FORMAT,
                         ("Exact mode mixes the fields of interlaced video when it changes the "
                          "height. Deinterlace first, or use steady mode."),
                         (NULL));
 }
 
-/* Tells upstream and the pipeline what has changed for them. */
-static void announce(GstSeamCarve *self, gboolean passthrough)
+/* Records the engine's delay and sets passthrough. Where they have changed, it asks upstream to
+ * renegotiate its pool, and the pipeline to query the latency again. */
+static void publish_delay(GstSeamCarve *self, gboolean passthrough)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(self);
     const guint delay = passthrough ? 0 : carve_frame_delay(self->queue.engine);
     const GstClockTime latency = passthrough ? 0 : carve_latency(self->queue.engine);
-    const gboolean new_needs =
+    const gboolean allocation_changed =
         delay != self->frame_delay || passthrough != gst_base_transform_is_passthrough(trans);
-    const gboolean new_latency = latency != self->latency;
+    const gboolean latency_changed = latency != self->latency;
 
-    /* A longer wait for the next result may starve the input anew. */
-    self->queue.flowing &= delay <= self->frame_delay;
+    /* A longer delay can stall a tee again, so the watchdog runs until the next output. */
+    self->queue.has_output &= delay <= self->frame_delay;
     GST_OBJECT_LOCK(self);
     self->frame_delay = delay;
-    self->pace = 0;
+    self->frame_time = 0;
     self->latency = latency;
     GST_OBJECT_UNLOCK(self);
     gst_base_transform_set_passthrough(trans, passthrough);
 
-    if (new_needs && gst_pad_has_current_caps(trans->srcpad))
+    if (allocation_changed && gst_pad_has_current_caps(trans->srcpad))
         gst_base_transform_reconfigure_sink(trans);
-    if (new_latency)
+    if (latency_changed)
         gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
 }
 
-/* In pieces, since a system may refuse one block that it would grant as several. */
+/* Allocates `bytes` and frees them again, without touching them. It does so in pieces, because the
+ * system may refuse one large block where it would grant several frames. */
 static gboolean can_allocate(guint64 bytes, gsize piece)
 {
     g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(g_free);
@@ -140,15 +148,18 @@ static gboolean can_allocate(guint64 bytes, gsize piece)
     return TRUE;
 }
 
-/* GStreamer aborts if it cannot allocate a buffer, so this first tries the room for those that are
- * held, and for one more that comes and two that go. Nothing is written to it. */
-static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const GstVideoInfo *out)
+/* GStreamer aborts the process if it cannot allocate a buffer. This checks in advance that there is
+ * memory for all the buffers that will exist at once, and posts an error if there is not. */
+static gboolean check_buffer_memory(GstSeamCarve *self, const GstVideoInfo *in,
+                                    const GstVideoInfo *out)
 {
     const gint n_held = carve_frame_delay(self->queue.engine);
-    const guint64 bytes = (guint64)(n_held + 2) * in->size + 2 * (guint64)out->size;
+    const guint64 bytes =
+        (guint64)(n_held + SPARE_INPUTS) * in->size + SPARE_OUTPUTS * (guint64)out->size;
 
-    /* Any change brings new pools, while the old ones are still there. */
-    if (bytes == self->assured_bytes)
+    /* Any other size is checked in full, even a smaller one, because the new pools are filled while
+     * the old ones still exist. */
+    if (bytes == self->checked_bytes)
         return TRUE;
     if (!can_allocate(bytes + (n_held ? WATCHDOG_BYTES : 0), MAX(in->size, out->size))) {
         GST_SEAM_CARVE_REFUSE(
@@ -159,14 +170,14 @@ static gboolean assure_room(GstSeamCarve *self, const GstVideoInfo *in, const Gs
             (NULL));
         return FALSE;
     }
-    self->assured_bytes = bytes;
+    self->checked_bytes = bytes;
     return TRUE;
 }
 
 gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
                                   const GstVideoInfo *out)
 {
-    const CarveConfig config = plan(self, in, out);
+    const CarveConfig config = make_config(self, in, out);
     self->removes = gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props);
     const gboolean passthrough = !needs_engine(self, &config);
 
@@ -177,7 +188,7 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
                 gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);
             return FALSE;
         }
-        if (!assure_room(self, in, out)) {
+        if (!check_buffer_memory(self, in, out)) {
             /* Gives the workspace back: upstream makes a frame before it hears of the error. */
             carve_configure(self->queue.engine, &(CarveConfig){config.format, {1, 1}, {1, 1}});
             return FALSE;
@@ -185,9 +196,9 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
         gst_seam_carve_report_backend(self);
     }
     self->view = config.view;
-    announce(self, passthrough);
-    warn_of_shape(self, in, out, config.pixel_stretch);
-    warn_of_fields(self, in, out);
+    publish_delay(self, passthrough);
+    warn_of_par(self, in, out, config.pixel_stretch);
+    warn_of_interlacing(self, in, out);
     GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,
                     out->height, self->frame_delay);
     return TRUE;

@@ -1,23 +1,25 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From the caps, the properties and upstream to the engine's configuration. */
+/* Configures the engine from the caps, the properties and whether upstream is live. */
 
 #ifndef GST_SEAM_CARVE_CONFIG_H
 #define GST_SEAM_CARVE_CONFIG_H
 
 #include "gstseamcarveprivate.h"
 
-/* Whether the properties leave it to the element how many frames are held. */
+/* Returns whether the element decides how many frames it holds: lookahead is -1, or in exact mode
+ * max-frame-delay is. */
 gboolean gst_seam_carve_holds_by_default(GstSeamCarve *self);
 
-/* Whether a property has changed that needs a new configuration, but no new caps. */
+/* Returns whether a property has changed that needs a new configuration but no new caps. */
 gboolean gst_seam_carve_config_is_stale(GstSeamCarve *self);
 
-/* The engine must hold no frame. Posts an error if it fails. */
+/* Configures the engine, or switches to passthrough if there is nothing to do. The engine must hold
+ * no frame. Posts an error if it fails. */
 gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
                                   const GstVideoInfo *out);
 
-/* Logs the engine's choice, and sets the property. */
+/* Logs which back end the engine has chosen, and sets the active-backend property. */
 void gst_seam_carve_report_backend(GstSeamCarve *self);
 
 #endif

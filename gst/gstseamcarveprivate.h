@@ -13,28 +13,30 @@
 struct _GstSeamCarve {
     GstVideoFilter parent;
 
-    /* Under the object lock, as is setting queue.engine. */
+    /* The object lock guards these, and must also be held to set queue.engine. */
     GstSeamCarveProps props;
-    guint frame_delay;
-    GstClockTime latency;
-    gchar *last_refusal;   /* the text of the last negotiation error, or NULL */
-    GstClockTimeDiff pace; /* how long the streaming thread waits for the engine, a frame */
+    guint frame_delay;           /* the most frames that are held */
+    GstClockTime latency;        /* the longest that a frame is held */
+    GstClockTimeDiff frame_time; /* moving average of the time spent in the engine for a frame */
+    gchar *last_refusal;         /* the text of the last negotiation error, or NULL */
 
     GstSeamCarveRoi roi;
 
-    /* The streaming thread's. */
+    /* The sink pad's stream lock guards the rest. */
     GstSeamCarveQueue queue;
-    GstFlowReturn drain_flow; /* from a drain that had no buffer to return it for */
+    GstFlowReturn drain_flow; /* a drain's failure, to be returned for the next buffer */
     gboolean dropped;         /* QoS dropped the last input */
-    gboolean discont_pending; /* the base class will flag the next buffer that it is given */
-    CarveView view;           /* this and the next as configured */
-    gboolean removes;
-    guint64 assured_bytes; /* of buffers, for which there was found to be room */
-    gboolean warned_of_shape, warned_of_fields;
-    GstSeamCarveWatchdog watchdog; /* for input that stops before the first result */
-    gboolean starved;              /* it did, so no frames are held unless properties ask */
+    gboolean discont_pending; /* the base class will set DISCONT on the next output */
+    CarveView view;           /* the view at the last configuration */
+    gboolean removes;         /* there was a remove mask at the last configuration */
+    guint64 checked_bytes;    /* the buffer memory that was last found to be available */
+    gboolean warned_of_par, warned_of_interlacing;
+    GstSeamCarveWatchdog watchdog; /* fires if the input stops before the first output */
+    gboolean stalled;              /* it has fired, so frames are held only if a property says so */
 };
 
+/* Returns a shallow copy. Its strings and its regions must not be used, as another thread may free
+ * them. */
 static inline GstSeamCarveProps gst_seam_carve_current_props(GstSeamCarve *self)
 {
     GST_OBJECT_LOCK(self);

@@ -28,7 +28,7 @@ typedef enum Prop {
     N_PROPS,
 } Prop;
 
-#define WEIGHT_VALUES " (0 = off, 1 = usual, -1 = usual but off in exact mode)"
+#define WEIGHT_VALUES " (0 = off, 1 = normal, -1 = normal, but off in exact mode)"
 
 static void set_mask_location(GstSeamCarveProps *props, CarveMaskKind kind, const GValue *value)
 {
@@ -233,34 +233,39 @@ static GType register_enum(const gchar *name, const GEnumValue *values)
 void gst_seam_carve_install_props(GObjectClass *object_class)
 {
     static const GEnumValue modes[] = {
-        {CARVE_MODE_STEADY, "Squeeze or stretch what matters least, smoothly in space and time",
-         "steady"},
-        {CARVE_MODE_EXACT, "Remove the cheapest seams from each frame on its own", "exact"},
-        {CARVE_MODE_REFRAME, "Follow what matters with a window, and carve inside it", "reframe"},
+        {CARVE_MODE_STEADY,
+         "Squeeze or stretch the least important areas, smoothly in space and time", "steady"},
+        {CARVE_MODE_EXACT, "Remove or insert the lowest-energy seams, in each frame separately",
+         "exact"},
+        {CARVE_MODE_REFRAME, "Crop to a window that follows the subjects, and carve inside it",
+         "reframe"},
         {0},
     };
     static const GEnumValue backends[] = {
-        {CARVE_BACKEND_AUTO, "CUDA where it works, else the CPU", "auto"},
+        {CARVE_BACKEND_AUTO, "CUDA if a usable GPU is present, otherwise the CPU", "auto"},
         {CARVE_BACKEND_CPU, "The CPU, with OpenMP and SIMD", "cpu"},
-        {CARVE_BACKEND_CUDA, "An NVIDIA GPU", "cuda"},
+        {CARVE_BACKEND_CUDA, "An NVIDIA GPU, through CUDA", "cuda"},
         {0},
     };
     static const GEnumValue views[] = {
-        {CARVE_VIEW_RESULT, "The carved picture", "result"},
-        {CARVE_VIEW_ENERGY, "Its edges", "energy"},
-        {CARVE_VIEW_COST, "The cost of the cheapest seam to each point", "cost"},
-        {CARVE_VIEW_SEAMS, "The seams that are taken, in red", "seams"},
-        {CARVE_VIEW_IMPORTANCE, "All cues together", "importance"},
-        {CARVE_VIEW_MOTION, "What moves against the camera", "motion"},
-        {CARVE_VIEW_LINES, "Straight lines", "lines"},
-        {CARVE_VIEW_DENOISED, "The picture from which the energy is taken", "denoised"},
+        {CARVE_VIEW_RESULT, "The resized video", "result"},
+        {CARVE_VIEW_ENERGY, "The energy (edge strength) of each pixel", "energy"},
+        {CARVE_VIEW_COST, "The cumulative cost of the cheapest seam to each point", "cost"},
+        {CARVE_VIEW_SEAMS, "The chosen seams, drawn in red", "seams"},
+        {CARVE_VIEW_IMPORTANCE, "The importance map, which combines all cues", "importance"},
+        {CARVE_VIEW_MOTION, "Motion relative to the background", "motion"},
+        {CARVE_VIEW_LINES, "The straight lines that were detected", "lines"},
+        {CARVE_VIEW_DENOISED, "The denoised picture from which the energy is computed", "denoised"},
         {0},
     };
     static const GEnumValue energies[] = {
-        {CARVE_ENERGY_DUAL_GRADIENT, "The length of the colour gradient", "dual-gradient"},
-        {CARVE_ENERGY_SIMPLE, "Differences to the right and below", "simple"},
-        {CARVE_ENERGY_SOBEL, "The length of the Sobel gradient", "sobel"},
-        {CARVE_ENERGY_FORWARD, "The edges that a removal would make", "forward"},
+        {CARVE_ENERGY_DUAL_GRADIENT,
+         "The magnitude of the colour gradient, from central differences", "dual-gradient"},
+        {CARVE_ENERGY_SIMPLE, "Absolute differences from the pixels to the right and below",
+         "simple"},
+        {CARVE_ENERGY_SOBEL, "The magnitude of the Sobel gradient", "sobel"},
+        {CARVE_ENERGY_FORWARD, "Forward energy: the new edges that removing a seam would create",
+         "forward"},
         {0},
     };
     const GType backend_type = register_enum("GstSeamCarveBackend", backends);
@@ -271,79 +276,93 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
     GParamSpec *specs[] = {
         [PROP_WIDTH] = g_param_spec_int(
             "width", "Width",
-            "Output width (0 = from aspect-ratio, else from downstream, else unchanged)", 0,
-            G_MAXINT, 0, playing),
+            "Output width in pixels (0 = from aspect-ratio, else from downstream, else unchanged)",
+            0, G_MAXINT, 0, playing),
         [PROP_HEIGHT] = g_param_spec_int(
             "height", "Height",
-            "Output height (0 = from aspect-ratio, else from downstream, else unchanged)", 0,
-            G_MAXINT, 0, playing),
-        [PROP_ASPECT_RATIO] = gst_param_spec_fraction(
-            "aspect-ratio", "Aspect ratio",
-            "Display aspect ratio of the output, unless both width and height are set (0/1 = off)",
-            0, 1, G_MAXINT, 1, 0, 1, playing),
+            "Output height in pixels (0 = from aspect-ratio, else from downstream, else unchanged)",
+            0, G_MAXINT, 0, playing),
+        [PROP_ASPECT_RATIO] =
+            gst_param_spec_fraction("aspect-ratio", "Aspect ratio",
+                                    "Display aspect ratio of the output; ignored if both width and "
+                                    "height are set (0/1 = not set)",
+                                    0, 1, G_MAXINT, 1, 0, 1, playing),
         [PROP_MODE] =
-            g_param_spec_enum("mode", "Mode", "How to carve",
+            g_param_spec_enum("mode", "Mode", "The method by which the video is resized",
                               register_enum("GstSeamCarveMode", modes), CARVE_MODE_STEADY, ready),
-        [PROP_BACKEND] =
-            g_param_spec_enum("backend", "Back end", "What does the work; never changes the output",
-                              backend_type, CARVE_BACKEND_AUTO, ready),
+        [PROP_BACKEND] = g_param_spec_enum(
+            "backend", "Back end", "The processor to run on; the output is the same on each",
+            backend_type, CARVE_BACKEND_AUTO, ready),
         [PROP_ACTIVE_BACKEND] = g_param_spec_enum(
-            "active-backend", "Active back end", "The back end that runs (auto while stopped)",
-            backend_type, CARVE_BACKEND_AUTO, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS),
-        [PROP_CUDA_DEVICE_ID] = g_param_spec_int("cuda-device-id", "CUDA device",
-                                                 "The GPU to use (-1 = the first that will do)", -1,
-                                                 G_MAXINT - 1, -1, ready),
+            "active-backend", "Active back end",
+            "The back end in use (auto while the element is stopped)", backend_type,
+            CARVE_BACKEND_AUTO, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS),
+        [PROP_CUDA_DEVICE_ID] =
+            g_param_spec_int("cuda-device-id", "CUDA device",
+                             "CUDA device number of the GPU to use (-1 = the first usable one)", -1,
+                             G_MAXINT - 1, -1, ready),
         [PROP_N_THREADS] =
             g_param_spec_uint("n-threads", "Threads", "Number of CPU threads (0 = automatic)", 0,
                               CARVE_MAX_THREADS, 0, ready),
-        [PROP_MAX_FRAME_DELAY] =
-            g_param_spec_int("max-frame-delay", "Maximum frame delay",
-                             "Frames that may be held for speed; never changes the output (-1 = "
-                             "none when live, else automatic)",
-                             -1, G_MAXINT, -1, ready),
-        [PROP_LOOKAHEAD] = g_param_spec_int64(
-            "lookahead", "Look-ahead",
-            "Nanoseconds of the future that smoothing sees (-1 = none when live, else 0.8 s)", -1,
-            G_MAXINT64, -1, ready),
-        [PROP_SMOOTHING] = g_param_spec_int64(
-            "smoothing", "Smoothing",
-            "Nanoseconds over which the picture settles after a change (-1 = automatic)", -1,
-            G_MAXINT64, -1, controllable),
-        [PROP_STRENGTH] = g_param_spec_double(
-            "strength", "Strength",
-            "How much carving does; plain scaling, or in reframe mode cropping, does the rest", 0,
-            1, 1, controllable),
-        [PROP_VIEW] =
-            g_param_spec_enum("view", "View", "What comes out: the result, or what the carver sees",
-                              register_enum("GstSeamCarveView", views), CARVE_VIEW_RESULT, playing),
-        [PROP_ENERGY] = g_param_spec_enum("energy", "Energy", "How detail is measured",
-                                          register_enum("GstSeamCarveEnergy", energies),
-                                          CARVE_ENERGY_DUAL_GRADIENT, playing),
-        [PROP_MOTION_WEIGHT] =
-            weight_spec("motion-weight", "Motion weight",
-                        "Weight of what moves or has moved in" WEIGHT_VALUES, controllable),
-        [PROP_SALIENCY_WEIGHT] =
-            weight_spec("saliency-weight", "Saliency weight",
-                        "Weight of what stands out" WEIGHT_VALUES, controllable),
-        [PROP_LINE_WEIGHT] = weight_spec("line-weight", "Line weight",
-                                         "Weight of straight lines" WEIGHT_VALUES, controllable),
-        [PROP_DENOISE] = g_param_spec_int("denoise", "Denoise",
-                                          "Steps of diffusion before the energy; the output is not "
-                                          "filtered (-1 = the mode's own)",
-                                          -1, CARVE_MAX_DENOISE, -1, controllable),
-        [PROP_PROTECT_MASK_LOCATION] =
-            g_param_spec_string("protect-mask-location", "Protect mask",
-                                "PNG or JPEG file that marks what keeps its shape", NULL, playing),
-        [PROP_REMOVE_MASK_LOCATION] =
-            g_param_spec_string("remove-mask-location", "Remove mask",
-                                "PNG or JPEG file that marks what is taken out", NULL, playing),
-        [PROP_REGIONS] = gst_param_spec_array(
-            "regions", "Regions", "Boxes to protect, in input pixels: <<x, y, width, height>, ...>",
+        [PROP_MAX_FRAME_DELAY] = g_param_spec_int(
+            "max-frame-delay", "Maximum frame delay",
+            "Most frames that exact mode may hold back to carve them in parallel; the output is "
+            "the same (-1 = none if the source is live, else automatic)",
+            -1, G_MAXINT, -1, ready),
+        [PROP_LOOKAHEAD] =
+            g_param_spec_int64("lookahead", "Look-ahead",
+                               "How far ahead the video is analysed, in nanoseconds; adds that "
+                               "much latency (-1 = none if the source is live, else 0.8 s)",
+                               -1, G_MAXINT64, -1, ready),
+        [PROP_SMOOTHING] = g_param_spec_int64("smoothing", "Smoothing",
+                                              "Time that the warp takes to follow a change in the "
+                                              "scene, in nanoseconds (-1 = automatic)",
+                                              -1, G_MAXINT64, -1, controllable),
+        [PROP_STRENGTH] =
+            g_param_spec_double("strength", "Strength",
+                                "Share of the resizing that is done by carving; the rest is "
+                                "uniform scaling, or cropping in reframe mode",
+                                0, 1, 1, controllable),
+        [PROP_VIEW] = g_param_spec_enum(
+            "view", "View",
+            "What to output: the resized video, or a stage of the analysis for debugging",
+            register_enum("GstSeamCarveView", views), CARVE_VIEW_RESULT, playing),
+        [PROP_ENERGY] = g_param_spec_enum(
+            "energy", "Energy", "The energy function, which measures the detail at each pixel",
+            register_enum("GstSeamCarveEnergy", energies), CARVE_ENERGY_DUAL_GRADIENT, playing),
+        [PROP_MOTION_WEIGHT] = weight_spec(
+            "motion-weight", "Motion weight",
+            "How strongly to protect objects that move or have recently stopped" WEIGHT_VALUES,
+            controllable),
+        [PROP_SALIENCY_WEIGHT] = weight_spec(
+            "saliency-weight", "Saliency weight",
+            "How strongly to protect areas that stand out from their surroundings" WEIGHT_VALUES,
+            controllable),
+        [PROP_LINE_WEIGHT] = weight_spec(
+            "line-weight", "Line weight",
+            "How strongly to keep straight lines from bending" WEIGHT_VALUES, controllable),
+        [PROP_DENOISE] =
+            g_param_spec_int("denoise", "Denoise",
+                             "Steps of Perona-Malik diffusion that remove noise before analysis; "
+                             "the output is not filtered (-1 = 2, but 0 in exact mode)",
+                             -1, CARVE_MAX_DENOISE, -1, controllable),
+        [PROP_PROTECT_MASK_LOCATION] = g_param_spec_string(
+            "protect-mask-location", "Protect mask",
+            "PNG or JPEG file whose bright areas mark the parts of the frame to keep undistorted",
             NULL, playing),
-        [PROP_ROI_TYPES] = g_param_spec_string(
-            "roi-types", "Region types",
-            "Types of upstream regions to protect, with commas between (* = all, empty = none)",
-            "*", playing),
+        [PROP_REMOVE_MASK_LOCATION] = g_param_spec_string(
+            "remove-mask-location", "Remove mask",
+            "PNG or JPEG file whose bright areas mark the parts of the frame to remove", NULL,
+            playing),
+        [PROP_REGIONS] = gst_param_spec_array(
+            "regions", "Regions",
+            "Boxes to keep undistorted, in input pixels: <<x, y, width, height>, ...>", NULL,
+            playing),
+        [PROP_ROI_TYPES] =
+            g_param_spec_string("roi-types", "Region types",
+                                "Comma-separated types of region-of-interest meta whose boxes are "
+                                "kept undistorted (* = all, empty = none)",
+                                "*", playing),
     };
 
     object_class->set_property = gst_seam_carve_set_property;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The element's properties. */
+/* The element's GObject properties, and the struct that stores them. */
 
 #ifndef GST_SEAM_CARVE_PROPS_H
 #define GST_SEAM_CARVE_PROPS_H
@@ -13,19 +13,22 @@ typedef struct GstSeamCarveProps {
     CarveParams params;
     CarveControls controls;
     CarveView view;
-    /* These are read only under the lock. */
+
+    /* Setting a property frees the old value of these three, so use them only under the object
+     * lock. */
     gchar *mask_locations[CARVE_N_MASKS], *roi_types;
     GValue regions;
-    guint changed_masks; /* a bit for each */
+
+    guint changed_masks; /* bit 1 << CarveMaskKind is set if that mask must be loaded again */
     gint cuda_device_id, max_frame_delay;
     gint64 lookahead;
-    CarveBackend active_backend; /* automatic while stopped */
+    CarveBackend active_backend; /* CARVE_BACKEND_AUTO while the element is stopped */
 } GstSeamCarveProps;
 
 void gst_seam_carve_install_props(GObjectClass *object_class);
 void gst_seam_carve_props_clear(GstSeamCarveProps *props);
 
-/* Sets the read-only property, and notifies if it changed. */
+/* Sets the read-only active-backend property, and emits a notification if it has changed. */
 void gst_seam_carve_set_active_backend(GObject *object, CarveBackend backend);
 
 #endif

@@ -18,8 +18,9 @@ gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue)
     return queue->items.length == 0;
 }
 
-/* Whether holding it keeps a buffer from a pool that has only so many. */
-static gboolean is_scarce(GstBuffer *buffer)
+/* Returns whether the buffer, or one that it wraps, belongs to a pool with a fixed number of
+ * buffers. */
+static gboolean is_from_fixed_pool(GstBuffer *buffer)
 {
     for (const GstParentBufferMeta *parent; buffer; buffer = parent ? parent->buffer : NULL) {
         g_autoptr(GstStructure) config =
@@ -34,7 +35,9 @@ static gboolean is_scarce(GstBuffer *buffer)
     return FALSE;
 }
 
-static GstBuffer *set_free(GstBuffer *buffer)
+/* Takes ownership of a buffer, and returns a deep copy that keeps no pool's buffer alive. If
+ * copying fails, it returns the buffer itself. */
+static GstBuffer *copy_out_of_pool(GstBuffer *buffer)
 {
     GstBuffer *copy = gst_buffer_copy_deep(buffer);
 
@@ -49,10 +52,11 @@ static GstBuffer *set_free(GstBuffer *buffer)
 
 void gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer)
 {
-    /* Upstream may have no buffer to spare, whatever the allocation query asked of it. */
+    /* Holding this buffer could leave upstream with none to fill. The allocation query asks for
+     * enough of them, but upstream may ignore that. */
     if (!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(queue->filter)) &&
-        carve_frame_delay(queue->engine) > 0 && is_scarce(buffer))
-        buffer = set_free(buffer);
+        carve_frame_delay(queue->engine) > 0 && is_from_fixed_pool(buffer))
+        buffer = copy_out_of_pool(buffer);
     g_queue_push_tail(&queue->items, buffer);
 }
 
@@ -76,7 +80,8 @@ static CarveFrame describe_frame(const GstVideoFrame *frame)
     return planes;
 }
 
-/* gst_video_frame_map() trusts a GstVideoMeta to stay inside its buffer. */
+/* Returns whether every row lies inside the mapped memory. gst_video_frame_map() does not check the
+ * offsets and strides of a GstVideoMeta. */
 static gboolean rows_are_mapped(const GstVideoFrame *frame, const GstVideoInfo *info)
 {
     for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS(info); c++) {
@@ -126,7 +131,7 @@ static void release_frame(gpointer frame)
     g_free(frame);
 }
 
-/* The oldest buffer that the engine does not have. */
+/* Returns the oldest buffer that has not been sent to the engine, or NULL. */
 static GList *first_waiting(const GstSeamCarveQueue *queue)
 {
     guint n_sent = queue->mapped.length;
@@ -161,7 +166,7 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
         flow = apply_props(queue, link->data, &planes)
                    ? flow_for(queue, carve_send(queue->engine, &planes))
                    : GST_FLOW_ERROR;
-        queue->busy += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
+        queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
         if (flow == GST_FLOW_OK) {
             g_queue_push_tail(&queue->mapped, g_memdup2(&frame, sizeof frame));
             return flow;
@@ -190,7 +195,7 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     CarveFrame planes = describe_frame(&frame);
     const GstClockTime start = gst_util_get_timestamp();
     flow = flow_for(queue, carve_receive(queue->engine, &planes));
-    queue->busy += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
+    queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
     gst_video_frame_unmap(&frame);
     if (flow != GST_FLOW_OK)
         return flow;
@@ -203,6 +208,8 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     return GST_FLOW_OK;
 }
 
+/* Pushes events and feeds the engine until there is an output buffer, or until the engine needs
+ * more input. If `draining`, it tells the engine that no more is coming, and goes on. */
 static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuffer **result)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
@@ -228,7 +235,7 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
         else
             break;
     }
-    queue->flowing |= *result != NULL;
+    queue->has_output |= *result != NULL;
     return flow;
 }
 
@@ -247,7 +254,7 @@ GstFlowReturn gst_seam_carve_queue_drain(GstSeamCarveQueue *queue)
         if (result)
             flow = gst_pad_push(GST_BASE_TRANSFORM_SRC_PAD(queue->filter), result);
     }
-    queue->busy = 0;
+    queue->engine_time = 0;
     if (flow != GST_FLOW_OK) {
         GST_DEBUG_OBJECT(queue->filter, "draining ended with %s", gst_flow_get_name(flow));
         gst_seam_carve_queue_flush(queue);
@@ -255,7 +262,7 @@ GstFlowReturn gst_seam_carve_queue_drain(GstSeamCarveQueue *queue)
     return flow;
 }
 
-void gst_seam_carve_queue_recall(GstSeamCarveQueue *queue)
+void gst_seam_carve_queue_reclaim(GstSeamCarveQueue *queue)
 {
     carve_flush(queue->engine);
     g_queue_clear_full(&queue->mapped, release_frame);
@@ -263,8 +270,8 @@ void gst_seam_carve_queue_recall(GstSeamCarveQueue *queue)
 
 void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue)
 {
-    gst_seam_carve_queue_recall(queue);
-    queue->flowing = FALSE;
+    gst_seam_carve_queue_reclaim(queue);
+    queue->has_output = FALSE;
     for (GList *link = queue->items.head, *next; link; link = next) {
         next = link->next;
         if (!GST_IS_EVENT(link->data) || !GST_EVENT_IS_STICKY(link->data)) {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The buffers that the element holds, and the events between them, on their way through the engine.
- * All of it belongs to the streaming thread. */
+/* The queue of input buffers that the element holds, with the serialized events between them. It
+ * sends the buffers through the engine, and keeps outputs and events in their original order. The
+ * sink pad's stream lock guards all of it. */
 
 #ifndef GST_SEAM_CARVE_QUEUE_H
 #define GST_SEAM_CARVE_QUEUE_H
@@ -16,30 +17,32 @@ typedef struct GstSeamCarveQueue {
     GstSeamCarveProps *props; /* guarded by the filter's object lock */
     GstSeamCarveRoi *roi;
     GQueue items;  /* buffers and events, oldest first */
-    GQueue mapped; /* a GstVideoFrame for each of the first buffers: those that the engine has */
-    GstClockTimeDiff busy; /* time spent in the engine for the next result; the caller resets it */
-    gboolean flowing;      /* a result has left since the last flush */
+    GQueue mapped; /* a GstVideoFrame for each buffer that the engine has, oldest first */
+    GstClockTimeDiff engine_time; /* spent in the engine since the caller last reset this */
+    gboolean has_output;          /* a buffer has gone out since the last flush */
 } GstSeamCarveQueue;
 
 gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue);
 
-/* These take ownership. */
+/* These take ownership of the buffer or event. */
 void gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer);
 void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event);
 
-/* Pushes the events whose turn has come, and gives the next result, or NULL if none is due. */
+/* Pushes the events at the head of the queue. Then sets `result` to the next output buffer, or to
+ * NULL if the engine needs more input first. */
 GstFlowReturn gst_seam_carve_queue_next(GstSeamCarveQueue *queue, GstBuffer **result);
 
-/* Pushes everything, or else flushes what is left. */
+/* Pushes all buffers and events downstream. If that fails, it flushes the rest. */
 GstFlowReturn gst_seam_carve_queue_drain(GstSeamCarveQueue *queue);
 
-/* Takes the buffers back from the engine, to be carved again under its next configuration. */
-void gst_seam_carve_queue_recall(GstSeamCarveQueue *queue);
+/* Takes all buffers back from the engine. They stay queued, and are sent again under its next
+ * configuration. */
+void gst_seam_carve_queue_reclaim(GstSeamCarveQueue *queue);
 
-/* Drops everything but sticky events, which go out ahead of the next buffer. */
+/* Drops all buffers, and all events but the sticky ones, which go out before the next buffer. */
 void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue);
 
-/* Drops everything. */
+/* Drops all buffers and events. */
 void gst_seam_carve_queue_clear(GstSeamCarveQueue *queue);
 
 #endif

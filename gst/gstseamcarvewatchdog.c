@@ -2,19 +2,19 @@
 
 #include "gstseamcarvewatchdog.h"
 
-/* Keeps the element, and so its watchdog, alive. */
-typedef struct Alarm {
+/* A timer holds a reference to the element, which contains the watchdog, so both outlive it. */
+typedef struct TimerData {
     GstBaseTransform *trans;
     GstSeamCarveWatchdog *watchdog;
-} Alarm;
+} TimerData;
 
-static void free_alarm(gpointer alarm)
+static void free_timer_data(gpointer timer_data)
 {
-    gst_object_unref(((Alarm *)alarm)->trans);
-    g_free(alarm);
+    gst_object_unref(((TimerData *)timer_data)->trans);
+    g_free(timer_data);
 }
 
-static void bark_if_due(GstElement *element, gpointer data)
+static void check_deadline(GstElement *element, gpointer data)
 {
     GstSeamCarveWatchdog *watchdog = data;
     g_autoptr(GstClock) clock = gst_system_clock_obtain();
@@ -23,28 +23,30 @@ static void bark_if_due(GstElement *element, gpointer data)
         return;
     if (watchdog->timer && watchdog->deadline <= gst_clock_get_time(clock)) {
         gst_seam_carve_watchdog_disarm(watchdog);
-        watchdog->bark(watchdog->trans);
+        watchdog->on_timeout(watchdog->trans);
     }
     GST_PAD_STREAM_UNLOCK(watchdog->trans->sinkpad);
 }
 
-/* On the clock's one thread, which must not block. */
-static gboolean ring(GstClock *clock, GstClockTime time, GstClockID timer, gpointer data)
+/* Runs on the system clock's only thread, which must not block, so it hands the work on. */
+static gboolean on_timer(GstClock *clock, GstClockTime time, GstClockID timer, gpointer data)
 {
-    const Alarm *alarm = data;
-    gst_element_call_async(GST_ELEMENT(alarm->trans), bark_if_due, alarm->watchdog, NULL);
+    const TimerData *timer_data = data;
+    gst_element_call_async(GST_ELEMENT(timer_data->trans), check_deadline, timer_data->watchdog,
+                           NULL);
     return TRUE;
 }
 
 void gst_seam_carve_watchdog_arm(GstSeamCarveWatchdog *watchdog, GstClockTime timeout)
 {
     g_autoptr(GstClock) clock = gst_system_clock_obtain();
-    const Alarm alarm = {gst_object_ref(watchdog->trans), watchdog};
+    const TimerData timer_data = {gst_object_ref(watchdog->trans), watchdog};
 
     gst_seam_carve_watchdog_disarm(watchdog);
     watchdog->deadline = gst_clock_get_time(clock) + timeout;
     watchdog->timer = gst_clock_new_periodic_id(clock, watchdog->deadline, timeout);
-    gst_clock_id_wait_async(watchdog->timer, ring, g_memdup2(&alarm, sizeof alarm), free_alarm);
+    gst_clock_id_wait_async(watchdog->timer, on_timer, g_memdup2(&timer_data, sizeof timer_data),
+                            free_timer_data);
 }
 
 void gst_seam_carve_watchdog_disarm(GstSeamCarveWatchdog *watchdog)

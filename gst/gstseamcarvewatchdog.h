@@ -1,21 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A timer that runs a function in the streaming thread's place, if that thread stays away. */
+/* A timer that calls a function from another thread, with the stream lock held, if the streaming
+ * thread has not come back by a deadline. */
 
 #ifndef GST_SEAM_CARVE_WATCHDOG_H
 #define GST_SEAM_CARVE_WATCHDOG_H
 
 #include <gst/base/gstbasetransform.h>
 
-/* All of it is under the sink pad's stream lock, as is the call of `bark`. */
+/* The sink pad's stream lock guards all fields, and is held while `on_timeout` runs. */
 typedef struct GstSeamCarveWatchdog {
     GstBaseTransform *trans;
-    void (*bark)(GstBaseTransform *trans);
-    GstClockID timer; /* repeats, in case it finds the lock taken */
+    void (*on_timeout)(GstBaseTransform *trans);
+    GstClockID timer; /* periodic, so that it tries again if the lock was taken */
     GstClockTime deadline;
 } GstSeamCarveWatchdog;
 
-/* Starts the wait afresh. */
+/* Sets the deadline to `timeout` from now, in place of any earlier one. */
 void gst_seam_carve_watchdog_arm(GstSeamCarveWatchdog *watchdog, GstClockTime timeout);
 void gst_seam_carve_watchdog_disarm(GstSeamCarveWatchdog *watchdog);
 

@@ -310,8 +310,8 @@ gboolean options_parse(Options *o, gchar **argv, GError **error)
     add_properties(group, texts);
     g_option_context_set_main_group(context, group);
     g_option_context_set_summary(
-        context, "Changes the shape of a video or picture, and keeps that of what matters in "
-                 "it.\nOUT's extension picks its format: " CONTAINER_NAMES ".");
+        context, "Resizes a video or picture without distorting its subjects.\nOUT's extension "
+                 "picks its format: " CONTAINER_NAMES ".");
     if (!g_option_context_parse_strv(context, &arguments, error))
         return FALSE;
 
