@@ -33,14 +33,14 @@
     X(BGR, BGR)
 
 #define FORMAT_ROW(video, carve) {GST_VIDEO_FORMAT_##video, CARVE_FORMAT_##carve},
-#define FORMAT_BIT(video, carve) (1u << CARVE_FORMAT_##carve) |
+#define FORMAT_BIT(video, carve) | (1u << CARVE_FORMAT_##carve)
 
 static const struct {
     GstVideoFormat video;
     CarveFormat carve;
 } formats[] = {FORMATS(FORMAT_ROW)};
 
-_Static_assert((FORMATS(FORMAT_BIT) 0) == (1u << CARVE_N_FORMATS) - 1,
+_Static_assert((0 FORMATS(FORMAT_BIT)) == (1u << CARVE_N_FORMATS) - 1,
                "Every CarveFormat needs a row in FORMATS.");
 
 GstCaps *gst_seam_carve_caps_for_mode(CarveMode mode)
