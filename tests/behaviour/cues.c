@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/support/clip.h"
 #include "tests/support/reference.h"
@@ -81,6 +82,89 @@ static void a_slanted_line_bends_less_than_half_as_much(void)
     }
     CHECK_WITHIN(bends[0], 8, 80);
     CHECK_WITHIN(bends[1], 0, bends[0] / 2);
+}
+
+enum {
+    POST_X = 160,
+};
+
+static void paint_post(Picture picture, double time, const void *data)
+{
+    scene_paint(picture, time, data);
+    for (int y = 0; y < picture.plane.height; y++)
+        for (int x = POST_X; x < POST_X + 2; x++)
+            memset(picture_colour(picture, x, y), 0, 3);
+}
+
+/* Returns how many output columns lie between the post's leftmost and rightmost points. */
+static double lean_of_post(const Scene *scene, double line_weight)
+{
+    CarveControls controls = carve_default_controls();
+    double leftmost = INFINITY, rightmost = -INFINITY;
+
+    controls.line_weight = line_weight;
+    const CarvedClip clip = clip_carve((ClipSpec){paint_post, scene, .controls = &controls});
+    for (int y = 4; y < clip.out.height; y += 4) {
+        const double x = clip_output_x(clip, 0, POST_X, y);
+        leftmost = fmin(leftmost, x);
+        rightmost = fmax(rightmost, x);
+    }
+    clip_release(clip);
+    return rightmost - leftmost;
+}
+
+/* A subject at the upper left pushes the post's top to the right, and one at the lower right pushes
+ * its foot to the left. */
+static void an_upright_line_leans_less_than_half_as_much(void)
+{
+    static const Scene scenes[] = {{.seed = 2, .discs = {{70, 40, 30}}},
+                                   {.seed = 2, .discs = {{100, 40, 30}, {220, 140, 30}}}};
+
+    for (int i = 0; i < COUNT(scenes); i++) {
+        test_case("%d subjects", i + 1);
+        CHECK_WITHIN(lean_of_post(&scenes[i], 0), 4, 20);
+        CHECK_WITHIN(lean_of_post(&scenes[i], -1), 0, 2);
+    }
+}
+
+static const Disc tinted_disc = {.x = 70, .y = 90, .radius = 30};
+
+/* Adds an Rgb to a round part of an empty scene. */
+static void paint_tint(Picture picture, double time, const void *data)
+{
+    const Rgb *tint = data;
+
+    scene_paint(picture, time, &(Scene){.seed = 1});
+    for (int y = 0; y < picture.plane.height; y++)
+        for (int x = 0; x < picture.plane.width; x++) {
+            uint8_t *colour = picture_colour(picture, x, y);
+            if (hypot(x - tinted_disc.x, y - tinted_disc.y) >= tinted_disc.radius)
+                continue;
+            colour[0] = (uint8_t)carve_clamp(colour[0] + tint->r, 0, 255);
+            colour[1] = (uint8_t)carve_clamp(colour[1] + tint->g, 0, 255);
+            colour[2] = (uint8_t)carve_clamp(colour[2] + tint->b, 0, 255);
+        }
+}
+
+static void a_subject_that_differs_in_luma_or_either_chroma_alone_is_kept(void)
+{
+    /* Each tint but the first changes one BT.601 channel, and the others by under half a level. */
+    static const struct {
+        const char *channel;
+        Rgb tint;
+        double least, most; /* of its width that the tinted part keeps */
+    } cases[] = {{"no channel", {0, 0, 0}, 0, 0.6},
+                 {"Y", {70, 70, 70}, 0.95, 1.02},
+                 {"Cb", {0, -12, 61}, 0.95, 1.02},
+                 {"Cr", {48, -24, 0}, 0.95, 1.02}};
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        const CarvedClip clip = clip_carve((ClipSpec){.paint = paint_tint, .data = &cases[i].tint});
+
+        test_case("a tint in %s", cases[i].channel);
+        CHECK_WITHIN(clip_kept_width(clip, 0, &tinted_disc), cases[i].least, cases[i].most);
+        clip_release(clip);
+    }
 }
 
 static void who_walks_in_and_stands_still_stays_protected(void)
@@ -172,6 +256,8 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(a_slanted_line_bends_less_than_half_as_much),
+        TEST(an_upright_line_leans_less_than_half_as_much),
+        TEST(a_subject_that_differs_in_luma_or_either_chroma_alone_is_kept),
         TEST(who_walks_in_and_stands_still_stays_protected),
         TEST(who_leaves_leaves_no_ghost),
         TEST(denoising_brings_a_grainy_map_closer),

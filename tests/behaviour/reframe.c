@@ -44,6 +44,16 @@ static void one_subject_gives_a_crop(void)
     }
 }
 
+static void stretched_pixels_widen_the_crop(void)
+{
+    const Scene scene = {.seed = 1, .discs = {{160, 90, 25}}};
+    const CarvedClip clip = reframe((ClipSpec){.data = &scene, .pixel_stretch = 1.5});
+
+    CHECK_WITHIN(window_width(clip, 0), 1.5 * WIDTH - 0.2, 1.5 * WIDTH + 0.2);
+    CHECK_WITHIN(clip_kept_width(clip, 0, scene.discs) * 1.5, 0.98, 1.02);
+    clip_release(clip);
+}
+
 static void two_subjects_at_opposite_sides_both_stay(void)
 {
     for (int i = 0; i < 6; i++) {
@@ -59,6 +69,25 @@ static void two_subjects_at_opposite_sides_both_stay(void)
             CHECK_WITHIN(clip_kept_width(clip, frame, &scene.discs[0]), 0.9, 1.03);
             CHECK_WITHIN(clip_kept_width(clip, frame, &scene.discs[1]), 0.9, 1.03);
         }
+        clip_release(clip);
+    }
+}
+
+/* Each pair is a little too wide for the output, so cutting into one would spare the other. */
+static void a_widened_window_does_not_cut_through_a_subject(void)
+{
+    static const Scene scenes[] = {{.seed = 4, .discs = {{80, 90, 26}, {240, 90, 30}}},
+                                   {.seed = 1, .discs = {{80, 90, 20}, {220, 90, 36}}},
+                                   {.seed = 1, .discs = {{120, 90, 18}, {210, 90, 38}}}};
+
+    for (int i = 0; i < COUNT(scenes); i++) {
+        const Disc *discs = scenes[i].discs;
+        const CarvedClip clip = reframe((ClipSpec){.data = &scenes[i]});
+        const double begin = window_begin(clip, 0), end = begin + window_width(clip, 0);
+
+        test_case("scene %d", i);
+        CHECK_WITHIN(discs[0].x - discs[0].radius - begin, 2, 12);
+        CHECK_WITHIN(end - discs[1].x - discs[1].radius, 2, 12);
         clip_release(clip);
     }
 }
@@ -92,7 +121,23 @@ static void a_subject_that_sways_does_not_move_the_window(void)
     }
 }
 
-static void a_walker_is_followed_smoothly_and_without_hunting(void)
+/* Without look-ahead nothing averages the sway out, so a nudge would gain a little each time. */
+static void a_live_window_is_not_nudged_for_a_slight_gain(void)
+{
+    for (int seed = 8; seed <= 9; seed++) {
+        const Scene scene = {.seed = seed, .discs = {{120, 90, 16, .sway = 3}}, .grain = 2};
+        const CarvedClip clip =
+            reframe((ClipSpec){.data = &scene, .seconds = 3, .rate = 12, .live = true});
+
+        for (int i = 1; i < clip.n_frames; i++) {
+            test_case("scene %d, frame %d", seed, i);
+            CHECK_WITHIN(window_begin(clip, i) - window_begin(clip, 0), 0, 0);
+        }
+        clip_release(clip);
+    }
+}
+
+static void a_walker_is_followed_smoothly_and_ends_up_centred(void)
 {
     const Scene scene = {
         .seed = 9, .discs = {{60, 90, 20, .speed = 60, .stops_at = 3}}, .grain = 2};
@@ -108,6 +153,9 @@ static void a_walker_is_followed_smoothly_and_without_hunting(void)
                          0.35);
             CHECK_WITHIN(clip_kept_width(clip, i, scene.discs), live ? 0.92 : 0.99, 1.03);
         }
+        const int last = clip.n_frames - 1;
+        const double middle = window_begin(clip, last) + window_width(clip, last) / 2;
+        CHECK_WITHIN(middle - disc_x(scene.discs, clip.times[last]), -5, 5);
         clip_release(clip);
     }
 }
@@ -214,10 +262,13 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(one_subject_gives_a_crop),
+        TEST(stretched_pixels_widen_the_crop),
         TEST(two_subjects_at_opposite_sides_both_stay),
+        TEST(a_widened_window_does_not_cut_through_a_subject),
         TEST(where_two_cannot_fit_it_stays_with_one),
         TEST(a_subject_that_sways_does_not_move_the_window),
-        TEST(a_walker_is_followed_smoothly_and_without_hunting),
+        TEST(a_live_window_is_not_nudged_for_a_slight_gain),
+        TEST(a_walker_is_followed_smoothly_and_ends_up_centred),
         TEST(the_window_widens_slowly_and_keeps_who_was_there),
         TEST(no_strength_gives_a_pure_crop),
         TEST(the_first_frame_after_a_cut_is_framed),
@@ -225,8 +276,8 @@ int main(int argc, char **argv)
         TEST(all_regions_are_kept_if_they_fit),
         TEST(portrait_becomes_landscape),
     };
-    static const TestGroup groups[] = {
-        {tests, COUNT(tests), clip_common_formats},
+    const TestGroup groups[] = {
+        {tests, COUNT(tests), clip_formats_for_long_clips()},
     };
     return test_main_groups(groups, COUNT(groups), argc, argv);
 }

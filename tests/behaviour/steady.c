@@ -37,6 +37,25 @@ static void a_subject_keeps_its_shape_and_the_rest_gives_way_within_bounds(void)
     }
 }
 
+/* An output pixel that is shown twice as wide must hold two input columns of the subject. */
+static void a_subject_keeps_its_shape_on_stretched_pixels(void)
+{
+    static const struct {
+        int width;
+        double stretch;
+    } cases[] = {{160, 2}, {160, 1.5}, {240, 0.75}, {320, 0.5}};
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        const double stretch = cases[i].stretch;
+        const CarvedClip clip = clip_carve(
+            (ClipSpec){.data = &left, .out = {cases[i].width, 180}, .pixel_stretch = stretch});
+
+        test_case("to %d pixels, stretched by %g", cases[i].width, stretch);
+        CHECK_WITHIN(clip_kept_width(clip, 0, left.discs) * stretch, 0.98, 1.02);
+        clip_release(clip);
+    }
+}
+
 static void the_height_is_carved_like_the_width(void)
 {
     const Scene scene = {.seed = 3, .discs = {{90, 100, 30}}};
@@ -243,6 +262,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(a_subject_keeps_its_shape_and_the_rest_gives_way_within_bounds),
+        TEST(a_subject_keeps_its_shape_on_stretched_pixels),
         TEST(the_height_is_carved_like_the_width),
         TEST(what_moves_against_the_camera_is_kept),
         TEST(a_still_input_gives_a_still_output),
@@ -256,8 +276,8 @@ int main(int argc, char **argv)
     static const Test other_tests[] = {
         TEST(the_look_ahead_is_cut_to_fit_its_memory),
     };
-    static const TestGroup groups[] = {
-        {tests, COUNT(tests), clip_common_formats},
+    const TestGroup groups[] = {
+        {tests, COUNT(tests), clip_formats_for_long_clips()},
         {other_tests, COUNT(other_tests), NULL},
     };
     return test_main_groups(groups, COUNT(groups), argc, argv);

@@ -222,7 +222,61 @@ static void the_map_says_where_pixels_went(void)
                 &clip.maps[0], (CarveBox){(int)source_x - 4, (int)source_y - 4, 9, 9});
             CHECK_WITHIN(x, box.x - 2, box.x + box.width + 2);
         }
-        CHECK_WITHIN(error, 0, i % 3 == CARVE_MODE_EXACT ? 3 : 0.5);
+        CHECK_WITHIN(error, 0, i % 3 == CARVE_MODE_EXACT ? 2 : 0.3);
+        clip_release(clip);
+    }
+}
+
+/* The other tests trust the map for formats without alpha, on any row and while it changes. */
+static void the_map_is_true_on_every_row_of_every_frame(void)
+{
+    const Scene walkers = {.seed = 2,
+                           .discs = {{60, 40, 24, .speed = 90}, {200, 140, 20, .speed = 40}}};
+
+    for (int i = 0; i < 2; i++) {
+        const CarveMode mode = i ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY;
+        const CarvedClip clip =
+            clip_carve((ClipSpec){.data = &walkers, .seconds = 2, .rate = 5, .mode = mode});
+
+        test_case("mode %d", mode);
+        CHECK_WITHIN(clip_map_distance(clip, 0, clip, clip.n_frames - 1), 5, 100);
+        for (int frame = 0; frame < clip.n_frames; frame++)
+            for (int y = 4; y < clip.out.height; y += 19) {
+                double error = 0;
+
+                test_case("mode %d, frame %d, row %d", mode, frame, y);
+                for (int x = 0; x < clip.out.width; x++) {
+                    double source_x = x + 0.5, source_y = y;
+                    carve_map_back(&clip.maps[frame], &source_x, &source_y);
+                    error += fabs(source_x - 0.5 - clip_source_x(clip, frame, x, y));
+                }
+                CHECK_WITHIN(error / clip.out.width, 0, 0.35);
+            }
+        clip_release(clip);
+    }
+}
+
+static void a_subjects_colour_lands_where_the_map_says(void)
+{
+    const Disc *disc = scene.discs;
+
+    for (int i = 0; i < 2; i++) {
+        const CarveMode mode = i ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY;
+        const CarvedClip clip = clip_carve((ClipSpec){.data = &scene, .mode = mode});
+
+        for (int y = 70; y <= 110; y += 20)
+            for (int x = 0; x < clip.out.width; x++) {
+                const Rgb colour = clip_colour(clip, 0, x, y);
+                double source_x = x + 0.5, source_y = y + 0.5;
+
+                carve_map_back(&clip.maps[0], &source_x, &source_y);
+                const double outside =
+                    hypot(source_x - 0.5 - disc->x, source_y - 0.5 - disc->y) - disc->radius;
+                test_case("mode %d, pixel %d,%d", mode, x, y);
+                /* Subsampled chroma blurs the rim by up to a pixel and a half each way. */
+                if (fabs(outside) > 1.5)
+                    CHECK_EQUAL(colour.r > colour.b + 80, outside < 0);
+            }
         clip_release(clip);
     }
 }
@@ -237,9 +291,11 @@ int main(int argc, char **argv)
         TEST(a_detection_is_eased_in_and_held),
         TEST(a_single_detection_changes_nothing),
         TEST(boxes_outside_the_frame_are_clamped),
+        TEST(a_subjects_colour_lands_where_the_map_says),
     };
     static const Test alpha_tests[] = {
         TEST(the_map_says_where_pixels_went),
+        TEST(the_map_is_true_on_every_row_of_every_frame),
     };
     static const TestGroup groups[] = {
         {tests, COUNT(tests), clip_common_formats},

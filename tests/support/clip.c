@@ -21,6 +21,14 @@ const TestVariant clip_alpha_formats[] = {
     {"RGBA", CARVE_FORMAT_RGBA}, {"A420", CARVE_FORMAT_A420}, {0}};
 const TestVariant clip_rgba_only[] = {{"RGBA", CARVE_FORMAT_RGBA}, {0}};
 
+const TestVariant *clip_formats_for_long_clips(void)
+{
+    static const TestVariant i420_only[] = {{"I420", CARVE_FORMAT_I420}, {0}};
+    const int n_common = COUNT(clip_common_formats) - 1;
+
+    return test_scaled(n_common) < n_common ? i420_only : clip_common_formats;
+}
+
 /* The formats are laid out and converted here without the engine's tables, so that a mistake in
  * those cannot cancel out. */
 

@@ -17,6 +17,10 @@ extern const TestVariant clip_common_formats[]; /* RGBA, I420, NV12 and P010 */
 extern const TestVariant clip_alpha_formats[];  /* RGBA and A420 */
 extern const TestVariant clip_rgba_only[];
 
+/* Returns the common formats, or I420 alone where test_amount() asks for brief tests. Long clips
+ * spend their time in the analysis of thumbnails, which is the same code for every format. */
+const TestVariant *clip_formats_for_long_clips(void);
+
 /* Says what to paint and how to carve it. Every member but `data` may be left zero. */
 typedef struct ClipSpec {
     /* Paints the RGBA frame at `time`, in seconds. The default is scene_paint(). */
