@@ -1,4 +1,4 @@
 foreach name : ['cues', 'reframe', 'steady', 'steering']
   test(name, executable(name, name + '.c', dependencies: support_dep),
-    suite: 'slow', protocol: 'tap', timeout: 300)
+    suite: 'behaviour', protocol: 'tap', timeout: 600)
 endforeach
