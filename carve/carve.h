@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * libcarve: content-aware resizing of video frames.
+ * libcarve resizes video frames without distorting their subjects.
  *
- * The engine is a queue. Frames leave in the order they came, carve_frame_delay() frames later:
+ * An engine is a queue. Frames leave in the order in which they came, but up to carve_frame_delay()
+ * frames later, because the engine looks ahead:
  *
  *     CarveEngine *engine;
  *     carve_open(&engine, &(CarveParams){.mode = CARVE_MODE_STEADY});
@@ -16,8 +17,15 @@
  *     }
  *     carve_close(engine);
  *
- * Engines are independent. Calls on one engine may come from any thread, but one at a time;
- * carve_interrupt() is the exception. The library prints nothing and never aborts.
+ * Threads. Engines are independent of each other. Calls on one engine may come from any thread, but
+ * only one at a time; carve_interrupt() is the exception. The library prints nothing and never
+ * aborts.
+ *
+ * Compatibility. A program keeps working with every later libcarve.so.0, without being rebuilt. So
+ * a struct that has no `size` member will never change. New settings are added as values of
+ * CarveOption. A struct that starts with `size` may gain members at its end: set `size` to its
+ * sizeof, and zero the members that you do not use. Enumerations may gain values, so their
+ * CARVE_N_ counts describe this header, and not the library that is loaded.
  */
 
 #ifndef CARVE_CARVE_H
@@ -33,47 +41,63 @@ extern "C" {
 
 #define CARVE_API __attribute__((visibility("default")))
 
-#define CARVE_MAX_SIDE 16384 /* pixels, of a frame's width or height */
+/* The version of this header. The minor version rises whenever the interface gains something. */
+#define CARVE_VERSION_MAJOR 0
+#define CARVE_VERSION_MINOR 2
+#define CARVE_VERSION_MICRO 0
+#define CARVE_MAKE_VERSION(major, minor, micro) ((major) << 16 | (minor) << 8 | (micro))
+#define CARVE_VERSION                                                                              \
+    CARVE_MAKE_VERSION(CARVE_VERSION_MAJOR, CARVE_VERSION_MINOR, CARVE_VERSION_MICRO)
+
+#define CARVE_MAX_SIDE 16384 /* the greatest width or height of a frame, in pixels */
 #define CARVE_MAX_THREADS 256
 #define CARVE_MAX_PLANES 4
-#define CARVE_MAX_REGIONS 64 /* in a frame */
-#define CARVE_MAX_WEIGHT 100
-#define CARVE_MAX_DENOISE 100
-#define CARVE_LOOKAHEAD INT64_C(800000000) /* nanoseconds */
-#define CARVE_LOOKAHEAD_MEMORY (1 << 30)   /* bytes of frames; a look-ahead is cut short to fit */
-#define CARVE_NO_TIME INT64_C(-1)
-#define CARVE_DEFAULT_FRAME_RATE 25 /* frames a second, assumed where a stream states none */
-#define CARVE_MASK_LOW 32           /* a mask marks nothing up to this level */
-#define CARVE_MASK_HIGH 128         /* and marks in full from this level */
+#define CARVE_MAX_REGIONS 64  /* in one frame */
+#define CARVE_MAX_WEIGHT 100  /* of a cue, where 1 is the usual weight */
+#define CARVE_MAX_DENOISE 100 /* steps */
+
+#define CARVE_LOOKAHEAD INT64_C(800000000) /* the default look-ahead, in nanoseconds */
+#define CARVE_LOOKAHEAD_MEMORY (1 << 30)   /* a look-ahead is cut short to hold this many bytes */
+#define CARVE_NO_TIME INT64_C(-1)          /* the time of a frame that has no timestamp */
+#define CARVE_DEFAULT_FRAME_RATE 25        /* frames a second, assumed where a stream states none */
+
+#define CARVE_MASK_LOW 32   /* a mask marks nothing up to this level, which hides JPEG ringing */
+#define CARVE_MASK_HIGH 128 /* a mask marks in full from this level */
 
 /* Errors are negative, and carve_error() explains them. */
 typedef enum CarveStatus {
     CARVE_OK = 0,
-    CARVE_NEED_MORE = 1,     /* no frame is due: send one, or NULL */
-    CARVE_FULL = 2,          /* a frame is due: receive it, then send this one again */
-    CARVE_END = 3,           /* NULL was sent, and every frame has been received */
-    CARVE_INTERRUPTED = 4,   /* by carve_interrupt(): call carve_flush() */
-    CARVE_ERROR_USAGE = -1,  /* a bad argument, or a call out of turn */
-    CARVE_ERROR_SIZE = -2,   /* the engine cannot make this size from that one */
-    CARVE_ERROR_MEMORY = -3, /* too little memory, on the host or the device */
-    CARVE_ERROR_DEVICE = -4, /* no usable GPU, or it failed: frames fail until the next configure */
+    CARVE_NEED_MORE = 1,     /* No frame is due: send one, or NULL. */
+    CARVE_FULL = 2,          /* A frame is due: receive it, and then send this one again. */
+    CARVE_END = 3,           /* NULL was sent, and every frame has been received. */
+    CARVE_INTERRUPTED = 4,   /* carve_interrupt() was called: call carve_flush(). */
+    CARVE_ERROR_USAGE = -1,  /* An argument is wrong, or the call is out of turn. */
+    CARVE_ERROR_SIZE = -2,   /* A frame's size is empty or too large. */
+    CARVE_ERROR_MEMORY = -3, /* The host or the GPU has too little memory. */
+    /* There is no usable GPU, or it has failed. Frames fail until the next carve_configure(). */
+    CARVE_ERROR_DEVICE = -4,
 } CarveStatus;
 
 typedef enum CarveMode {
-    CARVE_MODE_STEADY = 0, /* seams of a small plane, smoothed in space and time; any format */
-    CARVE_MODE_EXACT = 1, /* the cheapest seam, one at a time, in each frame on its own; RGB only */
-    CARVE_MODE_REFRAME = 2, /* as steady, inside a window that follows what matters */
+    /* Squeezes or stretches the least important parts, smoothly in space and time. */
+    CARVE_MODE_STEADY = 0,
+    /* Classic seam carving: removes or doubles the cheapest seams of each frame, on its own. It
+     * takes only RGB formats, and shimmers on video. */
+    CARVE_MODE_EXACT = 1,
+    /* Crops to a window that follows the subjects, and squeezes inside it only if they need more
+     * room. It suits large changes of shape. */
+    CARVE_MODE_REFRAME = 2,
     CARVE_N_MODES,
 } CarveMode;
 
-/* The result is the same on each. */
+/* Where the work on pixels is done. Every back end gives the same bytes. */
 typedef enum CarveBackend {
     CARVE_BACKEND_AUTO, /* CUDA if it works, else the CPU; chosen on opening and on configuring */
     CARVE_BACKEND_CPU,
     CARVE_BACKEND_CUDA,
 } CarveBackend;
 
-/* The result is the same at every level. */
+/* The CPU's vector instructions. Every level gives the same bytes. */
 typedef enum CarveSimd {
     CARVE_SIMD_AUTO, /* the CPU's best, unless CARVE_SIMD=c|avx2|avx512 is in the environment */
     CARVE_SIMD_C,
@@ -81,8 +105,8 @@ typedef enum CarveSimd {
     CARVE_SIMD_AVX512,
 } CarveSimd;
 
-/* Named and laid out as in GStreamer. Alpha, or padding in its place, moves with its pixel and
- * never steers. */
+/* Pixel formats are named and laid out as in GStreamer. Alpha, or padding in its place, is resized
+ * with the colours, and has no influence on them. */
 typedef enum CarveFormat {
     CARVE_FORMAT_RGB,
     CARVE_FORMAT_RGBA,
@@ -103,20 +127,21 @@ typedef enum CarveFormat {
     CARVE_N_FORMATS,
 } CarveFormat;
 
-/* What comes out. All but the result are scaled evenly, and need frames in host memory. */
+/* What the engine outputs: the result, or a picture of one of its steps, for debugging. Those are
+ * scaled uniformly to the output's size, and need frames in host memory. */
 typedef enum CarveView {
     CARVE_VIEW_RESULT,
-    CARVE_VIEW_ENERGY,
-    CARVE_VIEW_COST,  /* of the cheapest seam from the top to each point */
-    CARVE_VIEW_SEAMS, /* in red, over the picture */
-    CARVE_VIEW_IMPORTANCE,
-    CARVE_VIEW_MOTION,
-    CARVE_VIEW_LINES,
-    CARVE_VIEW_DENOISED, /* in grey */
+    CARVE_VIEW_ENERGY,     /* the strength of edges */
+    CARVE_VIEW_COST,       /* the cost of the cheapest seam from the top to each point */
+    CARVE_VIEW_SEAMS,      /* the seams that are taken, in red over the picture */
+    CARVE_VIEW_IMPORTANCE, /* all cues together */
+    CARVE_VIEW_MOTION,     /* what moves, other than with the camera */
+    CARVE_VIEW_LINES,      /* long straight lines */
+    CARVE_VIEW_DENOISED,   /* the picture from which the energy is taken, in grey */
     CARVE_N_VIEWS,
 } CarveView;
 
-/* docs/steering.md defines them. */
+/* How the detail at a pixel is measured. docs/steering.md gives the formulas. */
 typedef enum CarveEnergy {
     CARVE_ENERGY_DUAL_GRADIENT,
     CARVE_ENERGY_SIMPLE,
@@ -125,173 +150,259 @@ typedef enum CarveEnergy {
     CARVE_N_ENERGIES,
 } CarveEnergy;
 
+/* Settings that may change from one frame to the next. See carve_set_option(). */
+typedef enum CarveOption {
+    /* How much of the change in shape is made by carving, from 0 to 1, which is the default.
+     * Uniform scaling makes the rest or, in reframe mode, cropping does. */
+    CARVE_OPTION_STRENGTH,
+    /* The nanoseconds in which the picture makes nine tenths of a change. The default, -1, chooses
+     * a time that suits the look-ahead. */
+    CARVE_OPTION_SMOOTHING,
+    /* How much a cue counts, up to CARVE_MAX_WEIGHT. 0 turns it off, and 1 is usual. The default,
+     * -1, means 0 in exact mode and 1 in the others. */
+    CARVE_OPTION_MOTION_WEIGHT,
+    CARVE_OPTION_SALIENCY_WEIGHT,
+    CARVE_OPTION_LINE_WEIGHT,
+    /* Steps of edge-preserving smoothing before the picture is analysed, up to CARVE_MAX_DENOISE.
+     * The output is not smoothed. The default, -1, means 0 in exact mode and 2 in the others. */
+    CARVE_OPTION_DENOISE,
+    /* A CarveEnergy. The default is CARVE_ENERGY_DUAL_GRADIENT. */
+    CARVE_OPTION_ENERGY,
+    CARVE_N_OPTIONS,
+} CarveOption;
+
 typedef enum CarveMaskKind {
-    CARVE_MASK_PROTECT,
-    CARVE_MASK_REMOVE,
+    CARVE_MASK_PROTECT, /* what it marks keeps its shape */
+    CARVE_MASK_REMOVE,  /* what it marks is taken out of the picture */
     CARVE_N_MASKS,
 } CarveMaskKind;
 
+/* Where a frame's pixels are. */
 typedef enum CarveMemory {
     CARVE_MEMORY_HOST,
-    /* Device addresses in the engine's context, with positive strides, for the CUDA back end. An
-     * input must be complete when it is sent, and a result is when it has been received. */
+    /* Device addresses in the engine's CUDA context, with positive strides. They need the CUDA back
+     * end. All work on an input must have finished when it is sent, and a result is complete when
+     * carve_receive() returns. */
     CARVE_MEMORY_CUDA,
 } CarveMemory;
 
+typedef enum CarveLogLevel {
+    CARVE_LOG_WARNING, /* the engine does less than it was asked to */
+    CARVE_LOG_INFO,    /* it has decided something, such as that there is a cut, or to pan */
+} CarveLogLevel;
+
+/* In pixels. */
 typedef struct CarveSize {
     int width, height;
 } CarveSize;
 
+/* In pixels, from the top left corner. */
 typedef struct CarveBox {
     int x, y, width, height;
 } CarveBox;
 
-/* A part of a frame that keeps its shape. It may stick out of the frame. */
+/* A part of a frame that must keep its shape. It may reach outside the frame. */
 typedef struct CarveRegion {
     CarveBox box;
-    bool is_detected; /* so it counts once it is seen again, and is held through gaps */
+    /* Set this for a box from a detector, which may err. It then takes effect once it has been seen
+     * twice, or at once in the first frame of a shot, and outlasts short gaps in the detection. */
+    bool is_detected;
 } CarveRegion;
 
-/* Of any size: it is stretched over the frame. Bytes from 128 up are marked in full. */
+/* A grey picture of any size, which is stretched over the frame. It has a byte for each pixel: see
+ * CARVE_MASK_LOW and CARVE_MASK_HIGH. */
 typedef struct CarveMask {
     const uint8_t *data;
-    ptrdiff_t stride;
+    ptrdiff_t stride; /* bytes from one row to the next */
     CarveSize size;
 } CarveMask;
 
-/* What lasts as long as the engine. Zero is the default for each. */
+/* Settings that last as long as the engine. Zero is the default for each. */
 typedef struct CarveParams {
     CarveMode mode;
     int n_threads;      /* 0: as many as OpenMP suggests */
     CarveSimd max_simd; /* an upper bound: the CPU may offer less */
     CarveBackend backend;
-    int cuda_device;    /* CUDA's number for it, plus one; 0: the first that will do */
-    void *cuda_context; /* a CUcontext that outlives the engine; NULL: the device's primary one */
+    int cuda_device;    /* CUDA's number for the GPU, plus one; 0: the first that is usable */
+    void *cuda_context; /* a CUcontext that outlives the engine; NULL: the GPU's primary context */
 } CarveParams;
 
-/* What lasts as long as a stream keeps its shape. Times are in nanoseconds. */
+/* Describes a stream. Times are in nanoseconds. */
 typedef struct CarveConfig {
-    CarveFormat format;
+    CarveFormat format; /* of both the input and the output */
     CarveSize in, out;
-    int max_frame_delay; /* frames that may be held for speed; -1: as many as help */
+    /* How many frames exact mode may hold back, so as to carve several at once; -1: as many as make
+     * it faster. This never changes the output. */
+    int max_frame_delay;
     CarveView view;
 
-    /* Exact mode uses none of these. */
-    int64_t frame_duration;    /* 0: not known, or variable */
-    int64_t lookahead;         /* how much of the future smoothing sees; -1: CARVE_LOOKAHEAD */
-    double pixel_stretch;      /* the output's pixel aspect ratio over the input's; 0 counts as 1 */
-    bool cosited_x, cosited_y; /* chroma lies on the first of its luma samples, not between them */
+    /* Exact mode's seams depend on none of these. */
+    int64_t frame_duration; /* 0: unknown, or variable */
+    int64_t lookahead;      /* how far ahead the engine sees; 0: not at all; -1: CARVE_LOOKAHEAD */
+    double pixel_stretch;   /* the output's pixel aspect ratio over the input's; 0 counts as 1 */
+    /* Whether a chroma sample lies on the first of its luma samples, rather than between them. */
+    bool cosited_x, cosited_y;
 } CarveConfig;
 
-/* What may change from frame to frame. Start from carve_default_controls(). */
+/* The first seven values of CarveOption, as one struct. Start from carve_default_controls(). */
 typedef struct CarveControls {
-    double strength;   /* 0 to 1: how much carving does; even scaling, or in reframe mode cropping,
-                          does the rest */
-    int64_t smoothing; /* nanoseconds over which maps settle; -1: automatic */
-    /* 0: off; 1: the usual weight; -1: the mode's own, which in exact mode is off. */
+    double strength;
+    int64_t smoothing;
     double motion_weight, saliency_weight, line_weight;
-    int denoise; /* steps of diffusion before the energy; -1: the mode's own */
+    int denoise;
     CarveEnergy energy;
 } CarveControls;
 
-/* Pixels of the configured format and size. Packed formats use plane 0 alone. */
+/* Pixels of the configured format and size. Packed formats use only plane 0. */
 typedef struct CarveFrame {
-    void *data[CARVE_MAX_PLANES];       /* the top row; needs no alignment */
+    void *data[CARVE_MAX_PLANES];       /* the top row; 8-bit formats need no alignment */
     ptrdiff_t stride[CARVE_MAX_PLANES]; /* bytes from one row to the next; may be negative */
-    void *opaque;                       /* the caller's; goes from an input to its result */
-    /* Of an input, in nanoseconds. Only the steps count; without one, a frame_duration passes. */
+    void *opaque; /* for the caller's use: it is copied from an input to its result */
+    /* An input's timestamp in nanoseconds, or CARVE_NO_TIME. Only the time between frames matters.
+     * Where that is unknown or zero, the configured frame_duration is taken for it. */
     int64_t time;
-    const CarveRegion *regions; /* of an input; they are copied */
+    const CarveRegion *regions; /* an input's regions, which the engine copies */
     int n_regions;
     CarveMemory memory;
-    bool interlaced; /* its odd and even rows are not to be mixed; unknown to exact mode */
+    bool interlaced; /* keeps an input's odd and even rows apart, except in exact mode */
 } CarveFrame;
 
 enum {
     CARVE_MAP_ROWS = 15,
     CARVE_KNOTS = 256,
-    CARVE_PLACE_UNIT = 16, /* to a pixel */
+    CARVE_PLACE_UNIT = 16, /* units in a pixel */
 };
 
-/* Where evenly spread points of evenly spread lines have gone, along those lines. */
+/* Where points of the input lie in the output, along one axis. For the horizontal axis, these are
+ * the output x, in 1/16 pixel, of 257 evenly spaced input columns, on each of 15 evenly spaced
+ * rows. The first and last of each are the frame's edges. What is cropped lies outside the output.
+ */
 typedef int32_t CarvePlaces[CARVE_MAP_ROWS][CARVE_KNOTS + 1];
 
-/* What became of a frame. It may be copied, and read with the functions below from any thread. */
+/* How a frame was resized. A map may be copied, and read from any thread. carve_map_box() and
+ * carve_map_back() interpolate in it. */
 typedef struct CarveMap {
     CarveSize in, out;
-    CarvePlaces across, down; /* the input's rows, and then the output's columns */
-    bool overflowed;          /* what is protected did not fit, and was scaled evenly */
+    /* Points move first horizontally, along the input's rows, and then vertically, along the
+     * output's columns. */
+    CarvePlaces across, down;
+    bool overflowed; /* what is protected did not fit, so it was scaled uniformly or cropped */
 } CarveMap;
+
+/* Describes an option. See carve_option_info(). */
+typedef struct CarveOptionInfo {
+    size_t size;
+    const char *name; /* in static memory, such as "motion-weight" */
+    double minimum, maximum, default_value;
+    bool is_integer;
+} CarveOptionInfo;
+
+/* Receives an engine's log. Errors are not logged, as carve_error() has them. */
+typedef struct CarveLogger {
+    size_t size;
+    /* Gets one sentence, which is valid during the call. It runs on the thread that has called the
+     * engine, and must not call that engine itself. */
+    void (*write)(void *opaque, CarveLogLevel level, const char *message);
+    void *opaque;
+} CarveLogger;
 
 typedef struct CarveEngine CarveEngine;
 
-/* Makes an engine and starts its threads or its GPU. Even on failure *engine is set, for
- * carve_error(), and must be closed. */
+/* The version of the library that is loaded, in the form of CARVE_VERSION. */
+CARVE_API unsigned carve_version(void);
+
+/* Finds the GPUs that a back end can use, without starting any. Writes up to `max` of their numbers
+ * to `ids`, and returns how many it wrote. Add one to such a number for CarveParams.cuda_device. */
+CARVE_API int carve_list_devices(CarveBackend backend, int *ids, int max);
+
+/* Makes an engine, and starts its threads or its GPU. Even on failure *engine is set, so that
+ * carve_error() can explain it, and must be closed. */
 CARVE_API CarveStatus carve_open(CarveEngine **engine, const CarveParams *params);
 
-/* Drops the frames held, and frees everything. Takes NULL. */
+/* Drops the frames that are held, and frees everything. `engine` may be NULL. */
 CARVE_API void carve_close(CarveEngine *engine);
 
-/* Sets the stream's shape and allocates all the memory that its frames will need, but for guided
- * carving (docs/steering.md), which does so at its first frame. No frame may be
- * held: drain or flush first. While the input stays as it was, so does what smoothing remembers.
- * After a failure the engine takes no frame until this succeeds. */
+/* Sends the engine's log to a copy of `logger`. NULL turns the log off, as it is at first. */
+CARVE_API CarveStatus carve_set_logger(CarveEngine *engine, const CarveLogger *logger);
+
+/* Sets the stream's format and sizes, and allocates the memory that its frames need. (A remove
+ * mask, or anything that steers exact mode, allocates once more, at the first frame that it
+ * affects.) No frame may be held: drain or flush first. If the input's format and size stay the
+ * same, the output goes on smoothly from the frames before. After a failure, the engine takes no
+ * frame until this call succeeds. */
 CARVE_API CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config);
 
-/* How many frames are held back before one is due, as configured. At a variable rate, at most. */
+/* Drops the frames that are held, and frees the memory that carve_configure() allocated. Options
+ * and masks stay. The engine takes no frame until it is configured again. */
+CARVE_API void carve_release(CarveEngine *engine);
+
+/* How many frames are held back before the first is due. At a variable frame rate, fewer may be. */
 CARVE_API int carve_frame_delay(const CarveEngine *engine);
 
-/* For how many nanoseconds a frame is held back at most. If the rate is not known, that is as long
- * as ten frames come in a second. */
+/* The longest that a frame is held back, in nanoseconds of the stream. With an unknown frame rate,
+ * this assumes at least 10 frames a second. */
 CARVE_API int64_t carve_latency(const CarveEngine *engine);
+
+/* Sets an option for the frames that are sent from now on. A value outside the option's range is
+ * CARVE_ERROR_USAGE and changes nothing, and so is an option that this library does not know. */
+CARVE_API CarveStatus carve_set_option(CarveEngine *engine, CarveOption option, double value);
+
+/* Returns an option's value as it was set, or NaN if this library does not know the option. */
+CARVE_API double carve_get_option(const CarveEngine *engine, CarveOption option);
+
+/* Fills `info`, whose `size` must be set. Returns CARVE_ERROR_USAGE if it is not, or if this
+ * library does not know the option. */
+CARVE_API CarveStatus carve_option_info(CarveOption option, CarveOptionInfo *info);
 
 CARVE_API CarveControls carve_default_controls(void);
 
-/* For the frames sent from now on. */
+/* Sets seven options at once or, if one of them is out of range, none. */
 CARVE_API CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *controls);
 
-/* Copies a mask, or with NULL drops it. It also applies to frames of the look-ahead. */
+/* Copies a mask, or with NULL drops it. It applies to the frames that are held too, except those
+ * that exact mode has begun to carve. */
 CARVE_API CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind,
                                      const CarveMask *mask);
 
 /* Queues a frame. The struct is copied, but the pixels are only borrowed: they must stay as they
- * are until the frame is received or flushed. NULL drains: every frame held becomes due, and once
- * they are received the engine takes frames again. */
+ * are until the frame is received or flushed. NULL drains the queue: every frame that is held
+ * becomes due, and once they are received the engine takes frames again. */
 CARVE_API CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame);
 
-/* CARVE_OK if a frame is due, else the status that carve_receive() would return. Never blocks. */
+/* Returns CARVE_OK if a frame is due, and else what carve_receive() would. It never blocks. */
 CARVE_API CarveStatus carve_peek(const CarveEngine *engine);
 
-/* Waits for the frame that is due, writes it to the caller's planes, which must not overlap an
- * input that is held, and sets result->opaque. */
+/* Waits for the frame that is due, writes it to the caller's planes, and sets result->opaque. The
+ * planes must not overlap an input that is held. */
 CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
 
-/* Of the frame last received. The engine owns it, until the next call. */
+/* The map of the frame that was last received. It is valid until the next call on the engine. */
 CARVE_API const CarveMap *carve_last_map(const CarveEngine *engine);
 
-/* The box of the output that holds a box of the input. It is empty if none of that is left. */
+/* Returns the smallest box of the output that holds a box of the input. It is all zeros if nothing
+ * of that box is left. */
 CARVE_API CarveBox carve_map_box(const CarveMap *map, CarveBox box);
 
-/* Turns a point of the output into the point of the input that it shows. */
+/* Turns a point of the output into the point of the input that it shows, both in pixels. */
 CARVE_API void carve_map_back(const CarveMap *map, double *x, double *y);
 
-/* Drops the frames held, and forgets those before. On return the engine no longer reads their
- * pixels. */
+/* Drops the frames that are held, and forgets the earlier ones, as is needed after a seek. On
+ * return, the engine no longer reads their pixels. */
 CARVE_API void carve_flush(CarveEngine *engine);
 
-/* Gives up the frames held, so that a call that is waiting for the CPU returns soon. Sending and
- * receiving say CARVE_INTERRUPTED until carve_flush(). May be called during any call but
- * carve_close(). */
+/* Makes a call that is carving on the CPU return soon. Sending and receiving then return
+ * CARVE_INTERRUPTED until carve_flush(). This may be called from another thread, during any call
+ * but carve_close(). */
 CARVE_API void carve_interrupt(CarveEngine *engine);
 
-/* The cause of the last error, as a sentence. The engine owns it, until the next call. */
+/* The cause of the last error, as a sentence. It is valid until the next call on the engine. */
 CARVE_API const char *carve_error(const CarveEngine *engine);
 
-/* CARVE_BACKEND_CPU or CARVE_BACKEND_CUDA: the one last chosen. */
+/* The back end that was last chosen, which is CARVE_BACKEND_AUTO only if opening failed. */
 CARVE_API CarveBackend carve_active_backend(const CarveEngine *engine);
 
-/* What does the work, for a log: "CPU (avx2, 8 threads)", and why not CUDA if that was tried. The
- * engine owns it, until the next call. */
+/* Describes that back end, as in "CPU (avx2, 8 threads)", and says why CUDA was passed over if it
+ * was. The text is valid until the next call on the engine. */
 CARVE_API const char *carve_describe(const CarveEngine *engine);
 
 #ifdef __cplusplus

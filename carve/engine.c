@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The public interface: keeps the queue of frames, over a mode and a back end. */
+/* The public interface. The engine keeps the queue of frames, and chooses a mode and a back end. */
 
 #include "carve/carve.h"
 
@@ -9,12 +9,14 @@
 #include <string.h>
 
 #include "carve/base/plane_copy.h"
-#include "carve/dsp/dsp.h"
+#include "carve/base/sized.h"
 #include "carve/modes/mode.h"
 #include "carve/validate.h"
 
-#define LONGEST_STEP INT64_C(10000000000)               /* nanoseconds; all has settled by then */
-#define LONGEST_FRAME (INT64_MAX / 4 / CARVE_MAX_SLOTS) /* so that no latency overflows */
+/* Nanoseconds. Everything has settled after the first, so a longer gap counts as that. The second
+ * bounds a frame's duration, so that no latency overflows. */
+#define LONGEST_STEP INT64_C(10000000000)
+#define LONGEST_FRAME (INT64_MAX / 4 / CARVE_MAX_SLOTS)
 
 /* In order of preference. */
 static const struct {
@@ -30,36 +32,114 @@ enum {
 };
 
 struct CarveEngine {
-    CarveContext context;
+    CarveStream stream;
+    CarveLog log;
     CarveDsp dsp;
+    atomic_bool interrupted;
+    CarveOptions options;
 
     void *opened[N_BACKENDS];
     CarveBackend active; /* automatic if opening failed */
     char description[2 * CARVE_TEXT_SIZE];
 
-    const CarveModeOps *ops; /* NULL until configured */
-    void *mode;
+    const CarveModeOps *ops;
+    void *mode;      /* NULL until configured */
+    bool has_failed; /* on a frame, so what the mode remembers cannot be trusted */
 
     bool draining;
-    int64_t last_time; /* of the last input */
+    CarveFrameTime time; /* of the last input */
+    int64_t last_time;   /* the same, as the caller gave it */
     void *opaque[CARVE_MAX_SLOTS];
+    CarveMap map;
 };
 
-static CarveStatus choose_kernels(CarveEngine *engine)
+unsigned carve_version(void)
+{
+    return CARVE_VERSION;
+}
+
+int carve_list_devices(CarveBackend backend, int *ids, int max)
+{
+    for (int i = 0; i < N_BACKENDS; i++)
+        if (backends[i].id == backend && backends[i].ops->list_devices)
+            return backends[i].ops->list_devices(ids, max);
+    return 0;
+}
+
+static CarveStatus choose_simd(CarveEngine *engine)
 {
     static const char *const names[] = {
         [CARVE_SIMD_C] = "c", [CARVE_SIMD_AVX2] = "avx2", [CARVE_SIMD_AVX512] = "avx512"};
     const char *name = getenv("CARVE_SIMD");
-    CarveSimd limit = engine->context.params.max_simd;
+    CarveSimd limit = engine->stream.host.params.max_simd;
 
     for (CarveSimd level = CARVE_SIMD_AVX512; !limit && level >= CARVE_SIMD_C; level--)
         if (!name || !*name || !strcmp(name, names[level]))
             limit = level;
     if (!limit)
-        return carve_fail(&engine->context, CARVE_ERROR_USAGE,
-                          "CARVE_SIMD must be c, avx2 or avx512.");
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "CARVE_SIMD must be c, avx2 or avx512.");
     carve_dsp_init(&engine->dsp, limit);
-    engine->context.dsp = &engine->dsp;
+    return CARVE_OK;
+}
+
+static void free_mode(CarveEngine *engine)
+{
+    if (engine->mode)
+        engine->ops->clear(engine->mode);
+    free(engine->mode);
+    engine->mode = NULL;
+    engine->has_failed = false;
+}
+
+/* Frees all that a configuration took. An error in doing so must not hide the one before it. */
+static void unconfigure(CarveEngine *engine)
+{
+    CarveStream *stream = &engine->stream;
+    const CarveLog log = engine->log;
+
+    free_mode(engine);
+    if (stream->backend)
+        stream->ops->reset(stream->backend, &stream->config);
+    stream->n_slots = 0;
+    engine->log = log;
+}
+
+static CarveStatus configure_mode(CarveEngine *engine)
+{
+    CarveStream *stream = &engine->stream;
+    const CarveModeOps *ops = stream->host.params.mode != CARVE_MODE_EXACT ? &carve_planned_mode
+                              : stream->config.view == CARVE_VIEW_RESULT   ? &carve_exact_mode
+                                                                           : &carve_exact_view_mode;
+
+    if (ops != engine->ops || engine->has_failed)
+        free_mode(engine);
+    engine->ops = ops;
+    if (!engine->mode)
+        engine->mode = calloc(1, ops->size);
+
+    CarveStatus status = engine->mode
+                             ? stream->ops->reset(stream->backend, &stream->config)
+                             : carve_fail(&engine->log, CARVE_ERROR_MEMORY, "Out of memory.");
+    if (status == CARVE_OK)
+        status = ops->configure(engine->mode, stream, &stream->n_slots);
+    if (status != CARVE_OK)
+        unconfigure(engine);
+    return status;
+}
+
+/* Opens a back end if need be, and makes it the stream's. */
+static CarveStatus use_backend(CarveEngine *engine, int index)
+{
+    CarveStream *stream = &engine->stream;
+    const CarveStatus status =
+        engine->opened[index] ? CARVE_OK
+                              : backends[index].ops->open(&engine->opened[index], &stream->host);
+
+    if (status != CARVE_OK || stream->backend == engine->opened[index])
+        return status;
+    unconfigure(engine);
+    stream->ops = backends[index].ops;
+    stream->backend = engine->opened[index];
     return CARVE_OK;
 }
 
@@ -72,59 +152,31 @@ static void close_backends_from(CarveEngine *engine, int first)
     }
 }
 
-/* Takes the first back end allowed that opens and, if there is a mode yet, can be configured. One
- * that was passed over stays open, for the next configuration. */
-static CarveStatus choose_backend(CarveEngine *engine)
+/* Takes the first back end that is allowed, opens and, if asked, can be configured. One that is
+ * passed over stays open, since it may suit the next configuration. */
+static CarveStatus choose_backend(CarveEngine *engine, bool configures)
 {
-    CarveContext *context = &engine->context;
+    const CarveBackend wanted = engine->stream.host.params.backend;
     CarveStatus status = CARVE_ERROR_USAGE;
     char reason[CARVE_TEXT_SIZE] = "";
 
     for (int i = 0; i < N_BACKENDS && status != CARVE_OK; i++) {
-        if (context->params.backend != CARVE_BACKEND_AUTO &&
-            context->params.backend != backends[i].id)
+        if (wanted != CARVE_BACKEND_AUTO && wanted != backends[i].id)
             continue;
 
-        context->ops = backends[i].ops;
-        status = engine->opened[i] ? CARVE_OK : context->ops->open(&engine->opened[i], context);
-        context->backend = engine->opened[i];
-        if (status == CARVE_OK && engine->mode)
-            status = engine->ops->configure(engine->mode, context);
+        status = use_backend(engine, i);
+        if (status == CARVE_OK && configures)
+            status = configure_mode(engine);
         if (status != CARVE_OK) {
-            context->n_slots = 0;
-            memcpy(reason, context->error, sizeof reason);
+            memcpy(reason, engine->log.error, sizeof reason);
             continue;
         }
         engine->active = backends[i].id;
         snprintf(engine->description, sizeof engine->description, "%s%s%s",
-                 context->ops->describe(context->backend), *reason ? ". " : "", reason);
+                 backends[i].ops->describe(engine->opened[i]), *reason ? ". " : "", reason);
         close_backends_from(engine, i + 1);
     }
     return status;
-}
-
-static void free_mode(CarveEngine *engine)
-{
-    if (engine->mode && engine->ops->clear)
-        engine->ops->clear(engine->mode);
-    free(engine->mode);
-    engine->mode = NULL;
-}
-
-/* Steady mode has the means to show things, so it also shows exact mode's. */
-static CarveStatus choose_mode(CarveEngine *engine)
-{
-    CarveContext *context = &engine->context;
-    const bool exact =
-        context->params.mode == CARVE_MODE_EXACT && context->config.view == CARVE_VIEW_RESULT;
-    const CarveModeOps *ops = exact ? &carve_exact_mode : &carve_steady_mode;
-
-    if (ops != engine->ops || !engine->mode) {
-        free_mode(engine);
-        engine->ops = ops;
-        engine->mode = calloc(1, ops->size);
-    }
-    return engine->mode ? CARVE_OK : carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
 }
 
 CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
@@ -133,14 +185,14 @@ CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
     if (!self)
         return CARVE_ERROR_MEMORY;
 
-    CarveStatus status = carve_validate_params(&self->context, params);
+    self->options = carve_default_options();
+    self->last_time = CARVE_NO_TIME;
+    CarveStatus status = carve_validate_params(&self->log, params);
     if (status != CARVE_OK)
         return status;
-    self->last_time = CARVE_NO_TIME;
-    self->context.params = *params;
-    self->context.controls = carve_default_controls();
-    status = choose_kernels(self);
-    return status == CARVE_OK ? choose_backend(self) : status;
+    self->stream.host = (CarveHost){*params, &self->dsp, &self->log, &self->interrupted};
+    status = choose_simd(self);
+    return status == CARVE_OK ? choose_backend(self, false) : status;
 }
 
 void carve_close(CarveEngine *engine)
@@ -151,66 +203,81 @@ void carve_close(CarveEngine *engine)
     free_mode(engine);
     close_backends_from(engine, 0);
     for (int i = 0; i < CARVE_N_MASKS; i++)
-        free(engine->context.masks[i].data);
+        free(engine->stream.masks.planes[i].data);
     free(engine);
+}
+
+CarveStatus carve_set_logger(CarveEngine *engine, const CarveLogger *logger)
+{
+    const CarveLogger none = {sizeof none};
+
+    if (logger && logger->size < CARVE_SIZE_THROUGH(CarveLogger, opaque))
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The logger's size is not set.");
+    engine->log.logger = none;
+    carve_copy_sized(&engine->log.logger, logger ? logger : &none);
+    return CARVE_OK;
 }
 
 CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
 {
-    CarveContext *context = &engine->context;
+    CarveStream *stream = &engine->stream;
 
     if (engine->active == CARVE_BACKEND_AUTO)
-        return carve_fail(context, CARVE_ERROR_USAGE, "The engine did not open.");
-    if (context->n_held)
-        return carve_fail(context, CARVE_ERROR_USAGE, "Frames are held: drain or flush first.");
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The engine did not open.");
+    if (stream->n_held)
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE,
+                          "Frames are held: drain or flush first.");
 
-    context->n_slots = context->oldest = 0;
+    stream->n_slots = stream->oldest = 0;
     engine->draining = false;
-    CarveStatus status = carve_validate_config(context, config);
+    const CarveStatus status =
+        carve_validate_config(&engine->log, config, stream->host.params.mode);
     if (status != CARVE_OK)
         return status;
 
-    context->config = *config;
+    stream->config = *config;
     if (config->frame_duration > LONGEST_FRAME)
-        context->config.frame_duration = LONGEST_FRAME;
-    status = choose_mode(engine);
-    return status == CARVE_OK ? choose_backend(engine) : status;
+        stream->config.frame_duration = LONGEST_FRAME;
+    return choose_backend(engine, true);
+}
+
+void carve_release(CarveEngine *engine)
+{
+    carve_flush(engine);
+    unconfigure(engine);
 }
 
 int carve_frame_delay(const CarveEngine *engine)
 {
-    return carve_max(engine->context.n_slots - 1, 0);
+    return carve_max(engine->stream.n_slots - 1, 0);
 }
 
 int64_t carve_latency(const CarveEngine *engine)
 {
     if (carve_frame_delay(engine) && engine->ops->latency)
         return engine->ops->latency(engine->mode);
-    return carve_frame_delay(engine) * carve_longest_step(&engine->context.config);
+    return carve_frame_delay(engine) * carve_longest_step(&engine->stream.config);
 }
 
-CarveControls carve_default_controls(void)
+CarveStatus carve_set_option(CarveEngine *engine, CarveOption option, double value)
 {
-    return (CarveControls){.strength = 1,
-                           .smoothing = -1,
-                           .motion_weight = -1,
-                           .saliency_weight = -1,
-                           .line_weight = -1,
-                           .denoise = -1};
+    return carve_options_set(&engine->options, option, value, &engine->log);
+}
+
+double carve_get_option(const CarveEngine *engine, CarveOption option)
+{
+    return (unsigned)option < CARVE_N_OPTIONS ? engine->options.values[option] : NAN;
 }
 
 CarveStatus carve_set_controls(CarveEngine *engine, const CarveControls *controls)
 {
-    const CarveStatus status = carve_validate_controls(&engine->context, controls);
-    if (status == CARVE_OK)
-        engine->context.controls = *controls;
-    return status;
+    return carve_options_set_controls(&engine->options, controls, &engine->log);
 }
 
 CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind, const CarveMask *mask)
 {
-    CarveContext *context = &engine->context;
-    const CarveStatus status = carve_validate_mask(context, kind, mask);
+    CarveMasks *masks = &engine->stream.masks;
+    const CarveStatus status = carve_validate_mask(&engine->log, kind, mask);
     CarvePlane copy = {0};
 
     if (status != CARVE_OK)
@@ -221,68 +288,78 @@ CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind, const CarveM
         copy = (CarvePlane){calloc(given.height, given.width), given.width, given.width,
                             given.height, 1};
         if (!copy.data)
-            return carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory for a %dx%d mask.",
+            return carve_fail(&engine->log, CARVE_ERROR_MEMORY, "Out of memory for a %dx%d mask.",
                               given.width, given.height);
         carve_copy(copy, given, (CarveSpan){0, copy.height});
     }
-    free(context->masks[kind].data);
-    context->masks[kind] = copy;
-    context->mask_version++;
+    free(masks->planes[kind].data);
+    masks->planes[kind] = copy;
+    masks->version++;
     return CARVE_OK;
 }
 
-/* Time only goes forward here, even when a stream is played in reverse. */
-static void tick(CarveEngine *engine, int64_t time)
+static CarveFrameTime advance_clock(CarveEngine *engine, int64_t time)
 {
-    CarveContext *context = &engine->context;
+    const int64_t duration = engine->stream.config.frame_duration;
     const bool is_known = time >= 0 && engine->last_time >= 0 && time != engine->last_time;
-    const int64_t step =
-        is_known ? llabs(time - engine->last_time) : carve_frame_duration(&context->config);
+    const int64_t step = is_known   ? llabs(time - engine->last_time)
+                         : duration ? duration
+                                    : (int64_t)CARVE_SECOND / CARVE_DEFAULT_FRAME_RATE;
 
-    context->step = step < LONGEST_STEP ? step : LONGEST_STEP;
-    context->clock += context->step;
+    engine->time.step = step < LONGEST_STEP ? step : LONGEST_STEP;
+    engine->time.timestamp = time >= 0 ? time : engine->time.clock;
+    engine->time.clock += engine->time.step;
     engine->last_time = time;
+    return engine->time;
 }
 
 CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
 {
-    CarveContext *context = &engine->context;
+    CarveStream *stream = &engine->stream;
 
     if (!frame) {
         engine->draining = true;
         return CARVE_OK;
     }
-    if (!context->n_slots)
-        return carve_fail(context, CARVE_ERROR_USAGE, "The engine is not configured.");
+    if (!stream->n_slots)
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The engine is not configured.");
 
     CarveStatus status = carve_peek(engine);
     if (status == CARVE_OK || status == CARVE_INTERRUPTED)
         return status == CARVE_OK ? CARVE_FULL : status;
-
-    const int slot = carve_slot(context, context->n_held);
-    status = carve_validate_frame(context, frame, context->config.in);
+    status = carve_validate_frame(stream, frame, stream->config.in);
     if (status != CARVE_OK)
         return status;
-    tick(engine, frame->time);
-    status = engine->ops->start(engine->mode, slot, frame);
+
+    const int slot = carve_slot(stream, stream->n_held);
+    const CarveInput input = {
+        .image = carve_frame_image(frame, stream->config.format, stream->config.in),
+        .time = advance_clock(engine, frame->time),
+        .options = engine->options,
+        .interlaced = frame->interlaced,
+        .regions = frame->regions,
+        .n_regions = frame->n_regions,
+    };
+    status = engine->ops->start(engine->mode, slot, &input);
+    engine->has_failed |= status != CARVE_OK;
     if (status != CARVE_OK)
         return status;
 
     engine->opaque[slot] = frame->opaque;
-    context->n_held++;
+    stream->n_held++;
     engine->draining = false;
     return CARVE_OK;
 }
 
 CarveStatus carve_peek(const CarveEngine *engine)
 {
-    const CarveContext *context = &engine->context;
+    const CarveStream *stream = &engine->stream;
 
-    if (context->interrupted)
+    if (engine->interrupted)
         return CARVE_INTERRUPTED;
-    if (!context->n_held)
+    if (!stream->n_held)
         return engine->draining ? CARVE_END : CARVE_NEED_MORE;
-    if (engine->draining || context->n_held == context->n_slots ||
+    if (engine->draining || stream->n_held == stream->n_slots ||
         (engine->ops->is_due && engine->ops->is_due(engine->mode)))
         return CARVE_OK;
     return CARVE_NEED_MORE;
@@ -290,27 +367,31 @@ CarveStatus carve_peek(const CarveEngine *engine)
 
 CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
 {
-    CarveContext *context = &engine->context;
+    CarveStream *stream = &engine->stream;
     CarveStatus status = carve_peek(engine);
 
     if (status == CARVE_OK)
-        status = carve_validate_frame(context, result, context->config.out);
-    if (status == CARVE_OK)
-        status = engine->ops->finish(engine->mode, context->oldest, result);
+        status = carve_validate_frame(stream, result, stream->config.out);
     if (status != CARVE_OK)
         return status;
-    if (context->interrupted)
+
+    const CarveImage output = carve_frame_image(result, stream->config.format, stream->config.out);
+    status = engine->ops->finish(engine->mode, stream->oldest, &output, &engine->map);
+    engine->has_failed |= status != CARVE_OK;
+    if (status != CARVE_OK)
+        return status;
+    if (engine->interrupted)
         return CARVE_INTERRUPTED;
 
-    result->opaque = engine->opaque[context->oldest];
-    context->oldest = carve_slot(context, 1);
-    context->n_held--;
+    result->opaque = engine->opaque[stream->oldest];
+    stream->oldest = carve_slot(stream, 1);
+    stream->n_held--;
     return CARVE_OK;
 }
 
 const CarveMap *carve_last_map(const CarveEngine *engine)
 {
-    return &engine->context.map;
+    return &engine->map;
 }
 
 void carve_flush(CarveEngine *engine)
@@ -320,19 +401,19 @@ void carve_flush(CarveEngine *engine)
         carve_interrupt(engine);
         engine->ops->flush(engine->mode);
     }
-    engine->context.n_held = 0;
+    engine->stream.n_held = 0;
     engine->draining = false;
-    engine->context.interrupted = false;
+    engine->interrupted = false;
 }
 
 void carve_interrupt(CarveEngine *engine)
 {
-    engine->context.interrupted = true;
+    engine->interrupted = true;
 }
 
 const char *carve_error(const CarveEngine *engine)
 {
-    return engine ? engine->context.error : "Out of memory.";
+    return engine ? engine->log.error : "Out of memory.";
 }
 
 CarveBackend carve_active_backend(const CarveEngine *engine)

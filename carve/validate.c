@@ -2,11 +2,9 @@
 
 #include "carve/validate.h"
 
-#include "carve/backend/backend.h"
+#define REFUSE(...) carve_fail(log, CARVE_ERROR_USAGE, __VA_ARGS__)
 
-#define REFUSE(...) carve_fail(context, CARVE_ERROR_USAGE, __VA_ARGS__)
-
-CarveStatus carve_validate_params(CarveContext *context, const CarveParams *params)
+CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params)
 {
     if (!params)
         return REFUSE("There are no parameters.");
@@ -24,22 +22,22 @@ CarveStatus carve_validate_params(CarveContext *context, const CarveParams *para
     return CARVE_OK;
 }
 
-static CarveStatus check_sizes(CarveContext *context, CarveSize in, CarveSize out)
+static CarveStatus check_sizes(CarveLog *log, CarveSize in, CarveSize out)
 {
     if (in.width < 1 || in.height < 1 || out.width < 1 || out.height < 1)
-        return carve_fail(context, CARVE_ERROR_SIZE,
+        return carve_fail(log, CARVE_ERROR_SIZE,
                           "Cannot carve %dx%d to %dx%d: a frame cannot be empty.", in.width,
                           in.height, out.width, out.height);
 
     const CarveSize large = carve_max(in.width, in.height) > CARVE_MAX_SIDE ? in : out;
     if (carve_max(large.width, large.height) > CARVE_MAX_SIDE)
-        return carve_fail(context, CARVE_ERROR_SIZE,
+        return carve_fail(log, CARVE_ERROR_SIZE,
                           "A %dx%d frame is too large: the limit is %d pixels a side.", large.width,
                           large.height, CARVE_MAX_SIDE);
     return CARVE_OK;
 }
 
-CarveStatus carve_validate_config(CarveContext *context, const CarveConfig *config)
+CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config, CarveMode mode)
 {
     if (!config)
         return REFUSE("There is no configuration.");
@@ -47,7 +45,7 @@ CarveStatus carve_validate_config(CarveContext *context, const CarveConfig *conf
     const CarveFormatInfo *format = carve_format_info(config->format);
     if (!format)
         return REFUSE("There is no format %d.", config->format);
-    if (context->params.mode == CARVE_MODE_EXACT && format->model != CARVE_MODEL_RGB)
+    if (mode == CARVE_MODE_EXACT && format->model != CARVE_MODEL_RGB)
         return REFUSE("Exact mode takes only RGB formats.");
     if ((unsigned)config->view >= CARVE_N_VIEWS)
         return REFUSE("There is no view %d.", config->view);
@@ -57,54 +55,31 @@ CarveStatus carve_validate_config(CarveContext *context, const CarveConfig *conf
         return REFUSE("A frame's duration and the look-ahead cannot be negative.");
     if (!isfinite(config->pixel_stretch) || config->pixel_stretch < 0)
         return REFUSE("Pixels cannot be stretched by %g.", config->pixel_stretch);
-    return check_sizes(context, config->in, config->out);
+    return check_sizes(log, config->in, config->out);
 }
 
-static bool is_weight(double weight)
-{
-    return weight >= -1 && weight <= CARVE_MAX_WEIGHT;
-}
-
-CarveStatus carve_validate_controls(CarveContext *context, const CarveControls *controls)
-{
-    if (!controls)
-        return REFUSE("There are no controls.");
-    if (!(controls->strength >= 0 && controls->strength <= 1))
-        return REFUSE("The strength can be 0 to 1, not %g.", controls->strength);
-    if (controls->smoothing < -1)
-        return REFUSE("The smoothing time cannot be negative.");
-    if (!is_weight(controls->motion_weight) || !is_weight(controls->saliency_weight) ||
-        !is_weight(controls->line_weight))
-        return REFUSE("A cue's weight can be -1 to %d.", CARVE_MAX_WEIGHT);
-    if (controls->denoise < -1 || controls->denoise > CARVE_MAX_DENOISE)
-        return REFUSE("Denoising can take -1 to %d steps, not %d.", CARVE_MAX_DENOISE,
-                      controls->denoise);
-    if ((unsigned)controls->energy >= CARVE_N_ENERGIES)
-        return REFUSE("There is no energy %d.", controls->energy);
-    return CARVE_OK;
-}
-
-CarveStatus carve_validate_mask(CarveContext *context, CarveMaskKind kind, const CarveMask *mask)
+CarveStatus carve_validate_mask(CarveLog *log, CarveMaskKind kind, const CarveMask *mask)
 {
     if ((unsigned)kind >= CARVE_N_MASKS)
         return REFUSE("There is no kind of mask %d.", kind);
     if (mask &&
         (!mask->data || (mask->stride < mask->size.width && -mask->stride < mask->size.width)))
         return REFUSE("The mask has no pixels, or its stride cannot hold a row.");
-    return mask ? check_sizes(context, mask->size, mask->size) : CARVE_OK;
+    return mask ? check_sizes(log, mask->size, mask->size) : CARVE_OK;
 }
 
-static CarveStatus check_plane(CarveContext *context, CarvePlane plane)
+static CarveStatus check_plane(const CarveStream *stream, CarvePlane plane)
 {
+    CarveLog *log = stream->host.log;
     const int row_size = plane.width * plane.pixel_size;
-    const int sample_size = carve_format_info(context->config.format)->depth.bytes;
+    const int sample_size = carve_format_info(stream->config.format)->depth.bytes;
 
     if (!plane.data)
         return REFUSE("The frame has no pixels.");
     if (plane.memory != CARVE_MEMORY_HOST &&
-        (plane.memory != context->ops->memory || plane.stride < 0))
+        (plane.memory != stream->ops->device(stream->backend)->memory || plane.stride < 0))
         return REFUSE("Device memory needs the CUDA back end and a positive stride.");
-    if (plane.memory != CARVE_MEMORY_HOST && context->config.view != CARVE_VIEW_RESULT)
+    if (plane.memory != CARVE_MEMORY_HOST && stream->config.view != CARVE_VIEW_RESULT)
         return REFUSE("A view needs frames in host memory.");
     if (plane.stride < row_size && plane.stride > -row_size)
         return REFUSE("A stride of %td bytes cannot hold a row of %d.", plane.stride, row_size);
@@ -113,8 +88,10 @@ static CarveStatus check_plane(CarveContext *context, CarvePlane plane)
     return CARVE_OK;
 }
 
-CarveStatus carve_validate_frame(CarveContext *context, const CarveFrame *frame, CarveSize size)
+CarveStatus carve_validate_frame(const CarveStream *stream, const CarveFrame *frame, CarveSize size)
 {
+    CarveLog *log = stream->host.log;
+
     if (!frame)
         return REFUSE("The frame has no pixels.");
 
@@ -122,9 +99,9 @@ CarveStatus carve_validate_frame(CarveContext *context, const CarveFrame *frame,
         (frame->n_regions && !frame->regions))
         return REFUSE("A frame can have 0 to %d regions, which must be there.", CARVE_MAX_REGIONS);
 
-    const CarveImage image = carve_frame_image(frame, context->config.format, size);
+    const CarveImage image = carve_frame_image(frame, stream->config.format, size);
     CarveStatus status = CARVE_OK;
     for (int i = 0; i < image.n_planes && status == CARVE_OK; i++)
-        status = check_plane(context, image.planes[i]);
+        status = check_plane(stream, image.planes[i]);
     return status;
 }

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The checks on what callers pass in. Each failure leaves its cause in the context. */
+/* The checks on what callers pass in. Each failure leaves its cause in the log. */
 
 #ifndef CARVE_VALIDATE_H
 #define CARVE_VALIDATE_H
 
-#include "carve/backend/context.h"
+#include "carve/modes/mode.h"
 
-CarveStatus carve_validate_params(CarveContext *context, const CarveParams *params);
-CarveStatus carve_validate_config(CarveContext *context, const CarveConfig *config);
-CarveStatus carve_validate_controls(CarveContext *context, const CarveControls *controls);
-CarveStatus carve_validate_mask(CarveContext *context, CarveMaskKind kind, const CarveMask *mask);
-CarveStatus carve_validate_frame(CarveContext *context, const CarveFrame *frame, CarveSize size);
+CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params);
+CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config, CarveMode mode);
+CarveStatus carve_validate_mask(CarveLog *log, CarveMaskKind kind, const CarveMask *mask);
+
+/* For an input or a result of `size`, in a stream that is configured. */
+CarveStatus carve_validate_frame(const CarveStream *stream, const CarveFrame *frame,
+                                 CarveSize size);
 
 #endif

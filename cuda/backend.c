@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CUDA back end: a device, and a slot for each frame in flight. Any thread may call, so the
- * context is made current around each call. After a fault, every frame fails with its cause until
- * the next configuration. */
+/* The CUDA back end: a GPU, its device, and a stream for each frame of the fast path. Any thread
+ * may call, so the context is made current around each call. After a fault, every frame fails with
+ * its cause until the next configuration. */
 
 #include <stdlib.h>
 
@@ -16,9 +16,9 @@ enum {
 
 typedef struct Cuda {
     CarveCudaGpu gpu;
+    CarveCudaDevice device;
     CarveCudaFrame slots[MAX_STREAMS];
     int n_slots;
-    CarveCudaDevice device;
 } Cuda;
 
 static void free_slots(Cuda *cuda)
@@ -27,32 +27,38 @@ static void free_slots(Cuda *cuda)
         carve_cuda_frame_clear(&cuda->slots[--cuda->n_slots]);
 }
 
-static void cuda_close(void *self)
+static void free_memory(Cuda *cuda)
 {
-    Cuda *cuda = self;
-
-    if ((cuda->n_slots || cuda->device.block) && carve_cuda_enter(&cuda->gpu)) {
+    if ((cuda->n_slots || cuda->device.staging.block) && carve_cuda_enter(&cuda->gpu)) {
         free_slots(cuda);
         carve_cuda_device_clear(&cuda->device);
         carve_cuda_leave(&cuda->gpu);
     }
+}
+
+static void cuda_close(void *self)
+{
+    Cuda *cuda = self;
+
+    free_memory(cuda);
     carve_cuda_gpu_close(&cuda->gpu);
     free(cuda);
 }
 
-static CarveStatus cuda_open(void **self, CarveContext *context)
+static CarveStatus cuda_open(void **self, const CarveHost *host)
 {
     Cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda)
-        return carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
+        return carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
 
-    carve_cuda_device_init(&cuda->device, &cuda->gpu);
-    const CarveStatus status = carve_cuda_gpu_open(&cuda->gpu, context);
-    if (status == CARVE_OK)
-        *self = cuda;
-    else
+    const CarveStatus status = carve_cuda_gpu_open(&cuda->gpu, host);
+    if (status != CARVE_OK) {
         cuda_close(cuda);
-    return status;
+        return status;
+    }
+    carve_cuda_device_init(&cuda->device, &cuda->gpu);
+    *self = cuda;
+    return CARVE_OK;
 }
 
 static const char *cuda_describe(const void *self)
@@ -60,7 +66,17 @@ static const char *cuda_describe(const void *self)
     return ((const Cuda *)self)->gpu.description;
 }
 
-static CarveDevice *cuda_wide(void *self)
+static CarveStatus cuda_reset(void *self, const CarveConfig *config)
+{
+    Cuda *cuda = self;
+
+    cuda->gpu.driver.status = CARVE_OK;
+    cuda->gpu.config = *config;
+    free_memory(cuda);
+    return cuda->gpu.driver.status;
+}
+
+static CarveDevice *cuda_device(void *self)
 {
     return &((Cuda *)self)->device.base;
 }
@@ -68,53 +84,52 @@ static CarveDevice *cuda_wide(void *self)
 static CarveStatus cuda_configure(void *self, int *n_slots)
 {
     Cuda *cuda = self;
-    CarveCudaDriver *driver = &cuda->gpu.driver;
-    const CarveConfig *config = &driver->context->config;
-    const size_t bytes = carve_cuda_frame_memory(config);
+    CarveCudaGpu *gpu = &cuda->gpu;
+    const size_t bytes = carve_cuda_frame_memory(&gpu->config);
     /* As many frames as fill the card, and one more that is being copied. */
-    const int useful = cuda->gpu.n_resident / carve_cuda_pass_blocks(&cuda->gpu, config->in) + 1;
-    const int wanted = carve_count_slots(config, carve_min(useful, MAX_STREAMS), bytes);
+    const int useful = gpu->n_resident / carve_cuda_pass_blocks(gpu, gpu->config.in) + 1;
+    const int wanted = carve_count_slots(&gpu->config, carve_min(useful, MAX_STREAMS), bytes);
 
-    driver->status = CARVE_OK;
-    if (!carve_cuda_enter(&cuda->gpu))
-        return driver->status;
-    free_slots(cuda);
-    while (cuda->n_slots < wanted && driver->status == CARVE_OK)
-        carve_cuda_frame_init(&cuda->slots[cuda->n_slots++], &cuda->gpu);
+    if (!carve_cuda_enter(gpu))
+        return gpu->driver.status;
+    while (cuda->n_slots < wanted && gpu->driver.status == CARVE_OK)
+        carve_cuda_frame_init(&cuda->slots[cuda->n_slots++], gpu);
 
-    if (driver->status == CARVE_ERROR_MEMORY) {
+    /* Fewer slots will do, as long as there is one. */
+    if (gpu->driver.status == CARVE_ERROR_MEMORY && cuda->n_slots) {
         carve_cuda_frame_clear(&cuda->slots[--cuda->n_slots]);
-        driver->status = CARVE_OK;
+        gpu->driver.status = CARVE_OK;
         if (!cuda->n_slots)
-            carve_cuda_fail_for_memory(driver, bytes);
+            carve_cuda_fail_for_memory(gpu, bytes);
     }
-    if (driver->status != CARVE_OK)
+    if (gpu->driver.status != CARVE_OK)
         free_slots(cuda);
-    if (carve_cuda_leave(&cuda->gpu) == CARVE_OK)
-        *n_slots = cuda->n_slots;
-    return driver->status;
-}
-
-static CarveStatus with_slot(Cuda *cuda, int slot, void step(CarveCudaFrame *, CarvePlane),
-                             CarvePlane plane)
-{
-    if (cuda->gpu.driver.status != CARVE_OK || !carve_cuda_enter(&cuda->gpu))
-        return cuda->gpu.driver.status;
-    step(&cuda->slots[slot], plane);
-    return carve_cuda_leave(&cuda->gpu);
+    *n_slots = cuda->n_slots;
+    return carve_cuda_leave(gpu);
 }
 
 static CarveStatus cuda_start(void *self, int slot, CarvePlane input)
 {
-    return with_slot(self, slot, carve_cuda_frame_start, input);
+    Cuda *cuda = self;
+
+    if (cuda->gpu.driver.status != CARVE_OK || !carve_cuda_enter(&cuda->gpu))
+        return cuda->gpu.driver.status;
+    carve_cuda_frame_start(&cuda->slots[slot], input, cuda->n_slots);
+    return carve_cuda_leave(&cuda->gpu);
 }
 
-static CarveStatus cuda_finish(void *self, int slot, CarvePlane output)
+static CarveStatus cuda_finish(void *self, int slot, CarvePlane output, CarvePlaces **places)
 {
-    return with_slot(self, slot, carve_cuda_frame_finish, output);
+    Cuda *cuda = self;
+
+    if (cuda->gpu.driver.status != CARVE_OK || !carve_cuda_enter(&cuda->gpu))
+        return cuda->gpu.driver.status;
+    carve_cuda_frame_finish(&cuda->slots[slot], output);
+    *places = cuda->slots[slot].pinned_places;
+    return carve_cuda_leave(&cuda->gpu);
 }
 
-/* Queued work cannot be taken back, and its copies use buffers that the next frames will. */
+/* Queued work cannot be taken back, and its copies use buffers that the next frames will need. */
 static void cuda_abandon(void *self)
 {
     Cuda *cuda = self;
@@ -129,13 +144,11 @@ static void cuda_abandon(void *self)
 }
 
 const CarveBackendOps carve_cuda_backend = {
-    .memory = CARVE_MEMORY_CUDA,
+    .list_devices = carve_cuda_list_gpus,
     .open = cuda_open,
     .close = cuda_close,
     .describe = cuda_describe,
-    .device = cuda_wide,
-    .configure = cuda_configure,
-    .start = cuda_start,
-    .finish = cuda_finish,
-    .abandon = cuda_abandon,
+    .reset = cuda_reset,
+    .device = cuda_device,
+    .fast_path = {cuda_configure, cuda_start, cuda_finish, cuda_abandon},
 };

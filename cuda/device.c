@@ -2,79 +2,64 @@
 
 #include "cuda/device.h"
 
-static const CarveConfig *config_of(const CarveCudaDevice *cuda)
-{
-    return &cuda->stream.gpu->driver.context->config;
-}
+#include "carve/backend/addresses.h"
 
-static void free_frames(CarveCudaDevice *cuda)
-{
-    carve_cuda_stream_close(&cuda->stream);
-    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->pinned);
-    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_CUDA, cuda->block);
-    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_CUDA, cuda->base.room);
-    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->base.host_room);
-    cuda->pinned = cuda->block = cuda->base.room = cuda->base.host_room = NULL;
-}
+enum {
+    /* Bytes of staging besides a frame's, so that thumbnails and meshes need no extra wait. */
+    STAGING_SPARE = 1 << 20,
+};
 
-static void free_shared(CarveCudaDevice *cuda)
-{
-    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->base.shared);
-    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_CUDA, cuda->twin);
-    cuda->base.shared = cuda->twin = NULL;
-    cuda->shared_bytes = 0;
-}
+_Static_assert(CARVE_MAX_SIDE * sizeof(CarvePixel) <= STAGING_SPARE, "any row can be staged");
 
 void carve_cuda_device_clear(CarveCudaDevice *cuda)
 {
-    free_frames(cuda);
-    free_shared(cuda);
+    carve_cuda_stream_close(&cuda->stream);
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->staging.block);
+    cuda->staging = (CarveArena){0};
+    cuda->n_downloads = 0;
 }
 
-static size_t layout(CarveCudaDevice *cuda, const CarveDevicePlan *plan)
-{
-    const CarveConfig *config = config_of(cuda);
-    CarveArena arena = {.block = cuda->block};
-
-    cuda->base.between = carve_take_image(&arena, config->format, plan->between, CARVE_MEMORY_CUDA);
-    cuda->result = carve_take_image(&arena, config->format, config->out, CARVE_MEMORY_CUDA);
-    cuda->frames =
-        carve_arena_take(&arena, plan->n_slots, carve_image_memory(config->format, config->in));
-    return arena.used;
-}
-
-static CarveStatus cuda_prepare(CarveDevice *device, const CarveDevicePlan *plan)
+static CarveStatus cuda_prepare(CarveDevice *device)
 {
     CarveCudaDevice *cuda = (CarveCudaDevice *)device;
     CarveCudaGpu *gpu = cuda->stream.gpu;
-    const CarveConfig *config = config_of(cuda);
-    const size_t in_bytes = carve_image_memory(config->format, config->in),
-                 out_bytes = carve_image_memory(config->format, config->out);
+    const size_t in_bytes = carve_image_memory(gpu->config.format, gpu->config.in),
+                 out_bytes = carve_image_memory(gpu->config.format, gpu->config.out);
 
-    device->is_fresh = gpu->driver.status != CARVE_OK || plan->shared_bytes != cuda->shared_bytes;
-    gpu->driver.status = CARVE_OK;
-    if (!carve_cuda_enter(gpu))
+    if (cuda->staging.block || gpu->driver.status != CARVE_OK || !carve_cuda_enter(gpu))
         return gpu->driver.status;
-
-    free_frames(cuda);
-    if (device->is_fresh) {
-        free_shared(cuda);
-        device->shared = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, plan->shared_bytes);
-        cuda->twin = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, plan->shared_bytes);
-        cuda->shared_bytes = plan->shared_bytes;
-    }
-    const size_t bytes = layout(cuda, plan);
+    cuda->staging_bytes = (in_bytes > out_bytes ? in_bytes : out_bytes) + STAGING_SPARE;
     carve_cuda_stream_open(&cuda->stream, gpu);
-    cuda->pinned =
-        carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, in_bytes > out_bytes ? in_bytes : out_bytes);
-    cuda->block = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, bytes);
-    layout(cuda, plan);
-
+    cuda->staging.block = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, cuda->staging_bytes);
     if (gpu->driver.status == CARVE_ERROR_MEMORY)
-        carve_cuda_fail_for_memory(&gpu->driver, bytes + plan->shared_bytes);
+        carve_cuda_fail_for_memory(gpu, cuda->staging_bytes);
     if (gpu->driver.status != CARVE_OK)
         carve_cuda_device_clear(cuda);
     return carve_cuda_leave(gpu);
+}
+
+static CarveStatus cuda_alloc(CarveDevice *device, size_t bytes, CarveBuffer **buffer)
+{
+    CarveCudaGpu *gpu = ((CarveCudaDevice *)device)->stream.gpu;
+
+    if (gpu->driver.status != CARVE_OK || !carve_cuda_enter(gpu))
+        return gpu->driver.status;
+    *buffer = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, bytes);
+    if (gpu->driver.status == CARVE_ERROR_MEMORY)
+        carve_cuda_fail_for_memory(gpu, bytes);
+    return carve_cuda_leave(gpu);
+}
+
+static void cuda_free(CarveDevice *device, CarveBuffer *buffer)
+{
+    const CarveCudaStream *stream = &((CarveCudaDevice *)device)->stream;
+
+    if (!carve_cuda_enter(stream->gpu))
+        return;
+    if (stream->stream)
+        stream->gpu->driver.cuStreamSynchronize(stream->stream);
+    carve_cuda_free(stream->gpu, CARVE_MEMORY_CUDA, buffer);
+    carve_cuda_leave(stream->gpu);
 }
 
 static CarveStatus cuda_begin(CarveDevice *device)
@@ -91,168 +76,143 @@ static CarveStatus cuda_end(CarveDevice *device)
     return carve_cuda_leave(((CarveCudaDevice *)device)->stream.gpu);
 }
 
-static CarveImage image_in(const CarveCudaDevice *cuda, uint8_t *block, CarveSize size,
-                           CarveMemory memory)
-{
-    return carve_take_image(&(CarveArena){.block = block}, config_of(cuda)->format, size, memory);
-}
-
-/* The pinned frame is free: the last calls ended in a pull or a delivery, which wait. */
-static CarveImage cuda_hold(CarveDevice *device, int slot, const CarveImage *frame)
+static bool cuda_wait(CarveDevice *device)
 {
     CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    const CarveConfig *config = config_of(cuda);
-    const CarveImage pinned = image_in(cuda, cuda->pinned, config->in, CARVE_MEMORY_HOST);
-    const CarveImage held =
-        image_in(cuda, cuda->frames + slot * carve_image_memory(config->format, config->in),
-                 config->in, CARVE_MEMORY_CUDA);
+    const bool is_done = carve_cuda_wait(&cuda->stream);
 
-    if (frame->planes[0].memory == CARVE_MEMORY_CUDA)
-        return *frame;
-    for (int i = 0; i < frame->n_planes; i++) {
-        carve_cuda_stage(cuda->stream.gpu, pinned.planes[i], frame->planes[i]);
-        carve_cuda_copy(&cuda->stream, held.planes[i], pinned.planes[i]);
-    }
-    return held;
+    for (int i = 0; i < cuda->n_downloads && is_done; i++)
+        carve_cuda_stage(cuda->stream.gpu, cuda->downloads[i].dst, cuda->downloads[i].src);
+    cuda->n_downloads = 0;
+    cuda->staging.used = 0;
+    return is_done;
 }
 
-static CarveImage cuda_target(CarveDevice *device, const CarveImage *frame)
+static CarvePlane rows_of(CarvePlane plane, int top, int n_rows)
 {
-    return frame->planes[0].memory == CARVE_MEMORY_CUDA ? *frame
-                                                        : ((CarveCudaDevice *)device)->result;
-}
-
-static void cuda_deliver(CarveDevice *device, const CarveImage *frame)
-{
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    const CarveImage pinned = image_in(cuda, cuda->pinned, config_of(cuda)->out, CARVE_MEMORY_HOST);
-    const int n_copies = frame->planes[0].memory == CARVE_MEMORY_HOST ? frame->n_planes : 0;
-
-    for (int i = 0; i < n_copies; i++)
-        carve_cuda_copy(&cuda->stream, pinned.planes[i], cuda->result.planes[i]);
-    if (!carve_cuda_wait(&cuda->stream))
-        return;
-    for (int i = 0; i < n_copies; i++)
-        carve_cuda_stage(cuda->stream.gpu, frame->planes[i], pinned.planes[i]);
-}
-
-static bool cuda_reserve(CarveDevice *device, size_t bytes, size_t host_bytes)
-{
-    CarveCudaGpu *gpu = ((CarveCudaDevice *)device)->stream.gpu;
-
-    device->room = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, bytes);
-    device->host_room = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, host_bytes);
-    if (gpu->driver.status == CARVE_ERROR_MEMORY)
-        carve_cuda_fail_for_memory(&gpu->driver, bytes);
-    return device->host_room;
-}
-
-static bool cuda_transfer(CarveDevice *device, CarvePlane dst, CarvePlane src)
-{
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-
-    carve_cuda_copy(&cuda->stream, dst, src);
-    return carve_cuda_wait(&cuda->stream);
-}
-
-static void *twin_of(const CarveCudaDevice *cuda, const void *shared)
-{
-    return cuda->twin + ((const uint8_t *)shared - cuda->base.shared);
-}
-
-static CarvePlane on_device(const CarveCudaDevice *cuda, CarvePlane plane)
-{
-    if (plane.data && plane.memory == CARVE_MEMORY_HOST) {
-        plane.data = twin_of(cuda, plane.data);
-        plane.memory = CARVE_MEMORY_CUDA;
-    }
+    plane.data = carve_row(plane, top);
+    plane.height = n_rows;
     return plane;
 }
 
-static CarvePlane as_bytes(const void *shared, size_t bytes)
+/* A plane that is larger than the staging memory goes in several parts. */
+static void transfer(CarveCudaDevice *cuda, CarveMirror plane, bool is_upload)
 {
-    return (CarvePlane){(uint8_t *)shared, (ptrdiff_t)bytes, (int)bytes, 1, 1, CARVE_MEMORY_HOST};
+    const CarvePlane there = carve_resolve_plane(&cuda->base, plane.device);
+    const size_t row_bytes = (size_t)there.width * there.pixel_size;
+    const int most_rows = (int)(cuda->staging_bytes / row_bytes);
+
+    for (int top = 0; top < there.height; top += most_rows) {
+        const int n_rows = carve_min(there.height - top, most_rows);
+
+        if (cuda->staging.used + n_rows * row_bytes > cuda->staging_bytes ||
+            cuda->n_downloads == CARVE_CUDA_MAX_DOWNLOADS)
+            cuda_wait(&cuda->base);
+        if (cuda->stream.gpu->driver.status != CARVE_OK)
+            return;
+
+        const CarvePlane host = rows_of(plane.host, top, n_rows),
+                         staged = carve_take_plane(&cuda->staging, carve_plane_size(host),
+                                                   there.pixel_size);
+        if (is_upload) {
+            carve_cuda_stage(cuda->stream.gpu, staged, host);
+            carve_cuda_copy(&cuda->stream, rows_of(there, top, n_rows), staged);
+        } else {
+            carve_cuda_copy(&cuda->stream, staged, rows_of(there, top, n_rows));
+            cuda->downloads[cuda->n_downloads].dst = host;
+            cuda->downloads[cuda->n_downloads++].src = staged;
+        }
+    }
 }
 
-static void cuda_push(CarveDevice *device, const void *shared, size_t bytes)
+static void cuda_upload(CarveDevice *device, CarveMirror plane)
 {
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    carve_cuda_copy(&cuda->stream, on_device(cuda, as_bytes(shared, bytes)),
-                    as_bytes(shared, bytes));
+    transfer((CarveCudaDevice *)device, plane, true);
 }
 
-static bool cuda_pull(CarveDevice *device, void *shared, size_t bytes)
+static void cuda_download(CarveDevice *device, CarveMirror plane)
 {
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    carve_cuda_copy(&cuda->stream, as_bytes(shared, bytes),
-                    on_device(cuda, as_bytes(shared, bytes)));
-    return carve_cuda_wait(&cuda->stream);
+    transfer((CarveCudaDevice *)device, plane, false);
 }
 
-static void cuda_shrink(CarveDevice *device, const CarveDownscaleArgs *shrink)
+static void cuda_downscale(CarveDevice *device, const CarveDownscaleCall *call)
 {
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    CarveDownscaleArgs there = *shrink;
+    CarveCudaStream *stream = &((CarveCudaDevice *)device)->stream;
+    const CarveDownscaleArgs args = carve_resolve_downscale(device, call);
 
-    there.dst = on_device(cuda, there.dst);
-    carve_cuda_launch(&cuda->stream, cuda->stream.gpu->carve_downscale, &there,
-                      carve_plane_size(there.dst));
+    carve_cuda_launch(stream, stream->gpu->carve_downscale, &args, carve_device_size(call->dst));
 }
 
-static void cuda_stencil(CarveDevice *device, CarveOp op, const CarveOpArgs *args)
+static void cuda_run_op(CarveDevice *device, CarveOp op, const CarveOpCall *call)
 {
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    CarveCudaOp there = {op, *args};
+    CarveCudaStream *stream = &((CarveCudaDevice *)device)->stream;
 
-    there.args.dst = on_device(cuda, args->dst);
-    for (size_t i = 0; i < sizeof args->src / sizeof *args->src; i++)
-        there.args.src[i] = on_device(cuda, args->src[i]);
-    carve_cuda_launch(&cuda->stream, cuda->stream.gpu->carve_op, &there,
-                      carve_plane_size(args->dst));
+    carve_cuda_launch(stream, stream->gpu->carve_op,
+                      &(CarveCudaOp){op, carve_resolve_op(device, call)},
+                      carve_device_size(call->dst));
 }
 
-static void cuda_resample(CarveDevice *device, const CarveResampleArgs *warp)
+static void cuda_resample(CarveDevice *device, const CarveResampleCall *call)
 {
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    CarveResampleArgs there = *warp;
+    CarveCudaStream *stream = &((CarveCudaDevice *)device)->stream;
+    const CarveResampleArgs args = carve_resolve_resample(device, call);
 
-    there.knots = twin_of(cuda, warp->knots);
-    there.filters = twin_of(cuda, warp->filters);
-    carve_cuda_launch(&cuda->stream, cuda->stream.gpu->carve_resample_pixels, &there,
-                      carve_plane_size(there.dst));
+    carve_cuda_launch(stream, stream->gpu->carve_resample_pixels, &args,
+                      carve_device_size(call->dst));
 }
 
-static bool cuda_search(CarveDevice *device, const CarveGeneralDp *search)
+static void layout_general_dp(CarveCudaGeneralDp *s, CarveArena *scratch, CarveSize size)
 {
-    CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    CarveGeneralDp there = *search;
+    const int n_bands = carve_div_up(size.height, CARVE_CUDA_BAND);
 
-    *search->progress = (CarveDpProgress){search->guide.width, false};
-    cuda_push(device, search->progress, sizeof *search->progress);
-    there.progress = twin_of(cuda, search->progress);
-    carve_cuda_general_dp(&cuda->stream, there);
-    return cuda_pull(device, search->progress, sizeof *search->progress);
+    s->dp.costs = carve_arena_take(scratch, n_bands + 1, (size.width + 2) * sizeof *s->dp.costs);
+    s->dp.seam = carve_arena_take(scratch, size.height, sizeof *s->dp.seam);
+    s->turns = carve_take_plane(scratch, size, 1);
+    s->progress = carve_arena_take(scratch, 1, sizeof *s->progress);
+}
+
+static size_t cuda_general_dp_scratch(CarveSize size)
+{
+    CarveArena scratch = {0};
+
+    layout_general_dp(&(CarveCudaGeneralDp){0}, &scratch, size);
+    return scratch.used;
+}
+
+static int cuda_general_dp(CarveDevice *device, const CarveGeneralDpCall *call)
+{
+    CarveArena scratch;
+    CarveCudaGeneralDp s = {carve_resolve_general_dp(device, call, &scratch)};
+    CarveDpProgress progress = {call->working.width, false};
+
+    layout_general_dp(&s, &scratch, carve_device_size(call->working));
+    const CarveMirror mirror = {
+        carve_bytes_plane(&progress, sizeof progress),
+        carve_wrap_address(device, carve_bytes_plane(s.progress, sizeof progress))};
+    cuda_upload(device, mirror);
+    carve_cuda_general_dp(&((CarveCudaDevice *)device)->stream, s);
+    return carve_fetch(device, mirror) ? progress.width : call->working.width;
 }
 
 void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu)
 {
     static const CarveDeviceOps ops = {
         .prepare = cuda_prepare,
+        .alloc = cuda_alloc,
+        .free = cuda_free,
         .begin = cuda_begin,
         .end = cuda_end,
-        .hold = cuda_hold,
-        .target = cuda_target,
-        .deliver = cuda_deliver,
-        .reserve = cuda_reserve,
-        .transfer = cuda_transfer,
-        .search = cuda_search,
-        .push = cuda_push,
-        .pull = cuda_pull,
-        .shrink = cuda_shrink,
-        .op = cuda_stencil,
+        .wrap = carve_wrap_address,
+        .upload = cuda_upload,
+        .download = cuda_download,
+        .wait = cuda_wait,
+        .run_op = cuda_run_op,
+        .downscale = cuda_downscale,
         .resample = cuda_resample,
+        .general_dp = cuda_general_dp,
+        .general_dp_scratch = cuda_general_dp_scratch,
     };
 
-    *cuda = (CarveCudaDevice){.base = {.ops = &ops, .room_memory = CARVE_MEMORY_CUDA},
+    *cuda = (CarveCudaDevice){.base = {&ops, CARVE_MEMORY_CUDA, gpu->driver.log, &gpu->config},
                               .stream.gpu = gpu};
 }

@@ -1,28 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The device's side of carve/wide.h. The host's shared block is pinned, and has a twin there. */
+/* A GPU as a device: one stream, and pinned memory through which all transfers pass. */
 
 #ifndef CARVE_CUDA_DEVICE_H
 #define CARVE_CUDA_DEVICE_H
 
 #include "cuda/launch.h"
 
+enum {
+    CARVE_CUDA_MAX_DOWNLOADS = 2 * CARVE_MAX_PLANES, /* between waits; one more makes it wait */
+};
+
 typedef struct CarveCudaDevice {
     CarveDevice base;
     CarveCudaStream stream;
-    size_t shared_bytes;
-    uint8_t *twin;
 
-    uint8_t *pinned; /* a frame on its way up or down */
-    uint8_t *block;  /* on the device, for all that follows */
-
-    CarveImage result;
-    uint8_t *frames; /* one for each slot */
+    CarveArena staging; /* pinned; each wait frees all that has been taken from it */
+    size_t staging_bytes;
+    /* Copies from there to the host, which the next wait makes. */
+    struct {
+        CarvePlane dst, src;
+    } downloads[CARVE_CUDA_MAX_DOWNLOADS];
+    int n_downloads;
 } CarveCudaDevice;
 
 void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu);
 
-/* The context must be current. */
+/* Undoes its prepare(). The context must be current. */
 void carve_cuda_device_clear(CarveCudaDevice *cuda);
 
 #endif

@@ -21,39 +21,30 @@ bool carve_cuda_check(CarveCudaDriver *driver, const char *call, CUresult result
         name = number;
         meaning = "unknown error";
     }
-    driver->status =
-        carve_fail(driver->context,
-                   result == CUDA_ERROR_OUT_OF_MEMORY ? CARVE_ERROR_MEMORY : CARVE_ERROR_DEVICE,
-                   "CUDA failed: %s (%s, from %s).", meaning, name, call);
+    driver->status = carve_fail(
+        driver->log, result == CUDA_ERROR_OUT_OF_MEMORY ? CARVE_ERROR_MEMORY : CARVE_ERROR_DEVICE,
+        "CUDA failed: %s (%s, from %s).", meaning, name, call);
     return false;
-}
-
-void carve_cuda_fail_for_memory(CarveCudaDriver *driver, size_t bytes)
-{
-    const CarveSize in = driver->context->config.in;
-    driver->status = carve_fail(driver->context, CARVE_ERROR_MEMORY,
-                                "Out of CUDA memory: carving a %dx%d frame takes %zu MiB.",
-                                in.width, in.height, (bytes >> 20) + 1);
 }
 
 static void *find(CarveCudaDriver *driver, void *library, const char *symbol)
 {
     void *function = dlsym(library, symbol);
     if (!function)
-        driver->status = carve_fail(driver->context, CARVE_ERROR_DEVICE,
+        driver->status = carve_fail(driver->log, CARVE_ERROR_DEVICE,
                                     "The CUDA driver is too old: it has no %s.", symbol);
     return function;
 }
 
-void carve_cuda_driver_load(CarveCudaDriver *driver, CarveContext *context)
+void carve_cuda_driver_load(CarveCudaDriver *driver, CarveLog *log)
 {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
     int version = 0;
 
-    *driver = (CarveCudaDriver){.context = context};
+    *driver = (CarveCudaDriver){.log = log};
     if (!library) {
         driver->status =
-            carve_fail(context, CARVE_ERROR_DEVICE, "There is no CUDA driver: %s.", dlerror());
+            carve_fail(log, CARVE_ERROR_DEVICE, "There is no CUDA driver: %s.", dlerror());
         return;
     }
 #define FIND(name) driver->name = (__typeof__(name) *)find(driver, library, QUOTE(name));
@@ -64,7 +55,7 @@ void carve_cuda_driver_load(CarveCudaDriver *driver, CarveContext *context)
     /* Any driver of the toolkit's major version runs its binaries. */
     if (CARVE_CU(driver, cuDriverGetVersion, &version) && version / 1000 < CUDA_VERSION / 1000)
         driver->status = carve_fail(
-            context, CARVE_ERROR_DEVICE,
+            log, CARVE_ERROR_DEVICE,
             "The CUDA driver is too old: it supports CUDA %d.%d, and this build needs %d.0.",
             version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
     CARVE_CU(driver, cuInit, 0);

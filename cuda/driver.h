@@ -43,7 +43,7 @@
     X(cuStreamSynchronize)
 
 typedef struct CarveCudaDriver {
-    CarveContext *context;
+    CarveLog *log;
     /* The first failure. While there is one, CARVE_CU() makes no calls, so a run of them can be
      * checked once, at its end. */
     CarveStatus status;
@@ -58,11 +58,8 @@ typedef struct CarveCudaDriver {
                                   : false)
 
 /* Loads and initialises the driver, or sets its status. The library is never unloaded. */
-void carve_cuda_driver_load(CarveCudaDriver *driver, CarveContext *context);
+void carve_cuda_driver_load(CarveCudaDriver *driver, CarveLog *log);
 
 bool carve_cuda_check(CarveCudaDriver *driver, const char *call, CUresult result);
-
-/* Says how much a configuration would have needed. */
-void carve_cuda_fail_for_memory(CarveCudaDriver *driver, size_t bytes);
 
 #endif

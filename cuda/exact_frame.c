@@ -2,148 +2,148 @@
 
 #include "cuda/exact_frame.h"
 
-#include "carve/ops/seam_pass.h"
+#include "carve/seam/passes.h"
 
-static const CarveConfig *config_of(const CarveCudaFrame *slot)
+static size_t image_bytes(const CarveConfig *config)
 {
-    return &slot->stream.gpu->driver.context->config;
+    return carve_largest_area(config->in, config->out) *
+           carve_format_info(config->format)->planes[0].n_channels;
 }
 
-static size_t frame_bytes(const CarveConfig *config)
-{
-    return carve_largest_area(config) * carve_format_info(config->format)->planes[0].n_channels;
-}
-
-/* Enough for both directions. */
+/* Enough for a pass on either axis. */
 static size_t pass_bytes(const CarveConfig *config)
 {
-    CarveArena across = {0}, down = {0};
+    size_t most = 0;
 
-    carve_cuda_pass_layout(&across, carve_largest_across(config));
-    carve_cuda_pass_layout(&down, carve_largest_down(config));
-    return across.used > down.used ? across.used : down.used;
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
+        CarveArena arena = {0};
+        carve_cuda_pass_layout(&arena, carve_largest_plane(config->in, config->out, axis));
+        most = arena.used > most ? arena.used : most;
+    }
+    return most;
 }
 
 size_t carve_cuda_frame_memory(const CarveConfig *config)
 {
-    return 2 * frame_bytes(config) + pass_bytes(config) + 2 * sizeof(CarvePlaces);
+    return 2 * image_bytes(config) + pass_bytes(config) + CARVE_N_AXES * sizeof(CarvePlaces);
 }
 
-void carve_cuda_frame_init(CarveCudaFrame *slot, CarveCudaGpu *gpu)
+void carve_cuda_frame_init(CarveCudaFrame *f, CarveCudaGpu *gpu)
 {
-    const CarveConfig *config = &gpu->driver.context->config;
-
-    *slot = (CarveCudaFrame){0};
-    carve_cuda_stream_open(&slot->stream, gpu);
+    *f = (CarveCudaFrame){0};
+    carve_cuda_stream_open(&f->stream, gpu);
     for (int i = 0; i < 2; i++)
-        slot->frames[i] = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, frame_bytes(config));
-    slot->planes = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, pass_bytes(config));
-    slot->places = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, 2 * sizeof *slot->places);
-    slot->pinned_places = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, 2 * sizeof *slot->places);
-    slot->pinned = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, frame_bytes(config));
+        f->images[i] = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, image_bytes(&gpu->config));
+    f->pass_planes = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, pass_bytes(&gpu->config));
+    f->places = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, CARVE_N_AXES * sizeof *f->places);
+    f->pinned_places = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, CARVE_N_AXES * sizeof *f->places);
+    f->pinned = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, image_bytes(&gpu->config));
 }
 
-void carve_cuda_frame_clear(CarveCudaFrame *slot)
+void carve_cuda_frame_clear(CarveCudaFrame *f)
 {
-    CarveCudaGpu *gpu = slot->stream.gpu;
+    CarveCudaGpu *gpu = f->stream.gpu;
 
-    carve_cuda_stream_close(&slot->stream);
+    carve_cuda_stream_close(&f->stream);
     for (int i = 0; i < 2; i++)
-        carve_cuda_free(gpu, CARVE_MEMORY_CUDA, slot->frames[i]);
-    carve_cuda_free(gpu, CARVE_MEMORY_CUDA, slot->planes);
-    carve_cuda_free(gpu, CARVE_MEMORY_CUDA, slot->places);
-    carve_cuda_free(gpu, CARVE_MEMORY_HOST, slot->pinned_places);
-    carve_cuda_free(gpu, CARVE_MEMORY_HOST, slot->pinned);
+        carve_cuda_free(gpu, CARVE_MEMORY_CUDA, f->images[i]);
+    carve_cuda_free(gpu, CARVE_MEMORY_CUDA, f->pass_planes);
+    carve_cuda_free(gpu, CARVE_MEMORY_CUDA, f->places);
+    carve_cuda_free(gpu, CARVE_MEMORY_HOST, f->pinned_places);
+    carve_cuda_free(gpu, CARVE_MEMORY_HOST, f->pinned);
 }
 
-static CarvePlane packed(void *data, CarveMemory memory, int width, int height, int pixel_size)
+static CarvePlane packed(void *data, CarveMemory memory, CarveSize size, int pixel_size)
 {
-    return (CarvePlane){data, (ptrdiff_t)width * pixel_size, width, height, pixel_size, memory};
-}
+    CarvePlane plane = carve_take_plane(&(CarveArena){.block = data}, size, pixel_size);
 
-static CarvePlane pinned_like(const CarveCudaFrame *slot, CarvePlane plane)
-{
-    return packed(slot->pinned, CARVE_MEMORY_HOST, plane.width, plane.height, plane.pixel_size);
-}
-
-/* A plane in the frame buffer that `plane` is not in. */
-static CarvePlane other_frame(const CarveCudaFrame *slot, CarvePlane plane, int width, int height)
-{
-    return packed(slot->frames[plane.data == slot->frames[0]], CARVE_MEMORY_CUDA, width, height,
-                  plane.pixel_size);
-}
-
-static CarvePlane queue_transpose(CarveCudaFrame *slot, CarvePlane src)
-{
-    const CarveCudaPass pass = {.src = src, .dst = other_frame(slot, src, src.height, src.width)};
-    const int n_tiles_down = carve_div_up(src.width, CARVE_WARP_SIZE);
-
-    carve_cuda_launch(&slot->stream, slot->stream.gpu->carve_transpose_tiles, &pass,
-                      (CarveSize){src.height, n_tiles_down * CARVE_PIXEL_ROWS});
-    return pass.dst;
-}
-
-static CarvePlane queue_rounds(CarveCudaFrame *slot, CarvePlane plane, int target, int side)
-{
-    const int first_width = plane.width;
-    const CarveCudaGpu *gpu = slot->stream.gpu;
-
-    while (plane.width != target) {
-        CarveCudaPass pass =
-            carve_cuda_pass_layout(&(CarveArena){.block = slot->planes}, carve_plane_size(plane));
-
-        pass.src = plane;
-        pass.dst = other_frame(slot, plane, carve_pass_length(plane.width, target), plane.height);
-        pass.colour = carve_colour_mask(config_of(slot)->format);
-        carve_cuda_find_seams(&slot->stream, &pass, carve_pass_kept(plane.width, target));
-        carve_cuda_launch(&slot->stream,
-                          target < plane.width ? gpu->carve_gather : gpu->carve_insert, &pass,
-                          carve_plane_size(pass.dst));
-        pass.places = (int32_t *)slot->places[side];
-        pass.is_first_pass = plane.width == first_width;
-        carve_cuda_launch(&slot->stream, gpu->carve_follow, &pass,
-                          (CarveSize){CARVE_KNOTS + 1, CARVE_MAP_ROWS});
-        plane = pass.dst;
-    }
-    if (first_width != target)
-        carve_cuda_copy(
-            &slot->stream,
-            packed(slot->pinned_places[side], CARVE_MEMORY_HOST, sizeof(CarvePlaces), 1, 1),
-            packed(slot->places[side], CARVE_MEMORY_CUDA, sizeof(CarvePlaces), 1, 1));
+    plane.memory = memory;
     return plane;
 }
 
-void carve_cuda_frame_start(CarveCudaFrame *slot, CarvePlane input)
+static CarvePlane pinned_like(const CarveCudaFrame *f, CarvePlane plane)
 {
-    const CarveSize out = config_of(slot)->out;
-    CarvePlane plane = input;
-
-    /* A frame from the host most likely goes back there, and that copy can overlap other work. */
-    slot->downloaded = input.memory == CARVE_MEMORY_HOST;
-    if (input.memory == CARVE_MEMORY_HOST) {
-        plane = pinned_like(slot, input);
-        carve_cuda_stage(slot->stream.gpu, plane, input);
-    }
-    plane =
-        carve_cuda_copy(&slot->stream, other_frame(slot, plane, plane.width, plane.height), plane);
-    plane = queue_rounds(slot, plane, out.width, 0);
-    if (out.height != input.height)
-        plane =
-            queue_transpose(slot, queue_rounds(slot, queue_transpose(slot, plane), out.height, 1));
-    if (slot->downloaded)
-        carve_cuda_copy(&slot->stream, pinned_like(slot, plane), plane);
-    slot->result = plane;
+    return packed(f->pinned, CARVE_MEMORY_HOST, carve_plane_size(plane), plane.pixel_size);
 }
 
-void carve_cuda_frame_finish(CarveCudaFrame *slot, CarvePlane output)
+/* A plane in the image that does not hold the picture. */
+static CarvePlane spare_plane(const CarveCudaFrame *f, CarveSize size)
+{
+    return packed(f->images[f->plane.data == f->images[0]], CARVE_MEMORY_CUDA, size,
+                  f->plane.pixel_size);
+}
+
+static void transpose(void *self)
+{
+    CarveCudaFrame *f = self;
+    const CarveCudaPass args = {
+        .src = f->plane, .dst = spare_plane(f, carve_transposed(carve_plane_size(f->plane)))};
+    const int n_tiles_down = carve_div_up(args.dst.height, CARVE_WARP_SIZE);
+
+    carve_cuda_launch(&f->stream, f->stream.gpu->carve_transpose_tiles, &args,
+                      (CarveSize){args.dst.width, n_tiles_down * CARVE_PIXEL_ROWS});
+    f->plane = args.dst;
+}
+
+static int run_pass(void *self, const CarveSeamPass *pass)
+{
+    CarveCudaFrame *f = self;
+    const CarveCudaGpu *gpu = f->stream.gpu;
+    CarveCudaPass args =
+        carve_cuda_pass_layout(&(CarveArena){.block = f->pass_planes}, carve_plane_size(f->plane));
+
+    args.src = f->plane;
+    args.dst = spare_plane(f, (CarveSize){pass->new_length, f->plane.height});
+    args.colour = carve_colour_mask(gpu->config.format);
+    args.places = (int32_t *)f->places[pass->axis];
+    args.is_first_pass = pass->is_first;
+    carve_cuda_find_seams(&f->stream, &args, pass->n_kept, f->n_in_flight);
+    carve_cuda_launch(&f->stream,
+                      pass->new_length < pass->length ? gpu->carve_gather : gpu->carve_insert,
+                      &args, carve_plane_size(args.dst));
+    carve_cuda_launch(&f->stream, gpu->carve_move_places, &args,
+                      (CarveSize){CARVE_KNOTS + 1, CARVE_MAP_ROWS});
+    f->plane = args.dst;
+    return pass->new_length;
+}
+
+static void end_axis(void *self, CarveAxis axis)
+{
+    CarveCudaFrame *f = self;
+    const CarveSize bytes = {sizeof(CarvePlaces), 1};
+
+    carve_cuda_copy(&f->stream, packed(f->pinned_places[axis], CARVE_MEMORY_HOST, bytes, 1),
+                    packed(f->places[axis], CARVE_MEMORY_CUDA, bytes, 1));
+    if (axis == CARVE_AXIS_Y)
+        transpose(f);
+}
+
+void carve_cuda_frame_start(CarveCudaFrame *f, CarvePlane input, int n_in_flight)
+{
+    static const CarveSeamSteps steps = {transpose, run_pass, end_axis};
+    const CarveCudaGpu *gpu = f->stream.gpu;
+
+    f->n_in_flight = n_in_flight;
+    f->plane = input;
+    if (input.memory == CARVE_MEMORY_HOST) {
+        f->plane = pinned_like(f, input);
+        carve_cuda_stage(gpu, f->plane, input);
+    }
+    f->plane = carve_cuda_copy(&f->stream, spare_plane(f, gpu->config.in), f->plane);
+    carve_run_passes(&steps, f, gpu->config.in, gpu->config.out, CARVE_N_AXES);
+
+    /* A frame from the host most likely goes back there, and that copy can overlap other work. */
+    f->is_downloaded = input.memory == CARVE_MEMORY_HOST;
+    if (f->is_downloaded)
+        carve_cuda_copy(&f->stream, pinned_like(f, f->plane), f->plane);
+}
+
+void carve_cuda_frame_finish(CarveCudaFrame *f, CarvePlane output)
 {
     const bool to_host = output.memory == CARVE_MEMORY_HOST;
 
-    if (!to_host || !slot->downloaded)
-        carve_cuda_copy(&slot->stream, to_host ? pinned_like(slot, output) : output, slot->result);
-    if (!carve_cuda_wait(&slot->stream))
-        return;
-    if (to_host)
-        carve_cuda_stage(slot->stream.gpu, output, pinned_like(slot, output));
-    carve_report_places(slot->stream.gpu->driver.context, slot->pinned_places);
+    if (!to_host || !f->is_downloaded)
+        carve_cuda_copy(&f->stream, to_host ? pinned_like(f, output) : output, f->plane);
+    if (carve_cuda_wait(&f->stream) && to_host)
+        carve_cuda_stage(f->stream.gpu, output, pinned_like(f, output));
 }

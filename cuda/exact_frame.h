@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One frame in flight: a stream, its buffers, and the work queued on it. The context must be
- * current, and failures are left in the driver's status. */
+/* One frame in flight on the fast path for exact mode: a stream, its buffers, and the work queued
+ * on it. The context must be current, and failures are left in the driver's status. */
 
 #ifndef CARVE_CUDA_EXACT_FRAME_H
 #define CARVE_CUDA_EXACT_FRAME_H
@@ -10,24 +10,27 @@
 
 typedef struct CarveCudaFrame {
     CarveCudaStream stream;
-    void *pinned;    /* the input on its way up, and then the result on its way down */
-    void *frames[2]; /* each step reads one and writes the other */
-    void *planes;    /* of a pass */
-    CarvePlaces *places, *pinned_places; /* across, and down */
-    CarvePlane result;                   /* on the device */
-    bool downloaded;                     /* its copy to `pinned` has been queued */
+    void *pinned;                        /* holds the input on its way up, and then the result */
+    void *images[2];                     /* each step reads one and writes the other */
+    void *pass_planes;                   /* see carve_cuda_pass_layout() */
+    CarvePlaces *places, *pinned_places; /* one for each axis */
+
+    CarvePlane plane;   /* on the GPU: the picture as far as the queued work carves it */
+    int n_in_flight;    /* frames that share the GPU */
+    bool is_downloaded; /* the result's copy to `pinned` has been queued */
 } CarveCudaFrame;
 
-/* Bytes of device memory for a slot. */
+/* The bytes of the GPU's memory that a frame takes. */
 size_t carve_cuda_frame_memory(const CarveConfig *config);
 
-/* Must be cleared even if it fails. */
-void carve_cuda_frame_init(CarveCudaFrame *slot, CarveCudaGpu *gpu);
-void carve_cuda_frame_clear(CarveCudaFrame *slot);
+/* The frame must be cleared even if this fails. */
+void carve_cuda_frame_init(CarveCudaFrame *frame, CarveCudaGpu *gpu);
+void carve_cuda_frame_clear(CarveCudaFrame *frame);
 
 /* Queues all the work of a frame, without waiting for any. */
-void carve_cuda_frame_start(CarveCudaFrame *slot, CarvePlane input);
+void carve_cuda_frame_start(CarveCudaFrame *frame, CarvePlane input, int n_in_flight);
 
-void carve_cuda_frame_finish(CarveCudaFrame *slot, CarvePlane output);
+/* Waits for it, and writes the result. */
+void carve_cuda_frame_finish(CarveCudaFrame *frame, CarvePlane output);
 
 #endif

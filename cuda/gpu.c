@@ -14,7 +14,13 @@ enum {
 
 void carve_cuda_stage(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src)
 {
-    carve_copy_in_parts(carve_pool_parallel_for(gpu->copiers, 0), dst, src);
+    carve_copy_in_parts(carve_pool_parallel_for(gpu->copiers, 0), MAX_COPIERS, dst, src);
+}
+
+void carve_cuda_fail_for_memory(CarveCudaGpu *gpu, size_t bytes)
+{
+    gpu->driver.status =
+        carve_fail_for_memory(gpu->driver.log, "CUDA memory", gpu->config.in, bytes);
 }
 
 bool carve_cuda_enter(CarveCudaGpu *gpu)
@@ -51,15 +57,39 @@ static void check_abilities(CarveCudaGpu *gpu)
     snprintf(gpu->description, sizeof gpu->description, "CUDA (%s)", name);
     if (10 * major + minor < OLDEST_CAPABILITY)
         driver->status =
-            carve_fail(driver->context, CARVE_ERROR_DEVICE,
+            carve_fail(driver->log, CARVE_ERROR_DEVICE,
                        "The %s is too old: it has compute capability %d.%d, and %.1f is needed.",
                        name, major, minor, OLDEST_CAPABILITY / 10.0);
     else if (!cooperates)
-        driver->status = carve_fail(driver->context, CARVE_ERROR_DEVICE,
-                                    "The %s cannot launch cooperative dsp.", name);
+        driver->status = carve_fail(driver->log, CARVE_ERROR_DEVICE,
+                                    "The %s cannot launch cooperative kernels.", name);
 }
 
-/* Of the device asked for, or else of the first that will do. */
+/* Sets the device, and returns whether it is usable. */
+static bool try_device(CarveCudaGpu *gpu, int id)
+{
+    gpu->driver.status = CARVE_OK;
+    CARVE_CU(&gpu->driver, cuDeviceGet, &gpu->device, id);
+    check_abilities(gpu);
+    return gpu->driver.status == CARVE_OK;
+}
+
+int carve_cuda_list_gpus(int *ids, int max)
+{
+    CarveLog log = {0};
+    CarveCudaGpu gpu = {0};
+    int count = 0, n = 0;
+
+    carve_cuda_driver_load(&gpu.driver, &log);
+    if (!CARVE_CU(&gpu.driver, cuDeviceGetCount, &count))
+        return 0;
+    for (int id = 0; id < count && n < max; id++)
+        if (try_device(&gpu, id))
+            ids[n++] = id;
+    return n;
+}
+
+/* Takes the device that is wanted or, if that is negative, the first that is usable. */
 static void retain_primary_context(CarveCudaGpu *gpu, int wanted)
 {
     CarveCudaDriver *driver = &gpu->driver;
@@ -68,16 +98,11 @@ static void retain_primary_context(CarveCudaGpu *gpu, int wanted)
     if (!CARVE_CU(driver, cuDeviceGetCount, &count))
         return;
     driver->status =
-        carve_fail(driver->context, CARVE_ERROR_DEVICE,
+        carve_fail(driver->log, CARVE_ERROR_DEVICE,
                    "There is no CUDA device %d: the driver finds %d.", carve_max(wanted, 0), count);
-    for (int i = 0; i < count && !gpu->retained; i++) {
-        if (wanted >= 0 && i != wanted)
-            continue;
-        driver->status = CARVE_OK;
-        CARVE_CU(driver, cuDeviceGet, &gpu->device, i);
-        check_abilities(gpu);
-        gpu->retained = CARVE_CU(driver, cuDevicePrimaryCtxRetain, &gpu->context, gpu->device);
-    }
+    for (int id = 0; id < count && !gpu->retained; id++)
+        if ((wanted < 0 || id == wanted) && try_device(gpu, id))
+            gpu->retained = CARVE_CU(driver, cuDevicePrimaryCtxRetain, &gpu->context, gpu->device);
 }
 
 static void load_kernels(CarveCudaGpu *gpu)
@@ -93,25 +118,26 @@ static void load_kernels(CarveCudaGpu *gpu)
     gpu->n_resident = attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 }
 
-CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, CarveContext *context)
+CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, const CarveHost *host)
 {
     CarveCudaDriver *driver = &gpu->driver;
 
-    *gpu = (CarveCudaGpu){.context = context->params.cuda_context};
-    carve_cuda_driver_load(driver, context);
+    *gpu = (CarveCudaGpu){.context = host->params.cuda_context};
+    carve_cuda_driver_load(driver, host->log);
     if (!gpu->context)
-        retain_primary_context(gpu, context->params.cuda_device - 1);
+        retain_primary_context(gpu, host->params.cuda_device - 1);
     if (driver->status != CARVE_OK || !carve_cuda_enter(gpu))
         return driver->status;
 
     if (!gpu->retained && CARVE_CU(driver, cuCtxGetDevice, &gpu->device))
         check_abilities(gpu);
     load_kernels(gpu);
+    if (carve_cuda_leave(gpu) != CARVE_OK)
+        return driver->status;
+
     gpu->copiers =
-        carve_pool_new(carve_min(carve_count_threads(context->params.n_threads), MAX_COPIERS));
-    if (!gpu->copiers)
-        driver->status = carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
-    return carve_cuda_leave(gpu);
+        carve_pool_new(carve_min(carve_count_threads(host->params.n_threads), MAX_COPIERS));
+    return gpu->copiers ? CARVE_OK : carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
 }
 
 void carve_cuda_gpu_close(CarveCudaGpu *gpu)

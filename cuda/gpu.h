@@ -20,15 +20,22 @@ typedef struct CarveCudaGpu {
 #undef CARVE_CUDA_MEMBER
     int n_resident; /* blocks that can surely run at once: one on each multiprocessor */
     CarveThreadPool *copiers;
+    CarveConfig config;
     char description[CARVE_TEXT_SIZE];
 } CarveCudaGpu;
 
+/* As carve_list_devices(). */
+int carve_cuda_list_gpus(int *ids, int max);
+
 /* Must be closed even if it fails. */
-CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, CarveContext *context);
+CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, const CarveHost *host);
 void carve_cuda_gpu_close(CarveCudaGpu *gpu);
 
 /* Copies a frame to or from pinned memory. Several threads do, as one is slower than the bus. */
 void carve_cuda_stage(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src);
+
+/* Fails, saying how much more memory the configuration would have needed. */
+void carve_cuda_fail_for_memory(CarveCudaGpu *gpu, size_t bytes);
 
 /* Makes the context current on this thread, even after a failure, so that things can be freed. */
 bool carve_cuda_enter(CarveCudaGpu *gpu);

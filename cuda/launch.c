@@ -21,7 +21,7 @@ CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size)
 
     pass.energy = carve_arena_take(arena, n_rows, pass.stride * sizeof *pass.energy);
     pass.column = carve_arena_take(arena, n_rows, pass.stride * sizeof *pass.column);
-    pass.keys = carve_arena_take(arena, n_bands + 1, pass.stride * sizeof *pass.keys);
+    pass.packed = carve_arena_take(arena, n_bands + 1, pass.stride * sizeof *pass.packed);
     pass.seam = carve_arena_take(arena, n_rows, sizeof *pass.seam);
     pass.beside = carve_arena_take(arena, n_rows, 4 * sizeof *pass.beside);
     return pass;
@@ -52,7 +52,7 @@ static void launch_together(CarveCudaStream *stream, CUfunction kernel, void *ar
              stream->stream, &argument);
 }
 
-void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width)
+void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width, int n_frames)
 {
     CarveCudaGpu *gpu = stream->gpu;
     const CarveSize size = carve_plane_size(pass->src);
@@ -61,17 +61,17 @@ void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int wid
                       (CarveSize){pass->stride, pass->lead + size.height});
     for (pass->width = size.width; pass->width > width; pass->width -= pass->n_seams) {
         pass->n_seams = carve_min(pass->width - width, seams_per_launch(size));
-        launch_together(stream, gpu->carve_seams, pass, size, gpu->driver.context->n_slots);
+        launch_together(stream, gpu->carve_seams, pass, size, n_frames);
     }
 }
 
-void carve_cuda_general_dp(CarveCudaStream *stream, CarveGeneralDp search)
+void carve_cuda_general_dp(CarveCudaStream *stream, CarveCudaGeneralDp args)
 {
-    const CarveSize size = carve_plane_size(search.guide);
-    const int min_width = search.min_width;
+    const CarveSize size = carve_plane_size(args.dp.working);
+    const int min_width = args.dp.params.min_width;
 
-    for (search.min_width = size.width; search.min_width > min_width;) {
-        search.min_width = carve_max(search.min_width - seams_per_launch(size), min_width);
-        launch_together(stream, stream->gpu->carve_general_seams, &search, size, 1);
+    for (int width = size.width; width > min_width;) {
+        width = args.dp.params.min_width = carve_max(width - seams_per_launch(size), min_width);
+        launch_together(stream, stream->gpu->carve_general_seams, &args, size, 1);
     }
 }

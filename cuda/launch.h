@@ -6,7 +6,6 @@
 #define CARVE_CUDA_LAUNCH_H
 
 #include "carve/base/arena.h"
-#include "carve/ops/general_dp.h"
 #include "cuda/stream.h"
 
 /* The cells of DP after which a launch ends: a small part of the seconds that a display's watchdog
@@ -19,10 +18,10 @@ CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size);
 /* How many multiprocessors' worth of blocks a pass needs. */
 int carve_cuda_pass_blocks(const CarveCudaGpu *gpu, CarveSize size);
 
-/* Queues the removal of seams, until `width` columns are left. */
-void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width);
+/* Queues the removal of seams, until `width` columns are left. `n_frames` share the GPU. */
+void carve_cuda_find_seams(CarveCudaStream *stream, CarveCudaPass *pass, int width, int n_frames);
 
-/* Queues a search whose pointers are all to the device, and whose progress is at its start. */
-void carve_cuda_general_dp(CarveCudaStream *stream, CarveGeneralDp search);
+/* Queues the general DP. Its progress must have been set to the full width. */
+void carve_cuda_general_dp(CarveCudaStream *stream, CarveCudaGeneralDp args);
 
 #endif

@@ -4,10 +4,10 @@
 
 #include "carve/backend/backend.h"
 
-static CarveStatus refuse(void **self, CarveContext *context)
+static CarveStatus refuse(void **self, const CarveHost *host)
 {
     (void)self;
-    return carve_fail(context, CARVE_ERROR_DEVICE, "This build has no CUDA support.");
+    return carve_fail(host->log, CARVE_ERROR_DEVICE, "This build has no CUDA support.");
 }
 
 const CarveBackendOps carve_cuda_backend = {.open = refuse};

@@ -88,6 +88,7 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
         carve_close(engine);
         return FALSE;
     }
+    gst_seam_carve_forward_log(GST_ELEMENT(self), engine);
     if (!gst_seam_carve_mask_load_all(GST_ELEMENT(self), &self->props, engine)) {
         carve_close(engine);
         return FALSE;

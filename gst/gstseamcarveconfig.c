@@ -190,7 +190,7 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
         }
         if (!check_buffer_memory(self, in, out)) {
             /* Gives the workspace back: upstream makes a frame before it hears of the error. */
-            carve_configure(self->queue.engine, &(CarveConfig){config.format, {1, 1}, {1, 1}});
+            carve_release(self->queue.engine);
             return FALSE;
         }
         gst_seam_carve_report_backend(self);

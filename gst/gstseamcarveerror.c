@@ -6,6 +6,18 @@
 
 GST_DEBUG_CATEGORY(gst_seam_carve_debug);
 
+static void write_log(gpointer element, CarveLogLevel level, const gchar *message)
+{
+    GST_CAT_LEVEL_LOG(GST_CAT_DEFAULT,
+                      level == CARVE_LOG_WARNING ? GST_LEVEL_WARNING : GST_LEVEL_INFO, element,
+                      "%s", message);
+}
+
+void gst_seam_carve_forward_log(GstElement *element, CarveEngine *engine)
+{
+    carve_set_logger(engine, &(CarveLogger){sizeof(CarveLogger), write_log, element});
+}
+
 void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, CarveStatus status)
 {
     const gchar *cause = carve_error(engine);

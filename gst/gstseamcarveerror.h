@@ -11,6 +11,9 @@
 GST_DEBUG_CATEGORY_EXTERN(gst_seam_carve_debug);
 #define GST_CAT_DEFAULT gst_seam_carve_debug
 
+/* Sends the engine's log, with its cuts and pans, to the debug category. */
+void gst_seam_carve_forward_log(GstElement *element, CarveEngine *engine);
+
 /* Posts the engine's last error, in the GStreamer error domain that matches `status`. */
 void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, CarveStatus status);
 

@@ -3,6 +3,7 @@ support_dep = declare_dependency(
     'support/carving.c',
     'support/checkdsp.c',
     'support/clip.c',
+    'support/device.c',
     'support/picture.c',
     'support/reference.c',
     'support/scene.c',

@@ -45,18 +45,6 @@ gchar *batch_output_for(const Options *options, const gchar *input)
     return g_build_filename(options->output_dir, name, NULL);
 }
 
-/* libcarve cannot list GPUs, so this opens an engine on one, with no threads of its own. */
-static gboolean gpu_works(gint id)
-{
-    const CarveParams params = {
-        .n_threads = 1, .backend = CARVE_BACKEND_CUDA, .cuda_device = id + 1};
-    CarveEngine *engine;
-    const CarveStatus status = carve_open(&engine, &params);
-
-    carve_close(engine);
-    return status == CARVE_OK;
-}
-
 /* Returns the CUDA device numbers of the GPUs that work, or none if the options name a GPU or the
  * CPU. */
 static GArray *find_gpus(const Options *options)
@@ -67,10 +55,9 @@ static GArray *find_gpus(const Options *options)
     if (gst_structure_has_field(options->properties, "cuda-device-id") ||
         (backend && g_value_get_enum(backend) == CARVE_BACKEND_CPU))
         return gpus;
-    for (gint id = 0; id < MAX_GPUS; id++)
-        if (gpu_works(id))
-            g_array_append_val(gpus, id);
-    return gpus;
+
+    gint ids[MAX_GPUS];
+    return g_array_append_vals(gpus, ids, carve_list_devices(CARVE_BACKEND_CUDA, ids, MAX_GPUS));
 }
 
 static void complain(Batch *batch, const gchar *input, const gchar *cause)

@@ -4,112 +4,123 @@
 
 #include <stdlib.h>
 
-#include "carve/plan/shape.h"
-
 enum {
     TOP = CARVE_N_LEVELS - 1,
-    USUAL_DENOISE = 2,       /* steps */
-    REACH = 6,               /* pixels at the top of the pyramid, between keys */
-    KEY_INTERVAL = 60000000, /* nanoseconds, at least */
+    SEARCH_RANGE = 6,           /* pixels at the top of the pyramid, between sampled frames */
+    SAMPLE_INTERVAL = 60000000, /* nanoseconds between sampled frames, at least */
 };
+
+/* The importance of a point for which no cue has any evidence. */
+static const float base_importance = 0.15f;
 
 #define ROW(name, ...) {&carve_##name##_cue, __VA_ARGS__},
 
 static const struct {
     const CarveCue *cue;
-    size_t control;
+    CarveOption weight;
     float importance;
-    CarveView view;
 } cues[] = {CARVE_CUES(ROW)};
 
-static const float least_importance = 0.15f;
-/* People frame what matters: the share of its importance that is lost at the very border. */
-static const float side_loss = 0.4f, top_loss = 0.6f;
-/* When the height is carved, that would cost people their heads. */
-static const float carved_top_loss = 0.15f;
-
-static float weight_of(int cue, const CarveControls *controls, CarveMode mode)
+static float weight_of(int cue, const CarveOptions *options)
 {
-    const double weight = cues[cue].control == CARVE_NO_WEIGHT
-                              ? 1
-                              : *(const double *)((const char *)controls + cues[cue].control);
-    return weight >= 0 ? (float)weight : (float)(mode != CARVE_MODE_EXACT);
+    return cues[cue].weight == CARVE_UNWEIGHTED ? 1 : (float)options->values[cues[cue].weight];
 }
 
-bool carve_uses_cues(const CarveControls *controls, CarveMode mode)
+bool carve_uses_cues(const CarveOptions *options)
 {
     for (int i = 0; i < CARVE_N_CUES; i++)
-        if (cues[i].control != CARVE_NO_WEIGHT && weight_of(i, controls, mode) > 0)
+        if (cues[i].weight != CARVE_UNWEIGHTED && weight_of(i, options) > 0)
             return true;
     return false;
 }
 
-CarveView carve_cue_view(CarveCueId cue)
+static bool is_measured(int cue, const CarveAnalysisInput *input)
 {
-    return cues[cue].view;
+    return weight_of(cue, &input->options) > 0 || input->extra_cues >> cue & 1;
 }
 
-static bool is_needed(const CarveAnalyser *a, int cue, const CarveControls *controls)
-{
-    return weight_of(cue, controls, a->context->params.mode) > 0 ||
-           cues[cue].view == a->context->config.view;
-}
-
-bool carve_analyser_init(CarveAnalyser *a)
-{
-    for (int i = 0; i < CARVE_N_CUES; i++) {
-        if (!a->cues[i])
-            a->cues[i] = calloc(1, cues[i].cue->size);
-        if (!a->cues[i])
-            return false;
-    }
-    return true;
-}
-
-void carve_analyser_clear(CarveAnalyser *a)
+static bool needs_flow(const CarveAnalysisInput *input)
 {
     for (int i = 0; i < CARVE_N_CUES; i++)
-        free(a->cues[i]);
+        if (cues[i].cue->needs_flow && is_measured(i, input))
+            return true;
+    return false;
 }
 
-void carve_analyser_layout(CarveAnalyser *a, CarveArena *shared, const CarveContext *context)
+static void layout(void *self, CarveWorkspace *workspace)
 {
-    carve_thumbnail_layout(&a->thumbnail, shared, context->config.format, context->config.in);
-    const CarveSize fine = carve_plane_size(a->thumbnail.luma),
-                    grid = carve_grid_size(&a->thumbnail);
+    CarveAnalyser *a = self;
+    CarveArena *host = &workspace->host;
+
+    carve_thumbnail_layout(&a->thumbnail, workspace, a->format, a->size);
+    const CarveSize luma = carve_plane_size(a->thumbnail.luma.host),
+                    colour = carve_plane_size(a->thumbnail.colour.host),
+                    grid = carve_grid_size(luma);
 
     for (int level = 0; level < CARVE_N_LEVELS; level++) {
-        const CarveSize size = {fine.width >> level, fine.height >> level};
-        a->luma[level] = level ? carve_take_plane(shared, size, 1) : a->thumbnail.luma;
-        a->textures[0][level] = carve_take_highpass(shared, size);
-        a->textures[1][level] = carve_take_highpass(shared, size);
-        carve_flow_layout(&a->flows[level], shared, size);
-        a->flows[level].dsp = context->dsp;
+        const CarveSize size = {luma.width >> level, luma.height >> level};
+        if (level)
+            a->pyramid[level] = carve_take_plane(host, size, 1);
+        a->highpass[0][level] = carve_take_highpass(host, size);
+        a->highpass[1][level] = carve_take_highpass(host, size);
+        carve_flow_layout(&a->flows[level], host, a->dsp, size);
     }
-    carve_cut_detector_layout(&a->shots, shared, context->dsp, carve_plane_size(a->luma[TOP]));
-    a->colours = carve_take_plane(shared, grid, sizeof(CarvePixel));
-    a->scratch = carve_arena_take(shared, (size_t)fine.width * fine.height, sizeof(int16_t));
-    a->context = context;
-    a->findings = carve_take_findings(shared, grid);
-    a->cued = carve_take_floats(shared, grid);
+    carve_cut_detector_layout(&a->cut_detector, host, a->dsp, carve_plane_size(a->pyramid[TOP]));
     for (int i = 0; i < 2; i++) {
-        a->diffused[i] =
-            carve_take_plane(shared, carve_plane_size(a->thumbnail.cells), sizeof(CarvePixel));
-        a->diffused_luma[i] = carve_take_plane(shared, fine, 1);
+        a->diffused_colour[i] =
+            carve_take_device_plane(&workspace->device, colour, sizeof(CarvePixel));
+        a->diffused_luma[i] = carve_take_device_plane(&workspace->device, luma, 1);
     }
+    a->denoised_colour = carve_take_plane(host, colour, sizeof(CarvePixel));
+    a->denoised_luma = carve_take_plane(host, luma, 1);
+    a->grid_colour = carve_take_plane(host, grid, sizeof(CarvePixel));
+    a->scratch = carve_arena_take(host, carve_area(luma), sizeof(int16_t));
+    a->grid.size = grid;
+    a->weighted = carve_take_floats(host, grid);
     for (int i = 0; i < CARVE_N_CUES; i++) {
-        a->evidence[i] = carve_take_floats(shared, grid);
+        a->evidence[i] = carve_take_floats(host, grid);
         if (cues[i].cue->layout)
-            cues[i].cue->layout(a->cues[i], shared, &a->thumbnail);
+            cues[i].cue->layout(a->cues[i], workspace, &a->thumbnail);
+    }
+}
+
+CarveStatus carve_analyser_configure(CarveAnalyser *a, CarveDevice *device, const CarveDsp *dsp)
+{
+    const CarveConfig *config = device->config;
+
+    if (a->workspace.owner && config->format == a->format && carve_same_size(config->in, a->size)) {
+        a->n_sampled = carve_min(a->n_sampled, 1);
+        return CARVE_OK;
+    }
+    carve_analyser_release(a);
+    carve_analyser_reset(a);
+    a->dsp = dsp;
+    a->format = config->format;
+    a->size = config->in;
+    for (int i = 0; i < CARVE_N_CUES; i++) {
+        a->cues[i] = calloc(1, cues[i].cue->size);
+        if (!a->cues[i])
+            return carve_fail(device->log, CARVE_ERROR_MEMORY, "Out of memory.");
+    }
+    return carve_workspace_allocate(&a->workspace, device, layout, a);
+}
+
+void carve_analyser_release(CarveAnalyser *a)
+{
+    carve_workspace_free(&a->workspace);
+    for (int i = 0; i < CARVE_N_CUES; i++) {
+        free(a->cues[i]);
+        a->cues[i] = NULL;
     }
 }
 
 void carve_analyser_reset(CarveAnalyser *a)
 {
-    a->shots.has_last = false;
-    a->has_textures = false;
-    a->n_keys = 0;
-    a->since_key = 0;
+    carve_cut_detector_reset(&a->cut_detector);
+    carve_tracker_reset(&a->tracker);
+    a->has_highpass = false;
+    a->n_sampled = 0;
+    a->since_sampled = 0;
 }
 
 static void halve_luma(CarvePlane dst, CarvePlane src)
@@ -121,7 +132,7 @@ static void halve_luma(CarvePlane dst, CarvePlane src)
     }
 }
 
-static void halve_cells(CarvePlane dst, CarvePlane src)
+static void halve_colour(CarvePlane dst, CarvePlane src)
 {
     for (int y = 0; y < dst.height; y++) {
         uint32_t *restrict row = carve_pixels(dst, y);
@@ -132,27 +143,50 @@ static void halve_cells(CarvePlane dst, CarvePlane src)
 
 static void build_pyramid(CarveAnalyser *a, CarvePlane luma)
 {
-    a->luma[0] = luma;
+    a->pyramid[0] = luma;
     for (int level = 1; level <= TOP; level++)
-        halve_luma(a->luma[level], a->luma[level - 1]);
+        halve_luma(a->pyramid[level], a->pyramid[level - 1]);
 }
 
-/* Returns the flow since the last key, if that can be known. */
-static const CarveFlow *follow(CarveAnalyser *a)
+/* Sets a->colour and, if there is to be a flow, the pyramid. Returns false if the device fails. */
+static bool denoise(CarveAnalyser *a, const CarveAnalysisInput *input)
 {
-    a->turn = !a->turn;
+    CarveDevice *device = a->workspace.owner;
+    const int n_steps = (int)input->options.values[CARVE_OPTION_DENOISE];
+
+    a->colour = a->thumbnail.colour;
+    if (!n_steps)
+        return true;
+    a->colour = (CarveMirror){a->denoised_colour,
+                              carve_diffuse(device, a->colour.device, a->diffused_colour, n_steps)};
+    if (!needs_flow(input))
+        return carve_fetch(device, a->colour);
+
+    const CarveMirror luma = {a->denoised_luma, carve_diffuse(device, a->thumbnail.luma.device,
+                                                              a->diffused_luma, n_steps)};
+    device->ops->download(device, a->colour);
+    if (!carve_fetch(device, luma))
+        return false;
+    build_pyramid(a, luma.host);
+    return true;
+}
+
+/* Returns the flow since the last sampled frame, or NULL if there is none to compare with. */
+static const CarveFlow *estimate_flow(CarveAnalyser *a)
+{
+    a->newest = !a->newest;
     for (int level = TOP; level >= 0; level--) {
         CarveFlow *flow = &a->flows[level];
 
-        carve_highpass(a->textures[a->turn][level], a->luma[level], a->scratch);
-        flow->now = a->textures[a->turn][level];
-        flow->before = a->textures[!a->turn][level];
-        if (a->has_textures && level == TOP)
-            carve_flow_search(flow, REACH);
-        else if (a->has_textures)
+        flow->now = a->highpass[a->newest][level];
+        flow->before = a->highpass[!a->newest][level];
+        carve_highpass(flow->now, a->pyramid[level], a->scratch);
+        if (a->has_highpass && level == TOP)
+            carve_flow_search(flow, SEARCH_RANGE);
+        else if (a->has_highpass)
             carve_flow_refine(flow, flow + 1);
     }
-    return a->has_textures ? a->flows : NULL;
+    return a->has_highpass ? a->flows : NULL;
 }
 
 static void add_squares(CarveFloatPlane sum, CarveFloatPlane evidence, float weight)
@@ -161,100 +195,80 @@ static void add_squares(CarveFloatPlane sum, CarveFloatPlane evidence, float wei
         sum.data[i] += weight * carve_square(evidence.data[i]);
 }
 
-static void combine(const CarveAnalyser *a, const CarveControls *controls)
+static void measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
 {
-    const CarveFloatPlane sum = carve_layer(a->findings, CARVE_LAYER_IMPORTANCE);
-    const CarveFloatPlane lines = carve_layer(a->findings, CARVE_LAYER_LINES),
-                          slants = carve_layer(a->findings, CARVE_LAYER_SLANTS);
-    const CarveMode mode = a->context->params.mode;
-    const float loss = carve_shape(&a->context->config, mode).vertical ? carved_top_loss : top_loss;
-    const float line_weight = weight_of(CARVE_CUE_line, controls, mode);
-
-    carve_floats_fill(sum, least_importance);
-    carve_floats_fill(a->cued, 0);
-    for (int i = 0; i < CARVE_N_CUES; i++)
-        add_squares(cues[i].control == CARVE_NO_WEIGHT ? sum : a->cued, a->evidence[i],
-                    cues[i].importance * weight_of(i, controls, mode));
-    for (int y = 0, i = 0; y < sum.height; y++) {
-        const float row_share = 1 - loss * carve_square(carve_centred(y, sum.height));
-        for (int x = 0; x < sum.width; x++, i++) {
-            sum.data[i] = (sum.data[i] + a->cued.data[i]) * row_share *
-                          (1 - side_loss * carve_square(carve_centred(x, sum.width)));
-            lines.data[i] = line_weight * a->evidence[CARVE_CUE_line].data[i];
-            slants.data[i] = line_weight > 0 ? line_weight * slants.data[i] : 0;
-        }
-    }
-}
-
-static bool denoise(CarveAnalyser *a, CarveDevice *device, const CarveControls *controls)
-{
-    const int n_steps = controls->denoise >= 0                        ? controls->denoise
-                        : a->context->params.mode == CARVE_MODE_EXACT ? 0
-                                                                      : USUAL_DENOISE;
-
-    a->cells = carve_diffuse(device, a->thumbnail.cells, a->diffused, n_steps);
-    if (n_steps && !carve_pull_plane(device, a->cells))
-        return false;
-    if (!n_steps || !is_needed(a, CARVE_CUE_motion, controls))
-        return true;
-
-    const CarvePlane luma = carve_diffuse(device, a->thumbnail.luma, a->diffused_luma, n_steps);
-    if (!carve_pull_plane(device, luma))
-        return false;
-    build_pyramid(a, luma);
-    return true;
-}
-
-static void study(CarveAnalyser *a, CarveDevice *device, const CarveControls *controls)
-{
-    const bool follows = is_needed(a, CARVE_CUE_motion, controls);
+    const CarveFloatPlane importance = carve_layer(&a->grid, CARVE_LAYER_IMPORTANCE);
     CarveScene scene = {
-        .device = device,
-        .energy = controls->energy,
-        .cells = a->cells,
-        .colours = a->colours,
-        .flow = follows ? follow(a) : NULL,
-        .step = (float)a->since_key / CARVE_SECOND,
-        .slants = carve_layer(a->findings, CARVE_LAYER_SLANTS),
+        .device = a->workspace.owner,
+        .energy = (CarveEnergy)input->options.values[CARVE_OPTION_ENERGY],
+        .colour = a->colour,
+        .grid_colour = a->grid_colour,
+        .flow = needs_flow(input) ? estimate_flow(a) : NULL,
+        .step = (float)a->since_sampled / CARVE_SECOND,
         .scratch = a->scratch,
     };
 
-    a->has_textures = follows;
-    halve_cells(a->colours, a->cells);
+    a->has_highpass = needs_flow(input);
+    halve_colour(a->grid_colour, a->colour.host);
     if (scene.flow)
         scene.camera = carve_fit_global_motion(scene.flow);
+
+    for (CarveLayer layer = 0; layer < CARVE_N_LAYERS; layer++)
+        carve_floats_fill(carve_layer(&a->grid, layer), 0);
+    carve_floats_fill(importance, base_importance);
+    carve_floats_fill(a->weighted, 0);
     for (int i = 0; i < CARVE_N_CUES; i++) {
-        carve_floats_fill(a->evidence[i], 0);
-        if (is_needed(a, i, controls))
-            cues[i].cue->measure(a->cues[i], &scene, a->evidence[i]);
+        const CarveCueOutput output = {a->evidence[i], &a->grid, weight_of(i, &input->options)};
+
+        carve_floats_fill(output.evidence, 0);
+        if (!is_measured(i, input))
+            continue;
+        cues[i].cue->measure(a->cues[i], &scene, &output);
+        add_squares(cues[i].weight == CARVE_UNWEIGHTED ? importance : a->weighted, output.evidence,
+                    cues[i].importance * output.weight);
     }
-    combine(a, controls);
+    for (int i = 0; i < carve_floats_count(importance); i++)
+        importance.data[i] += a->weighted.data[i];
 }
 
-CarveSighting carve_analyser_see(CarveAnalyser *a, CarveDevice *device, const CarveImage *frame,
-                                 const CarveControls *controls, int64_t step)
+static CarveCutDecision detect_cut(CarveAnalyser *a, const CarveAnalysisInput *input)
 {
-    CarveSighting sighting = {CARVE_BLANK, false};
+    if (!carve_thumbnail_make(&a->thumbnail, a->workspace.owner, &input->image))
+        return CARVE_BLANK;
+    build_pyramid(a, a->thumbnail.luma.host);
+    return carve_detect_cut(&a->cut_detector, a->pyramid[TOP], a->thumbnail.colour.host,
+                            carve_step_seconds(input->time));
+}
 
-    a->since_key += step;
-    if (!carve_thumbnail_make(&a->thumbnail, device, frame))
-        return sighting;
-    build_pyramid(a, a->thumbnail.luma);
-    sighting.verdict =
-        carve_detect_cut(&a->shots, a->luma[TOP], a->thumbnail.cells, (float)step / CARVE_SECOND);
-    if (sighting.verdict == CARVE_NEW_SHOT) {
-        a->has_textures = false;
-        a->n_keys = 0;
-    }
+void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatures *features)
+{
+    const bool could_cut = a->cut_detector.has_last;
+    const CarveCutDecision decision = detect_cut(a, input);
 
-    /* A shot's second frame is a key too, so that motion counts as soon as it can. */
-    sighting.is_key = sighting.verdict != CARVE_BLANK &&
-                      (a->n_keys < 2 || a->since_key >= KEY_INTERVAL) &&
-                      denoise(a, device, controls);
-    if (sighting.is_key) {
-        study(a, device, controls);
-        a->n_keys = carve_min(a->n_keys + 1, 2);
-        a->since_key = 0;
+    features->time = input->time;
+    features->starts_shot = decision == CARVE_NEW_SHOT;
+    features->is_blank = decision == CARVE_BLANK;
+    if (features->starts_shot) {
+        if (could_cut)
+            carve_log(a->workspace.owner->log, CARVE_LOG_INFO, "There is a cut at %.3f s.",
+                      (double)input->time.timestamp / CARVE_SECOND);
+        carve_tracker_reset(&a->tracker);
+        a->has_highpass = false;
+        a->n_sampled = 0;
     }
-    return sighting;
+    carve_tracker_update(&a->tracker, input->regions, input->n_regions, a->size,
+                         carve_step_seconds(input->time));
+    features->tracks = a->tracker.tracks;
+
+    /* A shot's second frame is sampled too, so that motion counts as soon as it can. */
+    a->since_sampled += input->time.step;
+    features->is_sampled = !features->is_blank &&
+                           (a->n_sampled < 2 || a->since_sampled >= SAMPLE_INTERVAL) &&
+                           denoise(a, input);
+    if (!features->is_sampled)
+        return;
+    measure_cues(a, input);
+    features->grid = a->grid;
+    a->n_sampled = carve_min(a->n_sampled + 1, 2);
+    a->since_sampled = 0;
 }

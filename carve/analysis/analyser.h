@@ -1,85 +1,79 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Watches a stream: finds its cuts, and a few times a second, in key frames, what is important. */
+/* Turns frames into CarveFeatures. It looks for a cut and follows the regions in every frame, and
+ * measures the cues in about 15 frames a second, which are called sampled. */
 
 #ifndef CARVE_ANALYSIS_ANALYSER_H
 #define CARVE_ANALYSIS_ANALYSER_H
 
 #include "carve/analysis/cues/cue.h"
 #include "carve/analysis/cut_detect.h"
-#include "carve/backend/context.h"
+#include "carve/analysis/tracker.h"
+#include "carve/base/options.h"
 
-/* What a key comes to. Its findings are these fields, one below the other. */
-typedef enum CarveLayer {
-    CARVE_LAYER_IMPORTANCE, /* above 0 */
-    CARVE_LAYER_LINES,      /* these two are weighted */
-    CARVE_LAYER_SLANTS,
-    CARVE_N_LAYERS,
-} CarveLayer;
-
-static inline CarveFloatPlane carve_take_findings(CarveArena *arena, CarveSize grid)
-{
-    return carve_take_floats(arena, (CarveSize){grid.width, grid.height * CARVE_N_LAYERS});
-}
-
-static inline CarveFloatPlane carve_layer(CarveFloatPlane findings, CarveLayer layer)
-{
-    findings.height /= CARVE_N_LAYERS;
-    findings.data += (int)layer * carve_floats_count(findings);
-    return findings;
-}
-
-typedef struct CarveSighting {
-    CarveCutDecision verdict;
-    bool is_key; /* the findings and all they come from are new */
-} CarveSighting;
+typedef struct CarveAnalysisInput {
+    CarveDeviceImage image;
+    CarveFrameTime time;
+    const CarveRegion *regions;
+    int n_regions;
+    CarveOptions options; /* resolved for the mode */
+    unsigned extra_cues;  /* a bit for each CarveCueId that is measured even if it has no weight */
+} CarveAnalysisInput;
 
 typedef struct CarveAnalyser {
-    CarveFloatPlane findings, evidence[CARVE_N_CUES];
-    CarveFloatPlane cued; /* the weighted sum of the cues that have a control */
-    CarvePlane cells;     /* as the cues saw them */
-    CarveThumbnail thumbnail;
+    /* These are of the last sampled frame, and may be read while `n_sampled` is not 0. */
+    CarveGrid grid;
+    CarveFloatPlane evidence[CARVE_N_CUES];
+    CarveFloatPlane weighted; /* the part of the importance that is from cues with a weight */
+    CarveMirror colour;       /* as the cues saw it */
+    int n_sampled;            /* frames in this shot, counted up to 2 */
 
-    /* Private. */
-    const CarveContext *context;
-    CarveCutDetector shots;
-    CarvePlane diffused[2], diffused_luma[2];
-    CarvePlane luma[CARVE_N_LEVELS], colours;
-    CarvePlane textures[2][CARVE_N_LEVELS]; /* of the last two keys, in turn */
+    /* The rest is private. */
+    CarveWorkspace workspace;
+    const CarveDsp *dsp;
+    CarveFormat format;
+    CarveSize size;
+
+    CarveThumbnail thumbnail;
+    CarveCutDetector cut_detector;
+    CarveTracker tracker;
+    void *cues[CARVE_N_CUES];
+    int64_t since_sampled; /* nanoseconds */
+
+    CarveDevicePlane diffused_colour[2], diffused_luma[2];
+    CarvePlane denoised_colour, denoised_luma, grid_colour;
+    CarvePlane pyramid[CARVE_N_LEVELS];
+    CarvePlane highpass[2][CARVE_N_LEVELS]; /* of the last two sampled frames */
+    int newest;                             /* which of those two is the later */
+    bool has_highpass;                      /* of the last sampled frame, which is in this shot */
     CarveFlow flows[CARVE_N_LEVELS];
     void *scratch;
-    void *cues[CARVE_N_CUES];
-    int turn;
-    bool has_textures; /* of the last key, which is in this shot */
-    int n_keys;        /* in this shot, counted up to 2 */
-    int64_t since_key; /* nanoseconds */
 } CarveAnalyser;
 
-/* Needs zeros, and may be repeated. Must be cleared even if it fails, for lack of memory. */
-bool carve_analyser_init(CarveAnalyser *analyser);
-void carve_analyser_clear(CarveAnalyser *analyser);
+/* Readies an analyser, which starts as zeros, for the input of the device's configuration. If that
+ * is as it was, the stream goes on, and its next frame is sampled. The device must stay the same.
+ */
+CarveStatus carve_analyser_configure(CarveAnalyser *analyser, CarveDevice *device,
+                                     const CarveDsp *dsp);
 
-/* With the same input and arena as before, what the analyser remembers stays. */
-void carve_analyser_layout(CarveAnalyser *analyser, CarveArena *shared,
-                           const CarveContext *context);
+/* Frees its memory, also after a failure. It can then be configured anew. */
+void carve_analyser_release(CarveAnalyser *analyser);
 
-/* Makes the next frame a stream's first. */
+/* Makes the next frame the first of a stream. */
 void carve_analyser_reset(CarveAnalyser *analyser);
 
-/* Makes the next frame a key, unless it is blind. */
-static inline void carve_analyser_want_key(CarveAnalyser *analyser)
+/* Whether resolved options give any cue a weight. */
+bool carve_uses_cues(const CarveOptions *options);
+
+/* The analyser's `weighted`, or a plane without data if nothing of this shot has been sampled. */
+static inline CarveFloatPlane carve_weighted_importance(const CarveAnalyser *analyser)
 {
-    analyser->n_keys = carve_min(analyser->n_keys, 1);
+    return analyser->n_sampled ? analyser->weighted : (CarveFloatPlane){0};
 }
 
-CarveView carve_cue_view(CarveCueId cue);
-
-/* Whether the controls turn on a cue that has a weight. */
-bool carve_uses_cues(const CarveControls *controls, CarveMode mode);
-
-/* `frame` is held by `wide`, and comes `step` nanoseconds after the last. */
-CarveSighting carve_analyser_see(CarveAnalyser *analyser, CarveDevice *device,
-                                 const CarveImage *frame, const CarveControls *controls,
-                                 int64_t step);
+/* This goes between the device's begin() and end(). If the device fails, the frame counts as blank.
+ */
+void carve_analyse(CarveAnalyser *analyser, const CarveAnalysisInput *input,
+                   CarveFeatures *features);
 
 #endif

@@ -5,43 +5,60 @@
 #include <string.h>
 
 enum {
-    REACH = 5,   /* pixels at the top of the pyramid: an eighth of the width */
-    SPACING = 3, /* between the cells whose colours are counted */
-    BLACK = 20,
-    WASHED_OUT = 150, /* for the darkest cell */
-    BLANK_RANGE = 12,
+    SEARCH_RANGE = 5, /* pixels at the top of the pyramid: an eighth of the width */
+    SPACING = 3,      /* pixels of the colour thumbnail, between those that are counted */
+
+    /* These are 8-bit levels. */
+    BAR_LUMA = 20,         /* the brightest pixel of a black bar */
+    WASHED_OUT_LUMA = 150, /* a frame whose darkest pixel is brighter is lost in a flash */
+    BLANK_LUMA_RANGE = 12, /* a frame with less than both of these ranges is blank */
+    BLANK_CHROMA_RANGE = 24,
+    FAINT_DETAIL = 4, /* a block whose high-pass is this strong on average counts half */
+
+    MAX_BAR_EIGHTHS = 3, /* of a side; a thicker pair of bars is taken for a dark scene */
 };
 
-static const float flash_step = 16;       /* of brightness, from one frame to the next */
-static const float longest_flash = 0.25f; /* seconds */
-static const float unrest_time = 0.15f;   /* seconds in which it fades */
-/* Mismatches. Across a cut it is about 0.9. In a fast pan it footprints 0.8, but not at once. */
-static const float first_unrest = 0.8f, flash_unrest = 0.6f, strange = 0.85f;
+static const float flash_rise = 16;     /* levels of mean luma, from one frame to the next */
+static const float flash_limit = 0.25f; /* seconds; a longer brightness is no flash */
 
-void carve_cut_detector_layout(CarveCutDetector *shots, CarveArena *arena, const CarveDsp *dsp,
+/* A mismatch is the share of a frame's detail that motion does not explain. Across a cut it is
+ * about 0.9. In a fast pan it reaches 0.8, but not at once. */
+static const float min_cut_mismatch = 0.55f;
+/* The least sum, at a cut, of the mismatch, its rise above the recent one, and the share of new
+ * colours. */
+static const float min_cut_score = 1.35f;
+/* What counts as recent at the start of a stream, and at least after a flash. */
+static const float first_mismatch = 0.8f, flash_mismatch = 0.6f;
+/* A brighter frame with this mismatch shows another scene, and not the same one in a flash. */
+static const float other_scene_mismatch = 0.85f;
+static const float mismatch_memory = 0.15f; /* seconds: the time constant of the recent mismatch */
+
+void carve_cut_detector_layout(CarveCutDetector *d, CarveArena *arena, const CarveDsp *dsp,
                                CarveSize size)
 {
-    shots->now.texture = carve_take_highpass(arena, size);
-    shots->last.texture = carve_take_highpass(arena, size);
-    carve_flow_layout(&shots->flow, arena, size);
-    shots->luma = carve_take_plane(arena, size, 1);
-    shots->scratch =
-        carve_arena_take(arena, (size_t)size.width * size.height, sizeof *shots->scratch);
-    shots->flow.dsp = dsp;
-    shots->flow.now = shots->now.texture;
-    shots->flow.before = shots->last.texture;
+    carve_flow_layout(&d->flow, arena, dsp, size);
+    d->flow.now = d->now.highpass = carve_take_highpass(arena, size);
+    d->flow.before = d->last.highpass = carve_take_highpass(arena, size);
+    d->luma = carve_take_plane(arena, size, 1);
+    d->scratch = carve_arena_take(arena, carve_area(size), sizeof *d->scratch);
+}
+
+void carve_cut_detector_reset(CarveCutDetector *d)
+{
+    d->has_last = false;
+    d->recent_mismatch = first_mismatch;
+    d->flash_time = 0;
 }
 
 static bool is_black(const uint8_t *line, ptrdiff_t step, int n)
 {
     for (int i = 0; i < n; i++)
-        if (line[i * step] > BLACK)
+        if (line[i * step] > BAR_LUMA)
             return false;
     return true;
 }
 
-/* The lines that are clear of black bars, which come in pairs. Their edges would match across any
- * cut. */
+/* The lines that are clear of a pair of black bars, whose edges would match across any cut. */
 static CarveSpan between_bars(const uint8_t *data, ptrdiff_t across, int n_lines, ptrdiff_t along,
                               int n)
 {
@@ -50,130 +67,137 @@ static CarveSpan between_bars(const uint8_t *data, ptrdiff_t across, int n_lines
     while (bar < n_lines / 2 && is_black(data + bar * across, along, n) &&
            is_black(data + (n_lines - 1 - bar) * across, along, n))
         bar++;
-    bar = bar && bar <= n_lines * 3 / 8 ? bar + 1 : 0;
+    bar = bar && bar <= n_lines * MAX_BAR_EIGHTHS / 8 ? bar + 1 : 0;
     return (CarveSpan){bar, carve_max(n_lines - bar, bar + 1)};
 }
 
-/* Returns whether it shows anything. */
-static bool take_luma(CarvePlane dst, CarvePlane src)
+/* Copies the luma, with the picture's border in place of any bars, and stretches its contrast.
+ * Returns the range that it had. */
+static int normalise_luma(CarvePlane dst, CarvePlane src)
 {
     const CarveSpan rows = between_bars(src.data, src.stride, src.height, 1, src.width);
     const CarveSpan columns = between_bars(src.data, 1, src.width, src.stride, src.height);
     int low = UINT8_MAX, high = 0;
 
-    for (int y = 0; y < src.height; y++)
+    for (int y = 0; y < src.height; y++) {
+        const uint8_t *row = carve_row(src, carve_clamp(y, rows.begin, rows.end - 1));
         for (int x = 0; x < src.width; x++) {
-            const uint8_t value = carve_row(
-                src, carve_clamp(y, rows.begin,
-                                 rows.end - 1))[carve_clamp(x, columns.begin, columns.end - 1)];
+            const uint8_t value = row[carve_clamp(x, columns.begin, columns.end - 1)];
             carve_row(dst, y)[x] = value;
             low = carve_min(low, value);
             high = carve_max(high, value);
         }
-    for (int i = 0, gain = (UINT8_MAX << 8) / carve_max(high - low, BLANK_RANGE);
-         i < dst.width * dst.height; i++)
+    }
+
+    const int gain = (UINT8_MAX << 8) / carve_max(high - low, BLANK_LUMA_RANGE);
+    for (int i = 0; i < dst.width * dst.height; i++)
         dst.data[i] = (uint8_t)((dst.data[i] - low) * gain >> 8);
-    return high - low >= BLANK_RANGE;
+    return high - low;
 }
 
-static void count_colours(CarveSignature *look, CarvePlane cells)
+/* Most colours are pale, so the eight bins are only 8 levels wide. Grey is in the middle of one. */
+static int chroma_bin(int chroma)
+{
+    return carve_clamp(chroma - 128 + 28, 0, 63) >> 3;
+}
+
+static int colour_bin(uint32_t pixel)
+{
+    return carve_channel(pixel, 0) >> 5 << 6 | chroma_bin(carve_channel(pixel, 1)) << 3 |
+           chroma_bin(carve_channel(pixel, 2));
+}
+
+static void count_colours(CarveSignature *signature, CarvePlane colour)
 {
     const float share =
-        1.0f / (float)(carve_div_up(cells.width, SPACING) * carve_div_up(cells.height, SPACING));
-
-    memset(look->histogram, 0, sizeof look->histogram);
+        1.0f / (float)(carve_div_up(colour.width, SPACING) * carve_div_up(colour.height, SPACING));
     int low[3] = {UINT8_MAX, UINT8_MAX, UINT8_MAX}, high[3] = {0}, sum = 0;
-    for (int y = 0; y < cells.height; y += SPACING)
-        for (int x = 0; x < cells.width; x += SPACING) {
-            const uint32_t cell = carve_pixels(cells, y)[x];
-            look->histogram[carve_colour_bin(cell)] += share;
-            sum += carve_channel(cell, 0);
+
+    memset(signature->histogram, 0, sizeof signature->histogram);
+    for (int y = 0; y < colour.height; y += SPACING)
+        for (int x = 0; x < colour.width; x += SPACING) {
+            const uint32_t pixel = carve_pixels(colour, y)[x];
+            signature->histogram[colour_bin(pixel)] += share;
+            sum += carve_channel(pixel, 0);
             for (int c = 0; c < 3; c++) {
-                low[c] = carve_min(low[c], carve_channel(cell, c));
-                high[c] = carve_max(high[c], carve_channel(cell, c));
+                low[c] = carve_min(low[c], carve_channel(pixel, c));
+                high[c] = carve_max(high[c], carve_channel(pixel, c));
             }
         }
-    look->brightness = (float)sum * share;
-    look->darkest = low[0];
-    look->colour_range = carve_max(high[1] - low[1], high[2] - low[2]);
+    signature->brightness = (float)sum * share;
+    signature->darkest = low[0];
+    signature->chroma_range = carve_max(high[1] - low[1], high[2] - low[2]);
 }
 
-/* From 0 to 1. */
-static float new_colours(const CarveCutDetector *shots)
+/* One less the intersection of the two histograms. */
+static float new_colours(const CarveCutDetector *d)
 {
     float sum = 0;
+
     for (int i = 0; i < CARVE_HISTOGRAM_BINS; i++)
-        sum += carve_maxf(shots->now.histogram[i] - shots->last.histogram[i], 0);
+        sum += carve_maxf(d->now.histogram[i] - d->last.histogram[i], 0);
     return sum;
 }
 
-/* What is left of each block at its best match, against all that it has: about 1 for strangers. */
-static float unexplained(const CarveCutDetector *shots)
+/* Each block's SAD at its best match, over its SAD against a flat block, averaged. */
+static float measure_mismatch(const CarveCutDetector *d)
 {
-    const CarveFlow *flow = &shots->flow;
-    const int faint = 4 * CARVE_BLOCK * CARVE_BLOCK;
-    float left = 0, all = 1e-3f;
+    const CarveFlow *flow = &d->flow;
+    float sum = 0, total_weight = 1e-3f;
 
-    carve_flow_search(flow, REACH);
+    carve_flow_search(flow, SEARCH_RANGE);
     for (int y = 0; y < flow->height; y++)
         for (int x = 0; x < flow->width; x++) {
             const float detail = (float)carve_flow_detail(flow, x, y),
-                        weight = detail / (detail + faint);
-            left +=
-                weight *
-                carve_minf((float)flow->matches[y * flow->width + x].difference / (detail + 1), 1);
-            all += weight;
+                        weight = detail / (detail + FAINT_DETAIL * CARVE_BLOCK * CARVE_BLOCK);
+            const float sad = (float)flow->matches[y * flow->width + x].sad;
+            sum += weight * carve_minf(sad / (detail + 1), 1);
+            total_weight += weight;
         }
-    return left / all;
+    return sum / total_weight;
 }
 
-static bool is_cut(const CarveCutDetector *shots, float mismatch, float unrest)
+/* A sudden brightness is taken for a flash, as long as the scene may still be the same. The frame
+ * after a flash is compared with the one before it. */
+static CarveCutDecision compare_signatures(CarveCutDetector *d, float step)
 {
-    const float surprise = mismatch - unrest;
-    return mismatch > 0.55f && mismatch + surprise + new_colours(shots) > 1.35f;
-}
-
-/* A sudden brightness is taken for a flash while the scene may still be in it. The frame after it
- * is compared with the one before it. */
-static CarveCutDecision compare_looks(CarveCutDetector *shots, float step)
-{
-    const float mismatch = unexplained(shots);
-    const bool is_lit = shots->now.brightness - shots->last.brightness > flash_step,
-               was_lit = shots->flash_time > 0;
-    const bool cut = is_cut(shots, mismatch, carve_maxf(shots->unrest, was_lit ? flash_unrest : 0));
+    const float mismatch = measure_mismatch(d);
+    const bool is_lit = d->now.brightness - d->last.brightness > flash_rise,
+               was_lit = d->flash_time > 0;
+    const float rise = mismatch - carve_maxf(d->recent_mismatch, was_lit ? flash_mismatch : 0);
+    const bool is_cut =
+        mismatch > min_cut_mismatch && mismatch + rise + new_colours(d) > min_cut_score;
+    const bool may_be_flash =
+        was_lit ? d->flash_time < flash_limit
+                : !is_cut || mismatch < other_scene_mismatch || d->now.darkest > WASHED_OUT_LUMA;
 
     if (is_lit && !was_lit)
-        shots->flash_hides = cut;
-    if (is_lit && (was_lit ? shots->flash_time < longest_flash
-                           : !cut || mismatch < strange || shots->now.darkest > WASHED_OUT)) {
-        shots->flash_time += step;
+        d->flash_hides_cut = is_cut;
+    if (is_lit && may_be_flash) {
+        d->flash_time += step;
         return CARVE_BLANK;
     }
-    shots->flash_time = 0;
-    shots->unrest = carve_maxf(mismatch, shots->unrest * expf(-step / unrest_time));
-    return cut && (!is_lit || shots->flash_hides) ? CARVE_NEW_SHOT : CARVE_SAME_SHOT;
+    d->flash_time = 0;
+    d->recent_mismatch = carve_maxf(mismatch, d->recent_mismatch * expf(-step / mismatch_memory));
+    return is_cut && (!is_lit || d->flash_hides_cut) ? CARVE_NEW_SHOT : CARVE_SAME_SHOT;
 }
 
-CarveCutDecision carve_detect_cut(CarveCutDetector *shots, CarvePlane luma, CarvePlane cells,
+CarveCutDecision carve_detect_cut(CarveCutDetector *d, CarvePlane luma, CarvePlane colour,
                                   float step)
 {
-    CarveCutDecision verdict = CARVE_BLANK;
+    count_colours(&d->now, colour);
+    if (normalise_luma(d->luma, luma) < BLANK_LUMA_RANGE &&
+        d->now.chroma_range < BLANK_CHROMA_RANGE)
+        return CARVE_BLANK;
+    carve_highpass(d->now.highpass, d->luma, d->scratch);
 
-    count_colours(&shots->now, cells);
-    if (!shots->has_last) {
-        shots->unrest = first_unrest;
-        shots->flash_time = 0;
+    const CarveCutDecision decision = d->has_last ? compare_signatures(d, step) : CARVE_NEW_SHOT;
+    if (decision != CARVE_BLANK) {
+        const CarvePlane highpass = d->last.highpass;
+        d->last = d->now;
+        d->last.highpass = highpass;
+        carve_highpass_copy(highpass, d->now.highpass);
+        d->has_last = true;
     }
-    if (take_luma(shots->luma, luma) || shots->now.colour_range >= 2 * BLANK_RANGE) {
-        carve_highpass(shots->now.texture, shots->luma, shots->scratch);
-        verdict = shots->has_last ? compare_looks(shots, step) : CARVE_NEW_SHOT;
-    }
-    if (verdict != CARVE_BLANK) {
-        const CarvePlane texture = shots->last.texture;
-        shots->last = shots->now;
-        shots->last.texture = texture;
-        carve_highpass_copy(shots->last.texture, shots->now.texture);
-        shots->has_last = true;
-    }
-    return verdict;
+    return decision;
 }

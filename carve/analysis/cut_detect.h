@@ -1,43 +1,51 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Finds cuts: a frame starts a shot if no motion explains it and its colours are new. */
+/* Finds cuts. A frame starts a shot if block matching cannot predict it from the frame before, and
+ * that comes suddenly or with a new colour histogram. Flashes and blank frames are passed over. */
 
 #ifndef CARVE_ANALYSIS_CUT_DETECT_H
 #define CARVE_ANALYSIS_CUT_DETECT_H
 
 #include "carve/analysis/flow.h"
-#include "carve/analysis/histogram.h"
+
+enum {
+    CARVE_HISTOGRAM_BINS = 8 * 8 * 8,
+};
 
 typedef enum CarveCutDecision {
     CARVE_SAME_SHOT,
-    CARVE_NEW_SHOT, /* since the last frame that was not blind */
-    CARVE_BLANK,    /* blank, or lost in a flash: it tells nothing */
+    CARVE_NEW_SHOT, /* against the last frame that was not blank */
+    CARVE_BLANK,    /* it shows nothing, or is lost in a flash */
 } CarveCutDecision;
 
+/* What is compared between frames. */
 typedef struct CarveSignature {
-    CarvePlane texture;
+    CarvePlane highpass;
     float histogram[CARVE_HISTOGRAM_BINS]; /* shares of the picture */
     float brightness;                      /* the mean luma */
-    int darkest, colour_range;
+    int darkest, chroma_range;
 } CarveSignature;
 
 typedef struct CarveCutDetector {
-    CarveSignature now, last; /* the last that was not blind */
-    CarvePlane luma;          /* without its black bars, and stretched to the full range */
+    CarveSignature now, last; /* the last that was not blank */
+    bool has_last;
+    CarvePlane luma; /* without its black bars, and stretched to the full range */
     int16_t *scratch;
     CarveFlow flow;
-    bool has_last;
-    float flash_time; /* seconds for which it has been brighter than `last` */
-    bool flash_hides; /* its first frame looked like a cut */
-    float unrest;     /* how much has lately been unexplained between frames */
+    float flash_time;      /* seconds for which frames have been brighter than `last` */
+    bool flash_hides_cut;  /* the first of those looked like a cut */
+    float recent_mismatch; /* a fading maximum */
 } CarveCutDetector;
 
-/* For the top of the pyramid. */
-void carve_cut_detector_layout(CarveCutDetector *shots, CarveArena *arena, const CarveDsp *dsp,
+/* `size` is that of the top of the luma's pyramid. */
+void carve_cut_detector_layout(CarveCutDetector *detector, CarveArena *arena, const CarveDsp *dsp,
                                CarveSize size);
 
-/* `luma` is the top of the pyramid, and `step` is in seconds since the frame before. */
-CarveCutDecision carve_detect_cut(CarveCutDetector *shots, CarvePlane luma, CarvePlane cells,
+/* Makes the next frame that is not blank start a shot. */
+void carve_cut_detector_reset(CarveCutDetector *detector);
+
+/* Takes the top of the pyramid and the colour thumbnail, `step` seconds after the last frame. */
+CarveCutDecision carve_detect_cut(CarveCutDetector *detector, CarvePlane luma, CarvePlane colour,
                                   float step);
 
 #endif

@@ -6,10 +6,10 @@
 
 enum {
     INSET = (CARVE_BLOCK - CARVE_FLOW_STEP) / 2,
-    MAX_TRIED = 32, /* offsets at a time */
-    MAX_DESCENT = 3,
-    /* What an offset must gain for each pixel that it strays from the expected one, so that flat
-     * blocks follow their surroundings. */
+    MAX_TRIED = 32,  /* offsets at a time */
+    MAX_DESCENT = 3, /* steps of one pixel, in a local search */
+    /* The SAD that an offset must gain for each pixel that it strays from the expected one, so that
+     * flat blocks follow their surroundings. */
     STRAY_COST = 12,
 };
 
@@ -19,15 +19,16 @@ typedef struct Block {
     CarveOffset low, high; /* the offsets that stay within the margin */
 } Block;
 
-void carve_flow_layout(CarveFlow *flow, CarveArena *arena, CarveSize texture)
+void carve_flow_layout(CarveFlow *flow, CarveArena *arena, const CarveDsp *dsp, CarveSize picture)
 {
-    flow->width = texture.width / CARVE_FLOW_STEP;
-    flow->height = texture.height / CARVE_FLOW_STEP;
+    flow->dsp = dsp;
+    flow->width = picture.width / CARVE_FLOW_STEP;
+    flow->height = picture.height / CARVE_FLOW_STEP;
     flow->matches =
         carve_arena_take(arena, (size_t)flow->width * flow->height, sizeof *flow->matches);
 }
 
-/* Leaves a pixel to spare, for the neighbours of an offset. */
+/* Its range of offsets leaves a pixel to spare, so that their neighbours can be tried too. */
 CARVE_INLINE Block block_at(const CarveFlow *flow, int x, int y)
 {
     const int left = x * CARVE_FLOW_STEP - INSET, top = y * CARVE_FLOW_STEP - INSET,
@@ -46,57 +47,58 @@ CARVE_INLINE CarveOffset confine(const Block *block, CarveOffset offset)
                          carve_clamp(offset.y, block->low.y, block->high.y)};
 }
 
-CARVE_INLINE void compare(const Block *block, int *differences, const CarveOffset *offsets, int n)
+CARVE_INLINE void compare(const Block *block, int *sads, const CarveOffset *offsets, int n)
 {
     const ptrdiff_t stride = block->flow->now.stride;
     const uint8_t *others[MAX_TRIED];
 
     for (int i = 0; i < n; i++)
         others[i] = block->before + offsets[i].y * stride + offsets[i].x;
-    block->flow->dsp->image.sad(differences, block->now, others, n, stride);
+    block->flow->dsp->image.sad(sads, block->now, others, n, stride);
 }
 
-int carve_flow_difference(const CarveFlow *flow, int x, int y, CarveOffset offset)
+int carve_flow_sad(const CarveFlow *flow, int x, int y, CarveOffset offset)
 {
     const Block block = block_at(flow, x, y);
-    int difference;
+    int sad;
 
     offset = confine(&block, offset);
-    compare(&block, &difference, &offset, 1);
-    return difference;
+    compare(&block, &sad, &offset, 1);
+    return sad;
 }
 
 int carve_flow_detail(const CarveFlow *flow, int x, int y)
 {
     /* The corner of the margin is flat. */
-    return carve_flow_difference(flow, x, y, (CarveOffset){-CARVE_MAX_SIDE, -CARVE_MAX_SIDE});
+    return carve_flow_sad(flow, x, y, (CarveOffset){-CARVE_MAX_SIDE, -CARVE_MAX_SIDE});
 }
 
-CARVE_INLINE int cost_of(CarveOffset offset, int difference, CarveOffset expected)
+CARVE_INLINE int cost_of(CarveOffset offset, int sad, CarveOffset expected)
 {
-    return difference + STRAY_COST * (abs(offset.x - expected.x) + abs(offset.y - expected.y));
+    return sad + STRAY_COST * (abs(offset.x - expected.x) + abs(offset.y - expected.y));
 }
 
 /* Returns whether one of the offsets was better than the match. */
-CARVE_INLINE bool improve(CarveMatch *match, const CarveOffset *offsets, const int *differences,
-                          int n, CarveOffset expected)
+CARVE_INLINE bool improve(CarveMatch *match, const CarveOffset *offsets, const int *sads, int n,
+                          CarveOffset expected)
 {
-    int least = cost_of(match->whole, match->difference, expected), best = -1;
+    int least = cost_of(match->whole, match->sad, expected), best = -1;
 
     for (int i = 0; i < n; i++) {
-        const int cost = cost_of(offsets[i], differences[i], expected);
+        const int cost = cost_of(offsets[i], sads[i], expected);
         best = cost < least ? i : best;
         least = carve_min(cost, least);
     }
     if (best < 0)
         return false;
     match->whole = offsets[best];
-    match->difference = differences[best];
+    match->sad = sads[best];
     return true;
 }
 
-/* The tip of the V through three differences. An exact match is not moved. */
-CARVE_INLINE float fraction(int lower, int middle, int upper)
+/* Fits a V of equal slopes through three SADs, and returns where its tip is. An exact match stays.
+ */
+CARVE_INLINE float subpixel(int lower, int middle, int upper)
 {
     const int slope = carve_max(lower, upper) - middle;
     return slope > 0 && middle
@@ -104,8 +106,8 @@ CARVE_INLINE float fraction(int lower, int middle, int upper)
                : 0;
 }
 
-/* Goes downhill, a pixel at a time. */
-CARVE_INLINE void settle(const Block *block, CarveMatch *match, CarveOffset expected)
+/* A small-diamond search: moves the match by a pixel for as long as that improves it. */
+CARVE_INLINE void descend(const Block *block, CarveMatch *match, CarveOffset expected)
 {
     int around[4];
 
@@ -119,33 +121,33 @@ CARVE_INLINE void settle(const Block *block, CarveMatch *match, CarveOffset expe
         if (step == MAX_DESCENT || at_limit || !improve(match, offsets, around, 4, expected))
             break;
     }
-    match->x = (float)match->whole.x + fraction(around[0], match->difference, around[1]);
-    match->y = (float)match->whole.y + fraction(around[2], match->difference, around[3]);
-    match->sharpness =
-        carve_min(around[0] + around[1], around[2] + around[3]) / 2 - match->difference;
+    match->x = (float)match->whole.x + subpixel(around[0], match->sad, around[1]);
+    match->y = (float)match->whole.y + subpixel(around[2], match->sad, around[3]);
+    match->sharpness = carve_min(around[0] + around[1], around[2] + around[3]) / 2 - match->sad;
 }
 
-void carve_flow_search(const CarveFlow *flow, int reach)
+void carve_flow_search(const CarveFlow *flow, int range)
 {
     const CarveOffset still = {0, 0};
     CarveOffset offsets[MAX_TRIED] = {{0}};
-    int differences[MAX_TRIED];
+    int sads[MAX_TRIED];
 
     for (int i = 0; i < flow->width * flow->height; i++) {
         const Block block = block_at(flow, i % flow->width, i / flow->width);
-        CarveMatch match = {.difference = INT16_MAX};
+        CarveMatch match = {.sad = INT16_MAX};
 
-        for (int y = -reach; y <= reach; y++) {
-            for (int x = -reach; x <= reach; x++)
-                offsets[x + reach] = confine(&block, (CarveOffset){x, y});
-            compare(&block, differences, offsets, 2 * reach + 1);
-            improve(&match, offsets, differences, 2 * reach + 1, still);
+        for (int y = -range; y <= range; y++) {
+            for (int x = -range; x <= range; x++)
+                offsets[x + range] = confine(&block, (CarveOffset){x, y});
+            compare(&block, sads, offsets, 2 * range + 1);
+            improve(&match, offsets, sads, 2 * range + 1, still);
         }
-        settle(&block, &match, still);
+        descend(&block, &match, still);
         flow->matches[i] = match;
     }
 }
 
+/* The offset of a block of the coarser level, in this level's pixels. */
 CARVE_INLINE CarveOffset doubled(const CarveFlow *coarse, int x, int y)
 {
     const CarveMatch *match =
@@ -169,17 +171,17 @@ static void refine_block(const CarveFlow *flow, const CarveFlow *coarse, int x, 
         doubled(coarse, x / 2, y / 2 + 1),
     };
     CarveOffset offsets[5] = {expected};
-    int differences[5], n = 1;
+    int sads[5], n = 1;
 
-    /* Settling finds those that are next to the expected one. */
+    /* Guesses next to the expected offset are left to the descent. */
     for (int i = 0; i < 4; i++) {
         offsets[n] = confine(&block, guesses[i]);
         n += abs(offsets[n].x - expected.x) + abs(offsets[n].y - expected.y) > 1;
     }
-    compare(&block, differences, offsets, n);
-    *match = (CarveMatch){.whole = expected, .difference = differences[0]};
-    improve(match, offsets + 1, differences + 1, n - 1, expected);
-    settle(&block, match, match->whole);
+    compare(&block, sads, offsets, n);
+    *match = (CarveMatch){.whole = expected, .sad = sads[0]};
+    improve(match, offsets + 1, sads + 1, n - 1, expected);
+    descend(&block, match, match->whole);
 }
 
 void carve_flow_refine(const CarveFlow *flow, const CarveFlow *coarse)

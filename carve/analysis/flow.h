@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Where each block of a picture was in an earlier one, found from coarse to fine. */
+/* Motion estimation by block matching, from coarse to fine in a pyramid. A flow says where each
+ * block of a picture was in an earlier one. Blocks are compared by the sum of absolute differences
+ * (SAD). */
 
 #ifndef CARVE_ANALYSIS_FLOW_H
 #define CARVE_ANALYSIS_FLOW_H
@@ -9,6 +11,7 @@
 #include "carve/dsp/dsp.h"
 
 enum {
+    CARVE_N_LEVELS = 4,  /* of the pyramid; each is half the size of the one before */
     CARVE_FLOW_STEP = 4, /* pixels between the middles of blocks, which overlap */
 };
 
@@ -17,32 +20,32 @@ typedef struct CarveOffset {
 } CarveOffset;
 
 typedef struct CarveMatch {
-    CarveOffset whole;
-    float x, y;     /* the same, to a fraction of a pixel */
-    int difference; /* that is left there */
-    int sharpness;  /* how much it grows a pixel away, in the direction where that is least */
+    CarveOffset whole; /* in whole pixels */
+    float x, y;        /* the same, to a fraction of a pixel */
+    int sad;
+    int sharpness; /* how much the SAD grows a pixel away, in the direction where that is least */
 } CarveMatch;
 
-/* Of one level. */
+/* The flow at one level of the pyramid. */
 typedef struct CarveFlow {
     const CarveDsp *dsp;
-    CarvePlane now, before; /* textures */
+    CarvePlane now, before; /* high-pass pictures, which the caller sets */
     CarveMatch *matches;
     int width, height; /* in blocks */
 } CarveFlow;
 
-void carve_flow_layout(CarveFlow *flow, CarveArena *arena, CarveSize texture);
+void carve_flow_layout(CarveFlow *flow, CarveArena *arena, const CarveDsp *dsp, CarveSize picture);
 
-/* Tries every offset up to `reach` pixels each way. */
-void carve_flow_search(const CarveFlow *flow, int reach);
+/* A full search, of every offset up to `range` pixels each way. `range` is at most 15. */
+void carve_flow_search(const CarveFlow *flow, int range);
 
-/* Starts from the flow of the level above. */
+/* A local search around the flow of the next coarser level. */
 void carve_flow_refine(const CarveFlow *flow, const CarveFlow *coarse);
 
-/* The difference between block (x, y) and the earlier picture at an offset. */
-int carve_flow_difference(const CarveFlow *flow, int x, int y, CarveOffset offset);
+/* The SAD between block (x, y) and the earlier picture at an offset. */
+int carve_flow_sad(const CarveFlow *flow, int x, int y, CarveOffset offset);
 
-/* The difference between block (x, y) and a flat one. */
+/* The SAD between block (x, y) and a flat one. */
 int carve_flow_detail(const CarveFlow *flow, int x, int y);
 
 #endif

@@ -3,22 +3,29 @@
 #include "carve/analysis/global_motion.h"
 
 enum {
-    SIDE = 20, /* blocks that are asked, each way */
+    SIDE = 20, /* the fit uses a lattice of SIDE x SIDE blocks */
     N_VOTES = SIDE * SIDE,
-    N_GUESSES = 32,
+    N_HYPOTHESES = 32,
     N_REFINEMENTS = 4,
 };
 
+/* A block whose match is this sharp, in SAD a pixel, gets half the weight. */
+static const float half_sharpness = 100;
+/* The weight of a block in the middle, where the subject tends to be. At the border it is 1 more.
+ */
+static const float middle_weight = 0.5f;
+/* A block that is off the fit by this many pixels supports it half, by Cauchy's weight function. */
+static const float tolerance = 0.8f;
+/* Ridge regularisation, which makes the fit a plain shift if its blocks lie in a line. */
+static const float ridge = 1e-3f;
+
+/* Each block's position, its flow and its weight. */
 typedef struct Votes {
     float u[N_VOTES], v[N_VOTES], x[N_VOTES], y[N_VOTES], weight[N_VOTES];
 } Votes;
 
-/* A block counts for more if its match is sharp, and if it lies near the border, where the subject
- * seldom is. */
 static void gather(Votes *votes, const CarveFlow *flow)
 {
-    const float sharp = 100; /* gives half the weight */
-
     for (int i = 0; i < N_VOTES; i++) {
         const int x = (2 * (i % SIDE) + 1) * flow->width / (2 * SIDE),
                   y = (2 * (i / SIDE) + 1) * flow->height / (2 * SIDE);
@@ -30,20 +37,20 @@ static void gather(Votes *votes, const CarveFlow *flow)
         votes->v[i] = v;
         votes->x[i] = match->x;
         votes->y[i] = match->y;
-        votes->weight[i] = sharpness / (sharpness + sharp) * (0.5f + carve_maxf(u * u, v * v));
+        votes->weight[i] =
+            sharpness / (sharpness + half_sharpness) * (middle_weight + carve_maxf(u * u, v * v));
     }
 }
 
-/* Sets how far each vote supports a camera, and returns the sum. */
-static float support(float *restrict weights, const Votes *votes, CarveGlobalMotion camera)
+/* Sets how far each vote supports a motion, and returns the sum. */
+static float support(float *restrict weights, const Votes *votes, CarveGlobalMotion motion)
 {
-    const float tolerance = 0.8f; /* pixels */
     float sums[SIDE] = {0}, sum = 0;
 
     for (int i = 0; i < N_VOTES; i++) {
         const float error =
-            carve_square(votes->x[i] - carve_affine_at(camera.x, votes->u[i], votes->v[i])) +
-            carve_square(votes->y[i] - carve_affine_at(camera.y, votes->u[i], votes->v[i]));
+            carve_square(votes->x[i] - carve_affine_at(motion.x, votes->u[i], votes->v[i])) +
+            carve_square(votes->y[i] - carve_affine_at(motion.y, votes->u[i], votes->v[i]));
         weights[i] = votes->weight[i] / (1 + error / carve_square(tolerance));
     }
     for (int i = 0; i < N_VOTES; i += SIDE)
@@ -75,12 +82,12 @@ CARVE_INLINE void add_vote(Moments *m, const Votes *votes, int i, float weight)
     }
 }
 
-/* Least squares. A little stiffness makes it a plain shift where the votes lie in a line. */
+/* Solves the weighted least squares for one component. */
 static void solve(float c[3], const Moments *m, const float sums[3])
 {
-    const float stiffness = 1e-3f, n = m->n + 1e-9f;
+    const float n = m->n + 1e-9f;
     const float u = m->u / n, v = m->v / n, mean = sums[0] / n;
-    const float uu = m->uu / n - u * u + stiffness, vv = m->vv / n - v * v + stiffness,
+    const float uu = m->uu / n - u * u + ridge, vv = m->vv / n - v * v + ridge,
                 uv = m->uv / n - u * v;
     const float by_u = sums[1] / n - u * mean, by_v = sums[2] / n - v * mean;
 
@@ -89,21 +96,21 @@ static void solve(float c[3], const Moments *m, const float sums[3])
     c[0] = mean - c[1] * u - c[2] * v;
 }
 
-static CarveGlobalMotion camera_of(const Moments *moments)
+static CarveGlobalMotion fit(const Moments *moments)
 {
-    CarveGlobalMotion camera;
-    solve(camera.x, moments, moments->x);
-    solve(camera.y, moments, moments->y);
-    return camera;
+    CarveGlobalMotion motion;
+    solve(motion.x, moments, moments->x);
+    solve(motion.y, moments, moments->y);
+    return motion;
 }
 
-/* Through one vote or three, in a fixed order that scatters them. */
-static CarveGlobalMotion guess(const Votes *votes, int index)
+/* Fits one vote or three. The multipliers are arbitrary, and only scatter the choice. */
+static CarveGlobalMotion hypothesis(const Votes *votes, int index)
 {
     Moments moments = {0};
     for (int i = 0; i < (index % 2 ? 3 : 1); i++)
         add_vote(&moments, votes, (index * (37 + 52 * i) + 149 * i) % N_VOTES, 1);
-    return camera_of(&moments);
+    return fit(&moments);
 }
 
 CarveGlobalMotion carve_fit_global_motion(const CarveFlow *flow)
@@ -114,12 +121,12 @@ CarveGlobalMotion carve_fit_global_motion(const CarveFlow *flow)
 
     gather(&votes, flow);
     float most = support(weights, &votes, best);
-    for (int i = 0; i < N_GUESSES; i++) {
-        const CarveGlobalMotion camera = guess(&votes, i);
-        const float sum = support(weights, &votes, camera);
+    for (int i = 0; i < N_HYPOTHESES; i++) {
+        const CarveGlobalMotion motion = hypothesis(&votes, i);
+        const float sum = support(weights, &votes, motion);
         if (sum > most) {
             most = sum;
-            best = camera;
+            best = motion;
         }
     }
 
@@ -128,7 +135,7 @@ CarveGlobalMotion carve_fit_global_motion(const CarveFlow *flow)
         support(weights, &votes, best);
         for (int i = 0; i < N_VOTES; i++)
             add_vote(&moments, &votes, i, carve_square(weights[i]));
-        best = camera_of(&moments);
+        best = fit(&moments);
     }
     return best;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "carve/ops/op_table.h"
+#include "carve/ops/downscale.h"
 
 enum {
     RADIUS = 2, /* of the square whose mean is taken from its middle */
@@ -13,8 +13,8 @@ enum {
     GAIN_BITS = 16,
 };
 
-static const float usual_contrast = 14; /* the mean size of a texture's details */
-static const float noise = 1.5f;        /* luma steps; less contrast is not amplified in full */
+static const float usual_contrast = 14; /* the mean magnitude of the result, in levels */
+static const float noise = 1.5f;        /* levels of luma; less contrast is not amplified in full */
 
 static size_t margin_bytes(CarvePlane plane)
 {
@@ -40,7 +40,7 @@ CarvePlane carve_take_highpass(CarveArena *arena, CarveSize size)
     return plane;
 }
 
-/* Sets a row of details, times SIDE squared, and returns the sum of their sizes. */
+/* Sets a row of details, times SIDE squared, and returns the sum of their magnitudes. */
 static int find_details(int16_t *restrict details, CarvePlane luma, int y)
 {
     int16_t padded[CARVE_MAX_THUMBNAIL_SIDE + 2 * RADIUS], *sums = padded + RADIUS;
@@ -72,19 +72,18 @@ static void scale_details(uint8_t *restrict row, const int16_t *details, int n, 
     }
 }
 
-void carve_highpass(CarvePlane plane, CarvePlane luma, int16_t *scratch)
+void carve_highpass(CarvePlane dst, CarvePlane luma, int16_t *scratch)
 {
-
     int64_t total = 0;
 
-    for (int y = 0; y < plane.height; y++)
-        total += find_details(scratch + y * plane.width, luma, y);
-    const float contrast = (float)total / (float)(SIDE * SIDE * plane.width * plane.height);
+    for (int y = 0; y < dst.height; y++)
+        total += find_details(scratch + y * dst.width, luma, y);
+    const float contrast = (float)total / (float)(SIDE * SIDE * dst.width * dst.height);
 
     const float gain = usual_contrast / (contrast + noise) / (SIDE * SIDE);
-    memset(plane.data - margin_bytes(plane), CARVE_HIGHPASS_ZERO, all_bytes(plane));
-    for (int y = 0; y < plane.height; y++)
-        scale_details(carve_row(plane, y), scratch + y * plane.width, plane.width,
+    memset(dst.data - margin_bytes(dst), CARVE_HIGHPASS_ZERO, all_bytes(dst));
+    for (int y = 0; y < dst.height; y++)
+        scale_details(carve_row(dst, y), scratch + y * dst.width, dst.width,
                       (int16_t)(gain * (1 << GAIN_BITS)));
 }
 

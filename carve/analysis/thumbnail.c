@@ -2,74 +2,87 @@
 
 #include "carve/analysis/thumbnail.h"
 
+#include "carve/values/features.h"
+
 enum {
-    USUAL_AREA = 320 * 180,
-    MIN_SIDE = 64, /* so that the pyramid's top holds a block */
+    USUAL_AREA = 320 * 180, /* pixels */
+    MIN_SIDE = 64,          /* pixels, so that the top of the pyramid holds a block */
+    /* A side may be this much longer than USUAL_AREA suggests, if that saves a step of the divisor.
+     */
+    OVERSIZE_PERCENT = 20,
 };
 
+_Static_assert(CARVE_MAX_THUMBNAIL_SIDE / 4 <= CARVE_MAX_GRID_SIDE, "the grid's sides fit");
+_Static_assert(USUAL_AREA / 16 * (100 + OVERSIZE_PERCENT) * (100 + OVERSIZE_PERCENT) <=
+                       CARVE_MAX_GRID_AREA * 100 * 100 &&
+                   MIN_SIDE * CARVE_MAX_THUMBNAIL_SIDE / 16 <= CARVE_MAX_GRID_AREA,
+               "the grid's area fits");
+
 /* A whole divisor lets each small pixel be the mean of as many large ones. */
-static CarveSize luma_size(CarveSize frame)
+CarveSize carve_thumbnail_size(CarveSize frame)
 {
     const float ideal = sqrtf((float)frame.width * (float)frame.height / USUAL_AREA);
-    const int divisor = carve_max((int)ceilf(ideal - 0.2f), 1);
+    const int divisor = carve_max((int)ceilf(ideal - OVERSIZE_PERCENT / 100.0f), 1);
 
     return (CarveSize){
         carve_clamp(frame.width / divisor / 4 * 4, MIN_SIDE, CARVE_MAX_THUMBNAIL_SIDE),
         carve_clamp(frame.height / divisor / 4 * 4, MIN_SIDE, CARVE_MAX_THUMBNAIL_SIDE)};
 }
 
-void carve_thumbnail_layout(CarveThumbnail *t, CarveArena *shared, CarveFormat format,
-                            CarveSize size)
+void carve_thumbnail_layout(CarveThumbnail *t, CarveWorkspace *workspace, CarveFormat format,
+                            CarveSize frame)
 {
-    const CarveSize fine = luma_size(size), half = {fine.width / 2, fine.height / 2};
+    const CarveSize full = carve_thumbnail_size(frame), half = carve_colour_size(full);
 
     *t = (CarveThumbnail){.format = carve_format_info(format)};
-    t->luma = carve_take_plane(shared, fine, 1);
-    t->cells = carve_take_plane(shared, half, sizeof(CarvePixel));
+    t->luma = carve_take_mirror(workspace, full, 1);
+    t->colour = carve_take_mirror(workspace, half, sizeof(CarvePixel));
     if (t->format->model == CARVE_MODEL_RGB)
-        t->shrunk[0] = carve_take_plane(shared, fine, sizeof(CarvePixel));
+        t->downscaled[0] = carve_take_device_plane(&workspace->device, full, sizeof(CarvePixel));
     for (int i = 1; i < carve_min(t->format->n_planes, 3); i++)
-        t->shrunk[i - 1] = carve_take_plane(shared, half, t->format->planes[i].n_channels);
+        t->downscaled[i - 1] =
+            carve_take_device_plane(&workspace->device, half, t->format->planes[i].n_channels);
 }
 
-static void shrink(const CarveThumbnail *t, CarveDevice *device, const CarveImage *frame, int plane,
-                   CarvePlane dst)
+static void downscale(const CarveThumbnail *t, CarveDevice *device, const CarveDeviceImage *frame,
+                      int plane, CarveDevicePlane dst)
 {
-    device->ops->shrink(device, &(CarveDownscaleArgs){frame->planes[plane], dst,
-                                                      t->format->planes[plane].n_channels,
-                                                      t->format->depth});
+    device->ops->downscale(device, &(CarveDownscaleCall){frame->planes[plane], dst,
+                                                         t->format->planes[plane].n_channels,
+                                                         t->format->depth});
 }
 
-static void from_rgb(const CarveThumbnail *t, CarveDevice *device, const CarveImage *frame)
+static void from_rgb(const CarveThumbnail *t, CarveDevice *device, const CarveDeviceImage *frame)
 {
-    CarveOpArgs args = {t->luma, {t->shrunk[0]}, {0}};
+    CarveOpCall call = {t->luma.device, {t->downscaled[0]}};
 
     for (int i = 0; i < 3; i++)
-        args.values[i] = t->format->colours[i].channel;
-    shrink(t, device, frame, 0, t->shrunk[0]);
-    device->ops->op(device, CARVE_OP_luma, &args);
-    args.dst = t->cells;
-    device->ops->op(device, CARVE_OP_colour_from_rgb, &args);
+        call.params.rgb.channels[i] = t->format->colours[i].channel;
+    downscale(t, device, frame, 0, t->downscaled[0]);
+    device->ops->run_op(device, CARVE_OP_luma, &call);
+    call.dst = t->colour.device;
+    device->ops->run_op(device, CARVE_OP_colour_from_rgb, &call);
 }
 
-static void from_ycbcr(const CarveThumbnail *t, CarveDevice *device, const CarveImage *frame)
+static void from_ycbcr(const CarveThumbnail *t, CarveDevice *device, const CarveDeviceImage *frame)
 {
-    const bool grey = t->format->model == CARVE_MODEL_GREY;
-    CarveOpArgs args = {t->cells, {t->luma}, {0}};
+    const bool is_grey = t->format->model == CARVE_MODEL_GREY;
+    CarveOpCall call = {t->colour.device, {t->luma.device}};
 
     for (int i = 0; i < carve_min(frame->n_planes, 3); i++)
-        shrink(t, device, frame, i, i ? t->shrunk[i - 1] : t->luma);
-    for (int i = 1; i < 3 && !grey; i++) {
-        args.src[i] = t->shrunk[t->format->colours[i].plane - 1];
-        args.src[i].data += t->format->colours[i].channel;
+        downscale(t, device, frame, i, i ? t->downscaled[i - 1] : t->luma.device);
+    for (int i = 1; i < 3 && !is_grey; i++) {
+        call.src[i] = t->downscaled[t->format->colours[i].plane - 1];
+        call.src[i].offset += t->format->colours[i].channel;
     }
-    device->ops->op(device, grey ? CARVE_OP_colour_from_grey : CARVE_OP_colour_from_ycbcr, &args);
+    device->ops->run_op(device, is_grey ? CARVE_OP_colour_from_grey : CARVE_OP_colour_from_ycbcr,
+                        &call);
 }
 
-bool carve_thumbnail_make(const CarveThumbnail *t, CarveDevice *device, const CarveImage *frame)
+bool carve_thumbnail_make(const CarveThumbnail *t, CarveDevice *device,
+                          const CarveDeviceImage *frame)
 {
     (t->format->model == CARVE_MODEL_RGB ? from_rgb : from_ycbcr)(t, device, frame);
-    /* They lie side by side. */
-    return device->ops->pull(device, t->luma.data,
-                             carve_row(t->cells, t->cells.height) - t->luma.data);
+    device->ops->download(device, t->luma);
+    return carve_fetch(device, t->colour);
 }

@@ -1,30 +1,38 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A frame as all analysis sees it: small, in 8-bit YCbCr, whatever its size and format. */
+/* A frame as all analysis sees it: small, and in 8-bit YCbCr, whatever its size and format. */
 
 #ifndef CARVE_ANALYSIS_THUMBNAIL_H
 #define CARVE_ANALYSIS_THUMBNAIL_H
 
-#include "carve/backend/device.h"
+#include "carve/backend/workspace.h"
 
 typedef struct CarveThumbnail {
     const CarveFormatInfo *format;
-    CarvePlane luma;      /* about 320x180, in the frame's shape; both sides are multiples of 4 */
-    CarvePlane cells;     /* colours, at half that size */
-    CarvePlane shrunk[2]; /* the frame's other planes on their way there */
+    CarveMirror luma;   /* about 320x180, in the frame's shape; both sides are multiples of 4 */
+    CarveMirror colour; /* half that size, with Y, Cb and Cr from each pixel's lowest byte up */
+    CarveDevicePlane downscaled[2]; /* the frame's RGB or chroma planes, on their way there */
 } CarveThumbnail;
 
-/* Of the fields on which cues report: a quarter of the luma's. */
-static inline CarveSize carve_grid_size(const CarveThumbnail *thumbnail)
+/* The size of a frame's luma thumbnail. */
+CarveSize carve_thumbnail_size(CarveSize frame);
+
+static inline CarveSize carve_colour_size(CarveSize luma)
 {
-    return (CarveSize){thumbnail->luma.width / 4, thumbnail->luma.height / 4};
+    return (CarveSize){luma.width / 2, luma.height / 2};
 }
 
-void carve_thumbnail_layout(CarveThumbnail *thumbnail, CarveArena *shared, CarveFormat format,
-                            CarveSize size);
+/* The grid on which cues report has a point for every 4x4 pixels of the luma. */
+static inline CarveSize carve_grid_size(CarveSize luma)
+{
+    return (CarveSize){luma.width / 4, luma.height / 4};
+}
 
-/* Sets the luma and the cells, and pulls both. */
+void carve_thumbnail_layout(CarveThumbnail *thumbnail, CarveWorkspace *workspace,
+                            CarveFormat format, CarveSize frame);
+
+/* Sets the luma and the colour, on the device and the host. Returns false if the device fails. */
 bool carve_thumbnail_make(const CarveThumbnail *thumbnail, CarveDevice *device,
-                          const CarveImage *frame);
+                          const CarveDeviceImage *frame);
 
 #endif

@@ -2,14 +2,21 @@
 
 #include "carve/analysis/tracker.h"
 
-/* Seconds. */
-static const float hold_time = 1.5f, trial_time = 0.6f, grip_time = 1.5f, outward_time = 0.08f,
-                   inward_time = 0.7f;
+/* Seconds for which a detection that is not seen again stays confirmed, and a tentative one. */
+static const float hold_time = 1.5f, tentative_time = 0.6f;
+/* Seconds in which a track's weight goes from 0 to 1, or back. */
+static const float fade_time = 1.5f;
+/* The time constants of a track's edges, in seconds. */
+static const float outward_time = 0.08f, inward_time = 0.7f;
 
-/* Of the smaller box. With less in common, two are not the same thing. */
-static const float least_overlap = 0.25f;
+/* Boxes that have less than this share of the smaller one in common are different things. */
+static const float min_overlap = 0.25f;
 
-static const float top_speed = 5; /* of something detected, in its own sizes a second */
+/* A detection that is lost may have moved sideways by this many of its widths a second, up to
+ * `max_travel` of them, and up or down by half as many of its heights. */
+static const float max_speed = 5, max_travel = 1.2f;
+/* What an overlap with that range counts for, against an overlap with the box itself. */
+static const float range_weight = 1.0f / 16;
 
 static int confine(int64_t value, int high)
 {
@@ -23,23 +30,23 @@ static CarveBox clip(CarveBox box, CarveSize size)
                       confine((int64_t)box.y + box.height, size.height) - y};
 }
 
-/* 0 if they are not the same thing, and up to 1 if they are equal. */
-static float likeness(CarveBox a, CarveBox b)
+/* The share of the larger box that both cover, or 0 if they are different things. */
+static float overlap(CarveBox a, CarveBox b)
 {
     const CarveBox common =
         clip((CarveBox){b.x - a.x, b.y - a.y, b.width, b.height}, (CarveSize){a.width, a.height});
     const float shared = (float)(common.width * common.height);
     const float one = (float)a.width * (float)a.height, other = (float)b.width * (float)b.height;
 
-    return shared >= least_overlap * carve_minf(one, other) ? shared / carve_maxf(one, other) : 0;
+    return shared >= min_overlap * carve_minf(one, other) ? shared / carve_maxf(one, other) : 0;
 }
 
-/* Where it may have got to since it was seen. */
+/* Where a track may have got to since it was last seen. */
 static CarveBox range_of(const CarveTrack *track)
 {
     const CarveBox box = track->box;
-    const float reach = track->is_detected ? carve_minf(top_speed * track->unseen, 1.2f) : 0;
-    const int dx = (int)(reach * (float)box.width), dy = (int)(reach * (float)box.height / 2);
+    const float travel = track->is_detected ? carve_minf(max_speed * track->unseen, max_travel) : 0;
+    const int dx = (int)(travel * (float)box.width), dy = (int)(travel * (float)box.height / 2);
 
     return (CarveBox){box.x - dx, box.y - dy, box.width + 2 * dx, box.height + 2 * dy};
 }
@@ -50,84 +57,90 @@ static void ease(CarveTrack *track, float step)
     const int goals[] = {box.x, box.y, box.x + box.width, box.y + box.height};
 
     for (int i = 0; i < 4; i++) {
-        const float way = (float)goals[i] - track->edges[i];
-        track->edges[i] = (float)goals[i] -
-                          way * expf(-step / ((way < 0) == (i < 2) ? outward_time : inward_time));
+        const float distance = (float)goals[i] - track->edges[i];
+        const bool is_outward = (distance < 0) == (i < 2);
+        track->edges[i] =
+            (float)goals[i] - distance * expf(-step / (is_outward ? outward_time : inward_time));
     }
-    track->grip = carve_clampf(track->grip + (track->counts ? step : -step) / grip_time, 0, 1);
+    track->weight =
+        carve_clampf(track->weight + (track->is_confirmed ? step : -step) / fade_time, 0, 1);
 }
 
-/* A track for the box that no other of this frame has taken, or NULL if there is no room. */
+/* Returns the track that best matches a box, among those that no box of this frame has taken.
+ * Failing that, it starts one, if need be in place of the weakest. Returns NULL if all are taken.
+ */
 static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, bool is_detected)
 {
-    CarveTrack *best = NULL, *faintest = NULL;
-    float most = 0;
+    CarveTracks *tracks = &tracker->tracks;
+    CarveTrack *best = NULL, *weakest = NULL;
+    float best_score = 0;
 
-    for (CarveTrack *track = tracker->tracks; track < tracker->tracks + tracker->n_tracks;
-         track++) {
+    for (CarveTrack *track = tracks->items; track < tracks->items + tracks->count; track++) {
         if (track->unseen == 0)
             continue;
-        const float like = track->is_detected == is_detected
-                               ? likeness(track->box, box) + likeness(range_of(track), box) / 16
-                               : 0;
-        best = like > most ? track : best;
-        most = carve_maxf(like, most);
-        faintest = faintest && faintest->grip <= track->grip ? faintest : track;
+        const float score =
+            track->is_detected == is_detected
+                ? overlap(track->box, box) + overlap(range_of(track), box) * range_weight
+                : 0;
+        best = score > best_score ? track : best;
+        best_score = carve_maxf(score, best_score);
+        weakest = weakest && weakest->weight <= track->weight ? weakest : track;
     }
     if (best) {
-        best->counts = true;
-        best->is_on_trial = false;
+        best->is_confirmed = true;
+        best->is_tentative = false;
         return best;
     }
-    best = tracker->n_tracks < CARVE_MAX_REGIONS ? &tracker->tracks[tracker->n_tracks++] : faintest;
+    best = tracks->count < CARVE_MAX_REGIONS ? &tracks->items[tracks->count++] : weakest;
     if (best)
         *best = (CarveTrack){
             box,
             {(float)box.x, (float)box.y, (float)(box.x + box.width), (float)(box.y + box.height)},
             .id = tracker->next_id++,
             .is_detected = is_detected,
-            .counts = !is_detected};
+            .is_confirmed = !is_detected};
     return best;
 }
 
-bool carve_is_refuted(const CarveTrack *track, const CarveTracker *later)
+void carve_tracker_reset(CarveTracker *tracker)
 {
-    for (int i = 0; i < later->n_tracks; i++)
-        if (later->tracks[i].id == track->id)
-            return later->tracks[i].is_on_trial && !later->tracks[i].counts;
-    return track->is_on_trial;
+    tracker->tracks.count = 0;
+    tracker->has_started = false;
 }
 
-void carve_tracker_update(CarveTracker *tracker, const CarveFrame *frame, CarveSize size,
-                          float step, bool starts_shot)
+void carve_tracker_update(CarveTracker *tracker, const CarveRegion *regions, int n_regions,
+                          CarveSize size, float step)
 {
-    if (starts_shot)
-        tracker->n_tracks = 0;
-    for (int i = 0; i < tracker->n_tracks; i++)
-        tracker->tracks[i].unseen += step;
+    CarveTracks *tracks = &tracker->tracks;
 
-    for (int i = 0; i < frame->n_regions; i++) {
-        const CarveBox box = clip(frame->regions[i].box, size);
+    for (int i = 0; i < tracks->count; i++)
+        tracks->items[i].unseen += step;
+
+    for (int i = 0; i < n_regions; i++) {
+        const CarveBox box = clip(regions[i].box, size);
         CarveTrack *track = box.width > 0 && box.height > 0
-                                ? find_track(tracker, box, frame->regions[i].is_detected)
+                                ? find_track(tracker, box, regions[i].is_detected)
                                 : NULL;
         if (!track)
             continue;
         track->box = box;
         track->unseen = 0;
-        track->is_on_trial = starts_shot && track->is_detected;
-        track->counts |= starts_shot;
-        track->grip = starts_shot ? 1 : track->grip;
+        if (!tracker->has_started) {
+            track->is_tentative = track->is_detected;
+            track->is_confirmed = true;
+            track->weight = 1;
+        }
     }
+    tracker->has_started = true;
 
-    for (int i = tracker->n_tracks - 1; i >= 0; i--) {
-        CarveTrack *track = &tracker->tracks[i];
-        const bool is_lost = track->unseen > (track->is_on_trial   ? trial_time
+    for (int i = tracks->count - 1; i >= 0; i--) {
+        CarveTrack *track = &tracks->items[i];
+        const bool is_lost = track->unseen > (track->is_tentative  ? tentative_time
                                               : track->is_detected ? hold_time
                                                                    : 0);
-        track->counts &= !is_lost;
+        track->is_confirmed &= !is_lost;
         ease(track, step);
-        if (is_lost && track->grip == 0)
-            *track = tracker->tracks[--tracker->n_tracks];
+        if (is_lost && track->weight == 0)
+            *track = tracks->items[--tracks->count];
     }
 }

@@ -1,31 +1,65 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the modes ask of a back end. */
+/* What a back end provides: a device, and its own fast path for exact mode. A new back end fills
+ * one CarveBackendOps, and is a row in engine.c. */
 
 #ifndef CARVE_BACKEND_BACKEND_H
 #define CARVE_BACKEND_BACKEND_H
 
-#include "carve/backend/context.h"
+#include <stdatomic.h>
+
 #include "carve/backend/device.h"
+#include "carve/dsp/dsp.h"
+
+/* What the engine lends a back end, for as long as that is open. */
+typedef struct CarveHost {
+    CarveParams params;
+    const CarveDsp *dsp;
+    CarveLog *log;
+    const atomic_bool *interrupted; /* while it is set, long work on the CPU should stop */
+} CarveHost;
+
+/* Exact mode with the default energy and no steering, on packed RGB. Each frame in flight has a
+ * numbered slot, which is started, and then finished or abandoned. */
+typedef struct CarveFastPathOps {
+    /* Readies at least one slot, and says how many. */
+    CarveStatus (*configure)(void *self, int *n_slots);
+    CarveStatus (*start)(void *self, int slot, CarvePlane input);
+    /* Waits for the frame and writes it, unless it was interrupted. Points `places` to one
+     * CarvePlaces for each axis, of which those that change in length are set. */
+    CarveStatus (*finish)(void *self, int slot, CarvePlane output, CarvePlaces **places);
+    /* Returns when no slot reads its input any more. The host's `interrupted` is set. */
+    void (*abandon)(void *self);
+} CarveFastPathOps;
 
 typedef struct CarveBackendOps {
-    CarveMemory memory; /* that it takes, besides the host's */
+    /* As carve_list_devices(). It is NULL if there are no GPUs to choose from. */
+    int (*list_devices)(int *ids, int max);
 
-    /* On failure, leaves nothing to close. */
-    CarveStatus (*open)(void **self, CarveContext *context);
+    /* On failure, this leaves nothing to close. */
+    CarveStatus (*open)(void **self, const CarveHost *host);
+    /* Every buffer of its device has been freed. */
     void (*close)(void *self);
     const char *(*describe)(const void *self);
 
-    CarveDevice *(*device)(void *self);
+    /* Frees the memory of the last configuration, but not the device's buffers. Forgets any
+     * failure, and copies `config` as the one that the device and the fast path are for. */
+    CarveStatus (*reset)(void *self, const CarveConfig *config);
 
-    /* Exact mode. Readies at least one slot for context->config. */
-    CarveStatus (*configure)(void *self, int *n_slots);
-    CarveStatus (*start)(void *self, int slot, CarvePlane input);
-    /* Also reports the places. */
-    CarveStatus (*finish)(void *self, int slot, CarvePlane output);
-    /* Returns when no slot reads its input any more. context->interrupted is set. */
-    void (*abandon)(void *self);
+    CarveDevice *(*device)(void *self);
+    CarveFastPathOps fast_path;
 } CarveBackendOps;
+
+/* How many slots of `bytes` each the fast path should have, if `useful` of them would help speed.
+ */
+static inline int carve_count_slots(const CarveConfig *config, int useful, size_t bytes)
+{
+    const size_t budget = 1 << 30; /* bytes, for all frames that are held only for speed */
+    const int wanted = carve_min(useful, carve_max((int)(budget / bytes), 1));
+
+    return config->max_frame_delay < 0 ? wanted
+                                       : carve_min(wanted - 1, config->max_frame_delay) + 1;
+}
 
 extern const CarveBackendOps carve_cpu_backend, carve_cuda_backend;
 

@@ -1,87 +1,116 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * The wide work of steady mode and of guided carving, which a back end does: shrinking, ops,
- * guided seams and resampling.
+ * A device does the work on pixels for analysis, rendering and general seam carving. Each back end
+ * has one.
  *
- * Small planes lie in one shared block. A back end may work on a copy of it, so the host pushes
- * what it has written there, and pulls what it wants to read. Calls go between begin() and end(),
- * and after a failure they do nothing.
+ * Work is queued between begin() and end(), and runs in order. After a failure the calls do
+ * nothing, and end() reports it. The host never touches a device's memory: it uploads and
+ * downloads. That holds on the CPU too, so a forgotten transfer shows without a GPU.
  */
 
 #ifndef CARVE_BACKEND_DEVICE_H
 #define CARVE_BACKEND_DEVICE_H
 
+#include "carve/backend/buffer.h"
+#include "carve/base/log.h"
 #include "carve/ops/general_dp.h"
 #include "carve/ops/op_table.h"
+#include "carve/ops/resample.h"
 
-typedef struct CarveDevicePlan {
-    int n_slots; /* frames that are held */
-    size_t shared_bytes;
-    CarveSize between; /* of the image between two passes of resampling; may be empty */
-} CarveDevicePlan;
+/* These are CarveOpArgs, CarveDownscaleArgs and CarveResampleArgs, with the device's own planes. */
+typedef struct CarveOpCall {
+    CarveDevicePlane dst, src[3];
+    CarveOpParams params;
+} CarveOpCall;
+
+typedef struct CarveDownscaleCall {
+    CarveDevicePlane src, dst;
+    int n_channels;
+    CarveDepth depth;
+} CarveDownscaleCall;
+
+typedef struct CarveResampleCall {
+    CarveDevicePlane src, dst, mesh, filters;
+    CarveResampleParams params;
+} CarveResampleCall;
+
+/* The first three planes are as in CarveGeneralDp. */
+typedef struct CarveGeneralDpCall {
+    CarveDevicePlane working, pixel_costs, columns;
+    CarveDeviceArena scratch; /* of general_dp_scratch() bytes */
+    CarveGeneralDpParams params;
+} CarveGeneralDpCall;
 
 typedef struct CarveDevice CarveDevice;
 
 typedef struct CarveDeviceOps {
-    /* For the context's configuration. Sets `shared` and `between`. The block keeps its contents if
-     * its size stays, and is otherwise new, which `is_fresh` says. */
-    CarveStatus (*prepare)(CarveDevice *device, const CarveDevicePlan *plan);
+    /* Readies the device for the back end's configuration. It comes before any begin(), and may be
+     * repeated. */
+    CarveStatus (*prepare)(CarveDevice *device);
+
+    /* These two may be called at any time. A new buffer is not cleared. */
+    CarveStatus (*alloc)(CarveDevice *device, size_t bytes, CarveBuffer **buffer);
+    void (*free)(CarveDevice *device, CarveBuffer *buffer);
 
     CarveStatus (*begin)(CarveDevice *device);
     CarveStatus (*end)(CarveDevice *device);
 
-    /* Gives the frame as the back end will read it, until the slot is used again. */
-    CarveImage (*hold)(CarveDevice *device, int slot, const CarveImage *frame);
-    /* Gives the image to resample into, which deliver() then makes `frame`. */
-    CarveImage (*target)(CarveDevice *device, const CarveImage *frame);
-    void (*deliver)(CarveDevice *device, const CarveImage *frame);
+    /* Lends the device a caller's plane that lies in its own kind of memory, without a copy. */
+    CarveDevicePlane (*wrap)(CarveDevice *device, CarvePlane plane);
 
-    /* Sets `room` to a block of the back end's own memory, and `host_room` to one on the host. It
-     * may be called once after each prepare(), which frees them. */
-    bool (*reserve)(CarveDevice *device, size_t bytes, size_t host_bytes);
-    /* Between a plane in each of those. */
-    bool (*transfer)(CarveDevice *device, CarvePlane dst, CarvePlane src);
+    /* The host's plane may be any memory. It may change again as soon as upload() returns, but
+     * holds a download only after wait(). */
+    void (*upload)(CarveDevice *device, CarveMirror plane);
+    void (*download)(CarveDevice *device, CarveMirror plane);
+    /* Finishes all queued work, and returns whether none has failed. */
+    bool (*wait)(CarveDevice *device);
 
-    void (*push)(CarveDevice *device, const void *shared, size_t bytes);
-    bool (*pull)(CarveDevice *device, void *shared, size_t bytes);
+    void (*run_op)(CarveDevice *device, CarveOp op, const CarveOpCall *call);
+    void (*downscale)(CarveDevice *device, const CarveDownscaleCall *call);
+    void (*resample)(CarveDevice *device, const CarveResampleCall *call);
 
-    void (*shrink)(CarveDevice *device, const CarveDownscaleArgs *shrink);
-    void (*op)(CarveDevice *device, CarveOp op, const CarveOpArgs *args);
-    void (*resample)(CarveDevice *device, const CarveResampleArgs *warp);
-
-    /* Leaves the width that it reached in search->progress. */
-    bool (*search)(CarveDevice *device, const CarveGeneralDp *search);
+    /* Removes seams from call->columns, and returns how many columns are left in each row. If it
+     * fails or is interrupted, it returns the full width. */
+    int (*general_dp)(CarveDevice *device, const CarveGeneralDpCall *call);
+    /* The bytes that it needs for a plane of this size, or for any smaller one. */
+    size_t (*general_dp_scratch)(CarveSize size);
 } CarveDeviceOps;
 
 struct CarveDevice {
     const CarveDeviceOps *ops;
-    uint8_t *shared, *room, *host_room;
-    CarveMemory room_memory;
-    bool is_fresh;
-    CarveImage between;
+    CarveMemory memory; /* the kind that wrap() takes */
+    CarveLog *log;
+    const CarveConfig *config; /* the back end's */
 };
 
-static inline bool carve_pull_plane(CarveDevice *device, CarvePlane plane)
+/* Downloads a plane, and waits for it. */
+static inline bool carve_fetch(CarveDevice *device, CarveMirror plane)
 {
-    return device->ops->pull(device, plane.data, plane.stride * plane.height);
+    device->ops->download(device, plane);
+    return device->ops->wait(device);
 }
 
-static inline void carve_run_op(CarveDevice *device, CarveOp op, CarvePlane dst, CarvePlane src)
+/* For an op that has no parameters, and one source at most. */
+static inline void carve_run_op(CarveDevice *device, CarveOp op, CarveDevicePlane dst,
+                                CarveDevicePlane src)
 {
-    device->ops->op(device, op, &(CarveOpArgs){.dst = dst, .src = {src}});
+    device->ops->run_op(device, op, &(CarveOpCall){.dst = dst, .src = {src}});
 }
 
-/* Goes back and forth between two planes, and returns the one that has the result. `src` may be one
- * of them. */
-static inline CarvePlane carve_diffuse(CarveDevice *device, CarvePlane src,
-                                       const CarvePlane planes[2], int n_steps)
+/* Runs steps of diffusion back and forth between two planes, and returns the one that holds the
+ * result. `src` may be one of them, and is returned if there are no steps. */
+static inline CarveDevicePlane carve_diffuse(CarveDevice *device, CarveDevicePlane src,
+                                             const CarveDevicePlane planes[2], int n_steps)
 {
     for (int i = 0; i < n_steps; i++) {
-        const CarvePlane dst = planes[src.data == planes[0].data];
-        CarveOpArgs args = {.dst = dst, .src = {src}, .values = {src.pixel_size}};
-        args.dst.width = args.src[0].width = src.width * src.pixel_size;
-        device->ops->op(device, CARVE_OP_diffuse, &args);
+        const CarveDevicePlane dst = planes[carve_same_start(src, planes[0])];
+        CarveOpCall call = {dst, {src}, {.diffuse = {src.pixel_size}}};
+
+        /* The op works on single bytes. */
+        call.dst.width = call.src[0].width = src.width * src.pixel_size;
+        call.dst.pixel_size = call.src[0].pixel_size = 1;
+        device->ops->run_op(device, CARVE_OP_diffuse, &call);
         src = dst;
     }
     return src;

@@ -10,10 +10,15 @@ enum {
     HUGE_PAGE = 2 << 20,
 };
 
+size_t carve_arena_size(size_t bytes)
+{
+    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
 void *carve_arena_take(CarveArena *arena, size_t count, size_t size)
 {
     void *piece = arena->block ? arena->block + arena->used : NULL;
-    arena->used += (count * size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    arena->used += carve_arena_size(count * size);
     return piece;
 }
 

@@ -13,7 +13,10 @@ typedef struct CarveArena {
     size_t used;
 } CarveArena;
 
-/* Aligned to a cache line, and not cleared. NULL while measuring. */
+/* What a piece of `bytes` takes up: whole cache lines. */
+size_t carve_arena_size(size_t bytes);
+
+/* Takes a piece that is aligned to a cache line, and not cleared. It is NULL while measuring. */
 void *carve_arena_take(CarveArena *arena, size_t count, size_t size);
 
 /* Takes room for a plane without gaps between its rows. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The small types and sums that every part of the engine uses. */
+/* The small types and arithmetic that every part of the engine uses, on the host and on GPUs. */
 
 #ifndef CARVE_BASE_COMMON_H
 #define CARVE_BASE_COMMON_H
@@ -26,6 +26,21 @@
 #endif
 
 #define CARVE_SECOND 1e9f /* nanoseconds */
+
+enum {
+    CARVE_ONE = 1 << 16, /* in 16.16 fixed point */
+};
+
+typedef enum CarveAxis {
+    CARVE_AXIS_X,
+    CARVE_AXIS_Y,
+    CARVE_N_AXES,
+} CarveAxis;
+
+/* Where points of the output come from in the source, along one axis: the inverse of CarvePlaces.
+ * For the horizontal axis, its knots are the source x, in 16.16 pixels, of 257 evenly spaced output
+ * columns, on each of 15 evenly spaced rows. The first and last of each are the output's edges. */
+typedef int32_t CarveMesh[CARVE_MAP_ROWS][CARVE_KNOTS + 1];
 
 /* Four bytes, one of them alpha or padding, at any address. */
 typedef uint32_t CarvePixel __attribute__((aligned(1), may_alias));
@@ -68,12 +83,14 @@ CARVE_INLINE int carve_round_up(int a, int b)
     return carve_div_up(a, b) * b;
 }
 
+/* One of `n_parts` nearly equal parts of a length. */
 CARVE_INLINE CarveSpan carve_part(int length, int index, int n_parts)
 {
     const CarveSpan part = {length * index / n_parts, length * (index + 1) / n_parts};
     return part;
 }
 
+/* The shortest span that holds both. */
 CARVE_INLINE CarveSpan carve_join(CarveSpan a, CarveSpan b)
 {
     const CarveSpan both = {carve_min(a.begin, b.begin), carve_max(a.end, b.end)};
@@ -100,7 +117,13 @@ CARVE_INLINE float carve_square(float value)
     return value * value;
 }
 
-/* Of each byte, rounded up. */
+/* The middle of item `i` of `n`, on a scale from -1 to 1. */
+CARVE_INLINE float carve_centred(int i, int n)
+{
+    return (float)(2 * i + 1 - n) / (float)n;
+}
+
+/* The mean of each of the four bytes, rounded up. */
 CARVE_INLINE uint32_t carve_mean_pixel(uint32_t a, uint32_t b)
 {
     return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
@@ -112,7 +135,7 @@ CARVE_INLINE int carve_map_line(int row, int height)
     return row * (height - 1) / (CARVE_MAP_ROWS - 1);
 }
 
-/* Of point `i` in a CarveMap's row, when nothing is carved. */
+/* Entry `i` in a row of CarvePlaces, for uniform scaling to `length` pixels. */
 CARVE_INLINE int carve_uniform_place(int i, int length)
 {
     return i * length * CARVE_PLACE_UNIT / CARVE_KNOTS;
@@ -121,6 +144,34 @@ CARVE_INLINE int carve_uniform_place(int i, int length)
 CARVE_INLINE bool carve_same_size(CarveSize a, CarveSize b)
 {
     return a.width == b.width && a.height == b.height;
+}
+
+CARVE_INLINE int carve_length(CarveSize size, CarveAxis axis)
+{
+    return axis == CARVE_AXIS_X ? size.width : size.height;
+}
+
+CARVE_INLINE CarveAxis carve_other_axis(CarveAxis axis)
+{
+    return axis == CARVE_AXIS_X ? CARVE_AXIS_Y : CARVE_AXIS_X;
+}
+
+CARVE_INLINE int carve_area(CarveSize size)
+{
+    return size.width * size.height;
+}
+
+CARVE_INLINE CarveSize carve_transposed(CarveSize size)
+{
+    const CarveSize transposed = {size.height, size.width};
+    return transposed;
+}
+
+/* Any object on the host, as a plane of one row. */
+CARVE_INLINE CarvePlane carve_bytes_plane(const void *data, int bytes)
+{
+    const CarvePlane plane = {(uint8_t *)data, bytes, bytes, 1, 1, CARVE_MEMORY_HOST};
+    return plane;
 }
 
 CARVE_INLINE CarveSize carve_plane_size(CarvePlane plane)

@@ -7,13 +7,19 @@
 #include "carve/base/format_table.h"
 
 #define LIST(...) __VA_ARGS__
+#define DEPTH(bytes, shift, bits) bytes, shift, bits, (1 << (bits)) - 1
 #define COUNT_PLANES(...) (sizeof((int[][3]){__VA_ARGS__}) / sizeof(int[3]))
-#define FORMAT(name, video, model, depth, planes, colours)                                         \
+#define FORMAT(name, model, depth, planes, colours)                                                \
     [CARVE_FORMAT_##name] = {                                                                      \
-        CARVE_MODEL_##model, {LIST depth}, COUNT_PLANES planes, {LIST planes}, {LIST colours}},
-#define ALIAS(name, video)
+        CARVE_MODEL_##model, {DEPTH depth}, COUNT_PLANES planes, {LIST planes}, {LIST colours}},
 
-static const CarveFormatInfo formats[CARVE_N_FORMATS] = {CARVE_FORMATS(FORMAT, ALIAS)};
+static const CarveFormatInfo formats[CARVE_N_FORMATS] = {CARVE_FORMATS(FORMAT)};
+
+#define BITS(bytes, shift, bits) (bits)
+#define CHECK_BITS(name, model, depth, ...)                                                        \
+    _Static_assert(BITS depth <= 14, "the CPU's resampler keeps overshoot in signed 16-bit "       \
+                                     "lanes");
+CARVE_FORMATS(CHECK_BITS)
 
 const CarveFormatInfo *carve_format_info(CarveFormat format)
 {
@@ -48,22 +54,18 @@ CarveImage carve_frame_image(const CarveFrame *frame, CarveFormat format, CarveS
     return image;
 }
 
-CarveImage carve_take_image(CarveArena *arena, CarveFormat format, CarveSize size,
-                            CarveMemory memory)
+CarveImage carve_take_image(CarveArena *arena, CarveFormat format, CarveSize size)
 {
     CarveImage image = carve_frame_image(&(CarveFrame){0}, format, size);
 
-    for (CarvePlane *plane = image.planes; plane < image.planes + image.n_planes; plane++) {
-        *plane =
-            carve_take_plane(arena, (CarveSize){plane->width, plane->height}, plane->pixel_size);
-        plane->memory = memory;
-    }
+    for (CarvePlane *plane = image.planes; plane < image.planes + image.n_planes; plane++)
+        *plane = carve_take_plane(arena, carve_plane_size(*plane), plane->pixel_size);
     return image;
 }
 
 size_t carve_image_memory(CarveFormat format, CarveSize size)
 {
     CarveArena arena = {0};
-    carve_take_image(&arena, format, size, CARVE_MEMORY_HOST);
+    carve_take_image(&arena, format, size);
     return arena.used;
 }

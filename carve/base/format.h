@@ -14,9 +14,9 @@ typedef enum CarveModel {
     CARVE_MODEL_GREY,
 } CarveModel;
 
-/* A sample's value is (stored >> shift) & max. */
+/* A sample takes `bytes`, and its value is (stored >> shift) & max, which has `bits` bits. */
 typedef struct CarveDepth {
-    int bytes, shift, max;
+    int bytes, shift, bits, max;
 } CarveDepth;
 
 typedef struct CarveFormatInfo {
@@ -36,6 +36,31 @@ typedef struct CarveImage {
     int n_planes;
 } CarveImage;
 
+CARVE_INLINE int carve_load_sample(const uint8_t *row, int i, CarveDepth depth)
+{
+    return depth.bytes == 1 ? row[i] : ((const uint16_t *)row)[i] >> depth.shift & depth.max;
+}
+
+/* The sample's highest eight bits. */
+CARVE_INLINE int carve_load_8_bits(const uint8_t *row, int i, CarveDepth depth)
+{
+    return carve_load_sample(row, i, depth) >> (depth.bits - 8);
+}
+
+CARVE_INLINE void carve_store_sample(uint8_t *row, int i, CarveDepth depth, int value)
+{
+    if (depth.bytes == 1)
+        row[i] = (uint8_t)value;
+    else
+        ((uint16_t *)row)[i] = (uint16_t)(value << depth.shift);
+}
+
+/* How many of `colours` it has. */
+CARVE_INLINE int carve_colour_count(const CarveFormatInfo *format)
+{
+    return format->model == CARVE_MODEL_GREY ? 1 : 3;
+}
+
 /* NULL if there is no such format. */
 const CarveFormatInfo *carve_format_info(CarveFormat format);
 
@@ -45,9 +70,9 @@ uint32_t carve_colour_mask(CarveFormat format);
 CarveImage carve_frame_image(const CarveFrame *frame, CarveFormat format, CarveSize size);
 
 /* Takes room for an image without gaps between its rows. */
-CarveImage carve_take_image(CarveArena *arena, CarveFormat format, CarveSize size,
-                            CarveMemory memory);
+CarveImage carve_take_image(CarveArena *arena, CarveFormat format, CarveSize size);
 
+/* The bytes that carve_take_image() takes. */
 size_t carve_image_memory(CarveFormat format, CarveSize size);
 
 #endif

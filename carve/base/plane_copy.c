@@ -32,14 +32,14 @@ static void copy_part(void *context, int index)
     carve_copy(copy->dst, copy->src, carve_part(copy->dst.height, index, copy->n_parts));
 }
 
-void carve_copy_in_parts(CarveParallelFor *loop, CarvePlane dst, CarvePlane src)
+void carve_copy_in_parts(CarveParallelFor *loop, int n_threads, CarvePlane dst, CarvePlane src)
 {
     const int part_bytes = 1 << 18; /* about as long as a thread takes to wake */
     Copy copy = {
         dst, src,
         carve_clamp(dst.width * dst.pixel_size * dst.height / part_bytes, 1, CARVE_MAX_TASKS)};
 
-    carve_parallel_for(loop, copy.n_parts, copy_part, &copy, copy.n_parts);
+    carve_parallel_for(loop, n_threads, copy_part, &copy, copy.n_parts);
 }
 
 /* `size` is a constant, the smaller of the two pixel sizes. */

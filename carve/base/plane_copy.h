@@ -12,7 +12,7 @@
 void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows);
 void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows);
 
-/* All rows, with the help of idle threads. */
-void carve_copy_in_parts(CarveParallelFor *loop, CarvePlane dst, CarvePlane src);
+/* Copies all rows, on up to `n_threads` threads. */
+void carve_copy_in_parts(CarveParallelFor *loop, int n_threads, CarvePlane dst, CarvePlane src);
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CPU back end: a workspace for each slot, and a pool that carves them. */
+/* The CPU back end: a pool of threads, which run the device's work and the fast path's frames. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,12 +10,12 @@
 
 typedef struct Slot {
     CarveJob job;
-    CarveCpuFrame exact;
+    CarveCpuFrame frame;
 } Slot;
 
 typedef struct Cpu {
-    CarveContext *context;
-
+    CarveHost host;
+    CarveConfig config;
     CarveThreadPool *pool;
     Slot *slots;
     int n_slots;
@@ -23,42 +23,42 @@ typedef struct Cpu {
     char description[CARVE_TEXT_SIZE];
 } Cpu;
 
-static void free_slots(Cpu *cpu)
+static void free_memory(Cpu *cpu)
 {
     while (cpu->n_slots > 0)
-        carve_cpu_frame_clear(&cpu->slots[--cpu->n_slots].exact);
+        carve_cpu_frame_clear(&cpu->slots[--cpu->n_slots].frame);
+    carve_cpu_device_clear(&cpu->device);
 }
 
 static void cpu_close(void *self)
 {
     Cpu *cpu = self;
+
     if (!cpu)
         return;
     carve_pool_free(cpu->pool);
-    free_slots(cpu);
-    carve_cpu_device_clear(&cpu->device);
+    free_memory(cpu);
     free(cpu->slots);
     free(cpu);
 }
 
-static CarveStatus cpu_open(void **self, CarveContext *context)
+static CarveStatus cpu_open(void **self, const CarveHost *host)
 {
-
     Cpu *cpu = calloc(1, sizeof *cpu);
+
     if (cpu)
-        cpu->pool = carve_pool_new(carve_count_threads(context->params.n_threads));
+        cpu->pool = carve_pool_new(carve_count_threads(host->params.n_threads));
     if (cpu && cpu->pool)
         cpu->slots = calloc(carve_pool_size(cpu->pool) + 1, sizeof *cpu->slots);
     if (!cpu || !cpu->slots) {
         cpu_close(cpu);
-        return carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
+        return carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
     }
 
     const int n_threads = carve_pool_size(cpu->pool);
-    cpu->context = context;
-
-    carve_cpu_device_init(&cpu->device, context, cpu->pool);
-    snprintf(cpu->description, sizeof cpu->description, "CPU (%s, %d thread%s)", context->dsp->name,
+    cpu->host = *host;
+    carve_cpu_device_init(&cpu->device, &cpu->host, &cpu->config, cpu->pool);
+    snprintf(cpu->description, sizeof cpu->description, "CPU (%s, %d thread%s)", host->dsp->name,
              n_threads, n_threads > 1 ? "s" : "");
     *self = cpu;
     return CARVE_OK;
@@ -69,7 +69,16 @@ static const char *cpu_describe(const void *self)
     return ((const Cpu *)self)->description;
 }
 
-static CarveDevice *cpu_wide(void *self)
+static CarveStatus cpu_reset(void *self, const CarveConfig *config)
+{
+    Cpu *cpu = self;
+
+    free_memory(cpu);
+    cpu->config = *config;
+    return CARVE_OK;
+}
+
+static CarveDevice *cpu_device(void *self)
 {
     return &((Cpu *)self)->device.base;
 }
@@ -77,53 +86,54 @@ static CarveDevice *cpu_wide(void *self)
 static CarveStatus cpu_configure(void *self, int *n_slots)
 {
     Cpu *cpu = self;
-    const CarveConfig *config = &cpu->context->config;
+    const CarveConfig *config = &cpu->config;
     const int n_threads = carve_pool_size(cpu->pool);
     const size_t bytes = carve_cpu_frame_memory(config);
     /* A frame for each thread, and one more that waits while the caller deals with a result. */
     const int wanted = carve_count_slots(config, n_threads > 1 ? n_threads + 1 : 1, bytes);
 
-    free_slots(cpu);
     for (; cpu->n_slots < wanted; cpu->n_slots++) {
         Slot *slot = &cpu->slots[cpu->n_slots];
-        if (!carve_cpu_frame_init(&slot->exact, config))
+        if (!carve_cpu_frame_init(&slot->frame, config))
             break;
-        slot->job = (CarveJob){.run = carve_cpu_frame_carve, .context = &slot->exact};
-        slot->exact.frame_context = (CarveFrameContext){
-            .dsp = cpu->context->dsp,
+        slot->job = (CarveJob){.run = carve_cpu_frame_carve, .context = &slot->frame};
+        slot->frame.context = (CarveFrameContext){
+            .dsp = cpu->host.dsp,
             .loop = carve_pool_parallel_for(cpu->pool, cpu->n_slots),
             .n_threads = carve_cpu_frame_threads(config, n_threads),
-            .interrupted = &cpu->context->interrupted,
+            .interrupted = cpu->host.interrupted,
         };
     }
     *n_slots = cpu->n_slots;
-    return cpu->n_slots ? CARVE_OK : carve_fail_for_memory(cpu->context, bytes);
+    return cpu->n_slots ? CARVE_OK
+                        : carve_fail_for_memory(cpu->host.log, "memory", config->in, bytes);
 }
 
 static CarveStatus cpu_start(void *self, int index, CarvePlane input)
 {
     Cpu *cpu = self;
-    cpu->slots[index].exact.input = input;
+
+    cpu->slots[index].frame.plane = input;
     carve_pool_submit(cpu->pool, &cpu->slots[index].job);
     return CARVE_OK;
 }
 
-static CarveStatus cpu_finish(void *self, int index, CarvePlane output)
+static CarveStatus cpu_finish(void *self, int index, CarvePlane output, CarvePlaces **places)
 {
     Cpu *cpu = self;
     Slot *slot = &cpu->slots[index];
 
     carve_pool_wait(cpu->pool, &slot->job);
-    if (cpu->context->interrupted)
-        return CARVE_INTERRUPTED;
-    carve_cpu_frame_write(&slot->exact, output);
-    carve_report_places(cpu->context, slot->exact.places);
+    if (!*cpu->host.interrupted)
+        carve_cpu_frame_write(&slot->frame, output);
+    *places = slot->frame.places;
     return CARVE_OK;
 }
 
 static void cpu_abandon(void *self)
 {
     Cpu *cpu = self;
+
     for (int i = 0; i < cpu->n_slots; i++)
         carve_pool_wait(cpu->pool, &cpu->slots[i].job);
 }
@@ -132,9 +142,7 @@ const CarveBackendOps carve_cpu_backend = {
     .open = cpu_open,
     .close = cpu_close,
     .describe = cpu_describe,
-    .device = cpu_wide,
-    .configure = cpu_configure,
-    .start = cpu_start,
-    .finish = cpu_finish,
-    .abandon = cpu_abandon,
+    .reset = cpu_reset,
+    .device = cpu_device,
+    .fast_path = {cpu_configure, cpu_start, cpu_finish, cpu_abandon},
 };

@@ -2,6 +2,7 @@
 
 #include "carve/cpu/device.h"
 
+#include "carve/backend/addresses.h"
 #include "carve/base/plane_copy.h"
 #include "carve/seam/general_dp.h"
 
@@ -9,101 +10,75 @@ enum {
     SAMPLES_PER_PART = 100000, /* with fewer, waking a thread costs more than it saves */
 };
 
-static void layout(CarveCpuDevice *cpu, const CarveDevicePlan *plan)
+static CarveStatus fail_for_memory(const CarveDevice *device, size_t bytes)
 {
-    const CarveConfig *config = &cpu->context->config;
-    const int length = carve_max(carve_max(config->in.width, config->in.height),
-                                 carve_max(config->out.width, config->out.height));
-
-    for (int i = 0; i < cpu->n_parts; i++) {
-        carve_resampler_layout(&cpu->parts[i].resampler, &cpu->own, length);
-        cpu->parts[i].resampler.dsp = cpu->dsp;
-        cpu->parts[i].shrinking = carve_arena_take(
-            &cpu->own, config->in.width + CARVE_MAX_THUMBNAIL_SIDE + 1, 4 * sizeof(uint16_t));
-    }
-
-    cpu->base.between =
-        carve_take_image(&cpu->own, config->format, plan->between, CARVE_MEMORY_HOST);
+    return carve_fail_for_memory(device->log, "memory", device->config->in, bytes);
 }
 
-static CarveStatus cpu_prepare(CarveDevice *device, const CarveDevicePlan *plan)
+static void layout(CarveCpuDevice *cpu)
+{
+    const CarveSize in = cpu->base.config->in, out = cpu->base.config->out;
+    const int length = carve_max(carve_max(in.width, in.height), carve_max(out.width, out.height));
+
+    for (int i = 0; i < cpu->n_parts; i++) {
+        carve_resampler_layout(&cpu->parts[i].resampler, &cpu->arena, length);
+        cpu->parts[i].resampler.dsp = cpu->host->dsp;
+        cpu->parts[i].sums = carve_arena_take(&cpu->arena, in.width + CARVE_MAX_THUMBNAIL_SIDE + 1,
+                                              4 * sizeof(uint16_t));
+    }
+}
+
+static CarveStatus cpu_prepare(CarveDevice *device)
 {
     CarveCpuDevice *cpu = (CarveCpuDevice *)device;
 
-    device->is_fresh = !cpu->shared.block || plan->shared_bytes != cpu->shared_bytes;
-    if (device->is_fresh) {
-        carve_arena_free(&cpu->shared);
-        cpu->shared.used = cpu->shared_bytes = plan->shared_bytes;
-        carve_arena_allocate(&cpu->shared);
-    }
-    device->shared = cpu->shared.block;
-
-    carve_arena_free(&cpu->room);
-    carve_arena_free(&cpu->own);
-    layout(cpu, plan);
-    if (!device->shared || !carve_arena_allocate(&cpu->own))
-        return carve_fail_for_memory(cpu->context, cpu->own.used + plan->shared_bytes);
-    layout(cpu, plan);
+    carve_arena_free(&cpu->arena);
+    layout(cpu);
+    if (!carve_arena_allocate(&cpu->arena))
+        return fail_for_memory(device, cpu->arena.used);
+    layout(cpu);
     return CARVE_OK;
 }
 
-static CarveStatus cpu_begin(CarveDevice *device)
+static CarveStatus cpu_alloc(CarveDevice *device, size_t bytes, CarveBuffer **buffer)
 {
-    return ((CarveCpuDevice *)device)->status = CARVE_OK;
+    CarveArena arena = {.used = bytes};
+
+    if (!carve_arena_allocate(&arena))
+        return fail_for_memory(device, bytes);
+    *buffer = (CarveBuffer *)arena.block;
+    return CARVE_OK;
 }
 
-static CarveStatus cpu_end(CarveDevice *device)
-{
-    return ((CarveCpuDevice *)device)->status;
-}
-
-static bool cpu_reserve(CarveDevice *device, size_t bytes, size_t host_bytes)
-{
-    CarveCpuDevice *cpu = (CarveCpuDevice *)device;
-
-    cpu->room = (CarveArena){.used = bytes + host_bytes};
-    if (!carve_arena_allocate(&cpu->room)) {
-        cpu->status = carve_fail_for_memory(cpu->context, bytes + host_bytes);
-        return false;
-    }
-    device->room = cpu->room.block;
-    device->host_room = device->room + bytes;
-    return true;
-}
-
-static bool cpu_transfer(CarveDevice *device, CarvePlane dst, CarvePlane src)
+static void cpu_free(CarveDevice *device, CarveBuffer *buffer)
 {
     (void)device;
-    carve_copy(dst, src, (CarveSpan){0, dst.height});
-    return true;
+    carve_arena_free(&(CarveArena){.block = (uint8_t *)buffer});
 }
 
-static CarveImage cpu_target(CarveDevice *device, const CarveImage *frame)
+/* Nothing is queued, and nothing can fail. */
+static CarveStatus cpu_begin_or_end(CarveDevice *device)
 {
     (void)device;
-    return *frame;
+    return CARVE_OK;
 }
 
-static CarveImage cpu_hold(CarveDevice *device, int slot, const CarveImage *frame)
+static bool cpu_wait(CarveDevice *device)
 {
-    (void)slot;
-    return cpu_target(device, frame);
-}
-
-static void cpu_deliver(CarveDevice *device, const CarveImage *frame)
-{
-    (void)device, (void)frame;
-}
-
-static void cpu_push(CarveDevice *device, const void *shared, size_t bytes)
-{
-    (void)device, (void)shared, (void)bytes;
-}
-
-static bool cpu_pull(CarveDevice *device, void *shared, size_t bytes)
-{
-    (void)device, (void)shared, (void)bytes;
+    (void)device;
     return true;
+}
+
+static void cpu_upload(CarveDevice *device, CarveMirror plane)
+{
+    carve_copy(carve_resolve_plane(device, plane.device), plane.host,
+               (CarveSpan){0, plane.host.height});
+}
+
+static void cpu_download(CarveDevice *device, CarveMirror plane)
+{
+    carve_copy(plane.host, carve_resolve_plane(device, plane.device),
+               (CarveSpan){0, plane.host.height});
 }
 
 typedef struct Work {
@@ -116,50 +91,46 @@ static void share_work(CarveDevice *device, CarveTask *task, const void *args, i
 {
     CarveCpuDevice *cpu = (CarveCpuDevice *)device;
     Work work = {cpu, args, carve_clamp(n_samples / SAMPLES_PER_PART, 1, cpu->n_parts)};
+
     carve_parallel_for(cpu->loop, carve_min(work.n_parts, cpu->n_threads), task, &work,
                        work.n_parts);
 }
 
-static void shrink_part(void *context, int index)
+static void downscale_part(void *context, int index)
 {
     const Work *work = context;
-    const CarveDownscaleArgs *shrink = work->args;
-    const CarveSpan rows = carve_part(shrink->dst.height, index, work->n_parts);
+    const CarveDownscaleArgs *args = work->args;
+    const CarveSpan rows = carve_part(args->dst.height, index, work->n_parts);
 
     for (int y = rows.begin; y < rows.end; y++)
-        work->cpu->dsp->image.downscale(shrink, y, work->cpu->parts[index].shrinking);
+        work->cpu->host->dsp->image.downscale(args, y, work->cpu->parts[index].sums);
 }
 
-static void cpu_shrink(CarveDevice *device, const CarveDownscaleArgs *shrink)
+static void cpu_downscale(CarveDevice *device, const CarveDownscaleCall *call)
 {
-    share_work(device, shrink_part, shrink,
-               shrink->dst.height * shrink->src.width * shrink->n_channels / 2);
+    const CarveDownscaleArgs args = carve_resolve_downscale(device, call);
+    share_work(device, downscale_part, &args,
+               args.dst.height * args.src.width * args.n_channels / 2);
 }
 
-typedef struct Stencil {
+typedef struct Op {
     CarveOp id;
-    const CarveOpArgs *args;
-} Stencil;
+    CarveOpArgs args;
+} Op;
 
-static void stencil_part(void *context, int index)
+static void op_part(void *context, int index)
 {
     const Work *work = context;
-    const Stencil *op = work->args;
-    work->cpu->dsp->image.ops[op->id](op->args,
-                                      carve_part(op->args->dst.height, index, work->n_parts));
+    const Op *op = work->args;
+
+    work->cpu->host->dsp->image.ops[op->id](&op->args,
+                                            carve_part(op->args.dst.height, index, work->n_parts));
 }
 
-static void cpu_stencil(CarveDevice *device, CarveOp op, const CarveOpArgs *args)
+static void cpu_run_op(CarveDevice *device, CarveOp op, const CarveOpCall *call)
 {
-    share_work(device, stencil_part, &(Stencil){op, args}, args->dst.width * args->dst.height);
-}
-
-static bool cpu_search(CarveDevice *device, const CarveGeneralDp *search)
-{
-    const CarveContext *context = ((CarveCpuDevice *)device)->context;
-
-    carve_general_dp(search, context);
-    return !context->interrupted;
+    share_work(device, op_part, &(Op){op, carve_resolve_op(device, call)},
+               call->dst.width * call->dst.height);
 }
 
 static void resample_part(void *context, int index)
@@ -168,35 +139,55 @@ static void resample_part(void *context, int index)
     carve_resample(&work->cpu->parts[index].resampler, work->args, index, work->n_parts);
 }
 
-static void cpu_resample(CarveDevice *device, const CarveResampleArgs *warp)
+static void cpu_resample(CarveDevice *device, const CarveResampleCall *call)
 {
-    share_work(device, resample_part, warp, warp->dst.width * warp->dst.height);
+    const CarveResampleArgs args = carve_resolve_resample(device, call);
+    share_work(device, resample_part, &args, args.dst.width * args.dst.height);
 }
 
-void carve_cpu_device_init(CarveCpuDevice *cpu, CarveContext *context, CarveThreadPool *pool)
+static size_t cpu_general_dp_scratch(CarveSize size)
+{
+    CarveArena scratch = {0};
+
+    carve_general_dp_layout(&(CarveGeneralDp){0}, &scratch, size);
+    return scratch.used;
+}
+
+static int cpu_general_dp(CarveDevice *device, const CarveGeneralDpCall *call)
+{
+    const CarveHost *host = ((CarveCpuDevice *)device)->host;
+    CarveArena scratch;
+    CarveGeneralDp dp = carve_resolve_general_dp(device, call, &scratch);
+
+    carve_general_dp_layout(&dp, &scratch, carve_plane_size(dp.working));
+    const int width = carve_general_dp(&dp, host->dsp, host->interrupted);
+    return *host->interrupted ? dp.working.width : width;
+}
+
+void carve_cpu_device_init(CarveCpuDevice *cpu, const CarveHost *host, const CarveConfig *config,
+                           CarveThreadPool *pool)
 {
     static const CarveDeviceOps ops = {
         .prepare = cpu_prepare,
-        .begin = cpu_begin,
-        .end = cpu_end,
-        .reserve = cpu_reserve,
-        .transfer = cpu_transfer,
-        .search = cpu_search,
-        .hold = cpu_hold,
-        .target = cpu_target,
-        .deliver = cpu_deliver,
-        .push = cpu_push,
-        .pull = cpu_pull,
-        .shrink = cpu_shrink,
-        .op = cpu_stencil,
+        .alloc = cpu_alloc,
+        .free = cpu_free,
+        .begin = cpu_begin_or_end,
+        .end = cpu_begin_or_end,
+        .wrap = carve_wrap_address,
+        .upload = cpu_upload,
+        .download = cpu_download,
+        .wait = cpu_wait,
+        .run_op = cpu_run_op,
+        .downscale = cpu_downscale,
         .resample = cpu_resample,
+        .general_dp = cpu_general_dp,
+        .general_dp_scratch = cpu_general_dp_scratch,
     };
     const int n_threads = carve_pool_size(pool);
 
     *cpu = (CarveCpuDevice){
-        .base.ops = &ops,
-        .context = context,
-        .dsp = context->dsp,
+        .base = {&ops, CARVE_MEMORY_HOST, host->log, config},
+        .host = host,
         .loop = carve_pool_parallel_for(pool, 0),
         .n_threads = n_threads,
         .n_parts = n_threads > 1 ? carve_min(2 * n_threads, CARVE_MAX_PARTS) : 1,
@@ -205,7 +196,5 @@ void carve_cpu_device_init(CarveCpuDevice *cpu, CarveContext *context, CarveThre
 
 void carve_cpu_device_clear(CarveCpuDevice *cpu)
 {
-    carve_arena_free(&cpu->shared);
-    carve_arena_free(&cpu->own);
-    carve_arena_free(&cpu->room);
+    carve_arena_free(&cpu->arena);
 }

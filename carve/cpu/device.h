@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CPU's side of wide.h. */
+/* The CPU as a device. Work runs at once, with the rows of each plane shared among the threads. */
 
 #ifndef CARVE_CPU_DEVICE_H
 #define CARVE_CPU_DEVICE_H
@@ -10,27 +10,27 @@
 #include "carve/cpu/resample.h"
 
 enum {
-    CARVE_MAX_PARTS = 16, /* of a plane, for as many threads; more would only wait for memory */
+    CARVE_MAX_PARTS = 16, /* that a plane is split into; more threads would only wait for memory */
 };
 
 typedef struct CarveCpuDevice {
     CarveDevice base;
-    CarveContext *context;
-    const CarveDsp *dsp;
+    const CarveHost *host;
     CarveParallelFor *loop;
-    int n_threads;
+    int n_threads, n_parts;
 
-    size_t shared_bytes;
-    CarveArena shared, own, room;
-    CarveStatus status;
-    int n_parts;
+    CarveArena arena;
     struct {
         CarveResampler resampler;
-        uint16_t *shrinking;
+        uint16_t *sums; /* for downscaling */
     } parts[CARVE_MAX_PARTS];
 } CarveCpuDevice;
 
-void carve_cpu_device_init(CarveCpuDevice *cpu, CarveContext *context, CarveThreadPool *pool);
+/* The device keeps all three pointers. */
+void carve_cpu_device_init(CarveCpuDevice *cpu, const CarveHost *host, const CarveConfig *config,
+                           CarveThreadPool *pool);
+
+/* Undoes its prepare(). */
 void carve_cpu_device_clear(CarveCpuDevice *cpu);
 
 #endif

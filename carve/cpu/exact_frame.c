@@ -1,238 +1,204 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Pixels move as late as they can. When only the width shrinks, they go straight from the input to
+ * the output, in one gather. */
+
 #include "carve/cpu/exact_frame.h"
 
 #include "carve/base/format.h"
 #include "carve/base/plane_copy.h"
-#include "carve/ops/seam_pass.h"
-#include "carve/values/map.h"
+#include "carve/seam/passes.h"
 
 enum {
     ROWS_PER_TASK = 64,
     PIXELS_PER_THREAD = 400000, /* with fewer, sharing a frame costs more than it saves */
 };
 
-_Static_assert(CARVE_MAX_SIDE / ROWS_PER_TASK <= CARVE_MAX_TASKS, "a plane is one loop");
+_Static_assert(CARVE_MAX_SIDE / ROWS_PER_TASK <= CARVE_MAX_TASKS, "a plane is one parallel for");
 
-typedef enum MoveKind {
-    MOVE_COPY,
-    MOVE_TRANSPOSE,
-    MOVE_GATHER,
-    MOVE_INSERT,
-} MoveKind;
-
-typedef struct Move {
-    MoveKind kind;
-    CarvePlane dst, src;
-    const CarvePlaneCarver *narrow;
-    const CarveDsp *dsp;
-} Move;
-
-static void move_rows(void *context, int task)
+static size_t larger(size_t a, size_t b)
 {
-    const Move *move = context;
-    const CarveSpan rows = {task * ROWS_PER_TASK,
-                            carve_min((task + 1) * ROWS_PER_TASK, move->dst.height)};
-
-    if (move->kind == MOVE_GATHER)
-        carve_plane_carver_gather(move->narrow, move->dst, rows);
-    else if (move->kind == MOVE_INSERT)
-        carve_plane_carver_insert(move->narrow, move->dst, rows);
-    else if (move->kind == MOVE_TRANSPOSE)
-        move->dsp->image.transpose(move->dst, move->src, rows);
-    else
-        carve_copy(move->dst, move->src, rows);
+    return a > b ? a : b;
 }
 
-static CarvePlane move_pixels(const CarveFrameContext *frame_context, Move move)
+static void layout(CarveCpuFrame *f)
 {
-    move.dsp = frame_context->dsp;
-    carve_parallel_for(frame_context->loop, frame_context->n_threads, move_rows, &move,
-                       carve_div_up(move.dst.height, ROWS_PER_TASK));
-    carve_profile_lap(frame_context->profile, CARVE_STAGE_PIXELS);
-    return move.dst;
-}
+    const CarveSize in = f->config.in, out = f->config.out;
+    const CarveSize transposed = carve_largest_plane(in, out, CARVE_AXIS_Y);
+    const size_t carver_x =
+        out.width == in.width
+            ? 0
+            : carve_plane_carver_memory(carve_largest_plane(in, out, CARVE_AXIS_X));
+    const size_t carver_y = out.height == in.height ? 0 : carve_plane_carver_memory(transposed);
+    size_t sizes[2];
 
-static CarvePlane gather(const CarveCpuFrame *exact, CarvePlane dst)
-{
-    dst.width = exact->narrow.seams.width;
-    return move_pixels(&exact->frame_context, (Move){MOVE_GATHER, dst, .narrow = &exact->narrow});
-}
+    if (out.width > in.width || out.height > in.height) {
+        /* Insertion reads a picture and the carver, and writes another picture. */
+        sizes[0] = sizes[1] = carve_largest_area(in, out) * sizeof(CarvePixel);
+        f->carver_block = carve_arena_take(&f->arena, 1, larger(carver_x, carver_y));
+    } else {
+        const bool is_padded =
+            carve_format_info(f->config.format)->planes[0].n_channels == sizeof(CarvePixel);
+        const bool is_copied = carver_x && (carver_y || !is_padded);
 
-static bool narrows(const CarveConfig *config)
-{
-    return config->out.width < config->in.width;
-}
-
-static bool lowers(const CarveConfig *config)
-{
-    return config->out.height < config->in.height;
-}
-
-static bool enlarges(const CarveConfig *config)
-{
-    return config->out.width > config->in.width || config->out.height > config->in.height;
-}
-
-/* Takes room for a plane, or for `other_bytes` in its place. */
-static CarvePlane take_plane(CarveArena *arena, CarveSize size, size_t other_bytes)
-{
-    const size_t stride = size.width * sizeof(CarvePixel), bytes = stride * size.height;
-    return (CarvePlane){carve_arena_take(arena, 1, bytes > other_bytes ? bytes : other_bytes),
-                        (ptrdiff_t)stride,
-                        size.width,
-                        size.height,
-                        sizeof(CarvePixel),
-                        CARVE_MEMORY_HOST};
-}
-
-/* Each direction works in the memory of the plane that it does not read. */
-static void layout_to_shrink(CarveCpuFrame *exact)
-{
-    const CarveConfig *config = &exact->config;
-    const CarveSize transposed = {config->in.height, lowers(config) ? config->out.width : 0};
-    const bool widens =
-        carve_format_info(config->format)->planes[0].n_channels != sizeof(CarvePixel);
-    const bool needs_upright = narrows(config) && (widens || lowers(config));
-
-    exact->upright = take_plane(&exact->arena, needs_upright ? config->in : (CarveSize){1, 1},
-                                lowers(config) ? carve_plane_carver_memory(transposed) : 0);
-    exact->transposed = take_plane(&exact->arena, transposed,
-                                   narrows(config) ? carve_plane_carver_memory(config->in) : 0);
-    exact->across = (CarveArena){.block = exact->transposed.data};
-    exact->down = (CarveArena){.block = exact->upright.data};
-}
-
-static void layout_to_enlarge(CarveCpuFrame *exact)
-{
-    const size_t across = carve_plane_carver_memory(carve_largest_across(&exact->config)),
-                 down = carve_plane_carver_memory(carve_largest_down(&exact->config));
-
+        sizes[0] = larger(is_copied ? carve_area(in) * sizeof(CarvePixel) : 1, carver_y);
+        sizes[1] = larger(carve_area(transposed) * sizeof(CarvePixel), carver_x);
+    }
     for (int i = 0; i < 2; i++)
-        exact->frames[i] =
-            carve_arena_take(&exact->arena, carve_largest_area(&exact->config), sizeof(CarvePixel));
-    exact->across =
-        (CarveArena){.block = carve_arena_take(&exact->arena, 1, across > down ? across : down)};
-}
-
-static void layout(CarveCpuFrame *exact)
-{
-    (enlarges(&exact->config) ? layout_to_enlarge : layout_to_shrink)(exact);
+        f->blocks[i] = carve_arena_take(&f->arena, 1, sizes[i]);
 }
 
 size_t carve_cpu_frame_memory(const CarveConfig *config)
 {
-    CarveCpuFrame exact = {.config = *config};
-    layout(&exact);
-    return exact.arena.used;
+    CarveCpuFrame frame = {.config = *config};
+
+    layout(&frame);
+    return frame.arena.used;
 }
 
 int carve_cpu_frame_threads(const CarveConfig *config, int available)
 {
-    return carve_clamp(config->in.width * config->in.height / PIXELS_PER_THREAD, 1, available);
+    return carve_clamp(carve_area(config->in) / PIXELS_PER_THREAD, 1, available);
 }
 
-bool carve_cpu_frame_init(CarveCpuFrame *exact, const CarveConfig *config)
+bool carve_cpu_frame_init(CarveCpuFrame *frame, const CarveConfig *config)
 {
-    *exact = (CarveCpuFrame){.config = *config, .arena.used = carve_cpu_frame_memory(config)};
-    if (!carve_arena_allocate(&exact->arena))
+    *frame = (CarveCpuFrame){.config = *config, .arena.used = carve_cpu_frame_memory(config)};
+    if (!carve_arena_allocate(&frame->arena))
         return false;
-    layout(exact);
+    layout(frame);
     return true;
 }
 
-void carve_cpu_frame_clear(CarveCpuFrame *exact)
+void carve_cpu_frame_clear(CarveCpuFrame *frame)
 {
-    carve_arena_free(&exact->arena);
+    carve_arena_free(&frame->arena);
 }
 
-/* The next round towards `target`, in the direction of places[side]. */
-static void find_round(CarveCpuFrame *exact, CarveArena room, CarvePlane plane, int target,
-                       int side)
+static CarvePlane plane_in(uint8_t *block, CarveSize size)
 {
-    carve_plane_carver_layout(&exact->narrow, &room, carve_plane_size(plane));
-    carve_plane_find_seams(&exact->narrow, &exact->frame_context, plane,
-                           carve_colour_mask(exact->config.format),
-                           carve_pass_kept(plane.width, target));
-    if (plane.width == (side ? exact->config.in.height : exact->config.in.width))
-        carve_uniform_places(exact->places[side], plane.width);
-    if (!*exact->frame_context.interrupted)
-        carve_plane_carver_follow(&exact->narrow, exact->places[side], target > plane.width);
+    return carve_take_plane(&(CarveArena){.block = block}, size, sizeof(CarvePixel));
 }
 
-/* Puts the result through one move, to a plane of `size`. */
-static void step(CarveCpuFrame *exact, MoveKind kind, CarveSize size)
+static uint8_t *spare_block(const CarveCpuFrame *f)
 {
-    CarveArena room = {.block = exact->frames[exact->result.data == exact->frames[0]]};
-    exact->result = move_pixels(&exact->frame_context,
-                                (Move){kind, carve_take_plane(&room, size, sizeof(CarvePixel)),
-                                       exact->result, .narrow = &exact->narrow});
+    return f->blocks[f->plane.data != f->blocks[1]];
 }
 
-static void run_rounds(CarveCpuFrame *exact, int target, int side)
+typedef void MoveRows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows);
+
+static void gather_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
 {
-    for (CarvePlane plane = exact->result; plane.width != target; plane = exact->result) {
-        find_round(exact, exact->across, plane, target, side);
-        if (*exact->frame_context.interrupted)
-            return;
-        step(exact, target < plane.width ? MOVE_GATHER : MOVE_INSERT,
-             (CarveSize){carve_pass_length(plane.width, target), plane.height});
-    }
+    carve_plane_carver_gather(&f->carver, dst, rows);
 }
 
-static void enlarge(CarveCpuFrame *exact)
+static void insert_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
 {
-    const CarveSize in = exact->config.in, out = exact->config.out;
+    carve_plane_carver_insert(&f->carver, dst, rows);
+}
 
-    exact->result = exact->input;
-    step(exact, MOVE_COPY, in);
-    run_rounds(exact, out.width, 0);
-    if (out.height == in.height || *exact->frame_context.interrupted)
+static void transpose_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
+{
+    f->context.dsp->image.transpose(dst, f->plane, rows);
+}
+
+typedef struct Move {
+    const CarveCpuFrame *frame;
+    MoveRows *rows;
+    CarvePlane dst;
+} Move;
+
+static void move_part(void *context, int task)
+{
+    const Move *move = context;
+    const int top = task * ROWS_PER_TASK;
+
+    move->rows(move->frame, move->dst,
+               (CarveSpan){top, carve_min(top + ROWS_PER_TASK, move->dst.height)});
+}
+
+/* Makes `dst` the picture. */
+static void move(CarveCpuFrame *f, MoveRows *rows, CarvePlane dst)
+{
+    carve_parallel_for(f->context.loop, f->context.n_threads, move_part, &(Move){f, rows, dst},
+                       carve_div_up(dst.height, ROWS_PER_TASK));
+    carve_profile_lap(f->context.profile, CARVE_STAGE_PIXELS);
+    f->plane = dst;
+    f->has_seams = false;
+}
+
+static void copy(CarveCpuFrame *f, CarvePlane dst)
+{
+    carve_copy_in_parts(f->context.loop, f->context.n_threads, dst, f->plane);
+    carve_profile_lap(f->context.profile, CARVE_STAGE_PIXELS);
+    f->plane = dst;
+}
+
+/* Works in place, unless the picture is still the caller's input. */
+static void drop_seams(CarveCpuFrame *f)
+{
+    if (!f->has_seams)
         return;
-    step(exact, MOVE_TRANSPOSE, (CarveSize){in.height, out.width});
-    run_rounds(exact, out.height, 1);
-    if (!*exact->frame_context.interrupted)
-        step(exact, MOVE_TRANSPOSE, out);
+
+    CarvePlane dst = plane_in(f->blocks[f->plane.data == f->blocks[1]], carve_plane_size(f->plane));
+    dst.width = f->carver.dp.width;
+    move(f, gather_rows, dst);
 }
 
-static void shrink(CarveCpuFrame *exact)
+static void transpose(void *self)
 {
-    const CarveConfig *config = &exact->config;
-    CarvePlane plane = exact->input;
+    CarveCpuFrame *f = self;
 
-    if (narrows(config) && !*exact->frame_context.interrupted) {
-        if (plane.pixel_size != sizeof(CarvePixel))
-            plane =
-                move_pixels(&exact->frame_context, (Move){MOVE_COPY, exact->upright, .src = plane});
-        find_round(exact, exact->across, plane, config->out.width, 0);
+    if (*f->context.interrupted)
+        return;
+    drop_seams(f);
+    move(f, transpose_rows, plane_in(spare_block(f), carve_transposed(carve_plane_size(f->plane))));
+    f->is_transposed = true;
+}
+
+static int run_pass(void *self, const CarveSeamPass *pass)
+{
+    CarveCpuFrame *f = self;
+    const CarveSize size = carve_plane_size(f->plane);
+    const bool widens = pass->new_length > pass->length;
+
+    if (*f->context.interrupted)
+        return pass->length;
+    if (f->plane.pixel_size != sizeof(CarvePixel))
+        copy(f, plane_in(f->blocks[0], size));
+    carve_plane_carver_layout(
+        &f->carver, &(CarveArena){.block = f->carver_block ? f->carver_block : spare_block(f)},
+        size);
+    carve_plane_find_seams(&f->carver, &f->context, f->plane, carve_colour_mask(f->config.format),
+                           pass->n_kept);
+    if (*f->context.interrupted)
+        return pass->length;
+
+    carve_plane_carver_move_places(&f->carver, f->places[pass->axis], pass);
+    f->has_seams = true;
+    if (widens)
+        move(f, insert_rows, plane_in(spare_block(f), (CarveSize){pass->new_length, size.height}));
+    return pass->new_length;
+}
+
+void carve_cpu_frame_carve(void *self)
+{
+    static const CarveSeamSteps steps = {transpose, run_pass};
+    CarveCpuFrame *f = self;
+
+    f->has_seams = f->is_transposed = false;
+    carve_run_passes(&steps, f, f->config.in, f->config.out, CARVE_N_AXES);
+}
+
+void carve_cpu_frame_write(CarveCpuFrame *f, CarvePlane output)
+{
+    if (f->has_seams && !f->is_transposed && output.pixel_size == sizeof(CarvePixel)) {
+        move(f, gather_rows, output);
+        return;
     }
-    if (lowers(config) && !*exact->frame_context.interrupted) {
-        if (narrows(config))
-            plane = gather(exact, exact->upright);
-        plane = move_pixels(&exact->frame_context,
-                            (Move){MOVE_TRANSPOSE, exact->transposed, .src = plane});
-        find_round(exact, exact->down, plane, config->out.height, 1);
-    }
-}
-
-void carve_cpu_frame_carve(void *context)
-{
-    CarveCpuFrame *exact = context;
-    (enlarges(&exact->config) ? enlarge : shrink)(exact);
-}
-
-void carve_cpu_frame_write(CarveCpuFrame *exact, CarvePlane output)
-{
-    if (enlarges(&exact->config))
-        move_pixels(&exact->frame_context, (Move){MOVE_COPY, output, .src = exact->result});
-    else if (lowers(&exact->config))
-        move_pixels(&exact->frame_context,
-                    (Move){MOVE_TRANSPOSE, output, .src = gather(exact, exact->transposed)});
-    else if (!narrows(&exact->config))
-        move_pixels(&exact->frame_context, (Move){MOVE_COPY, output, .src = exact->input});
-    else if (output.pixel_size != sizeof(CarvePixel))
-        move_pixels(&exact->frame_context,
-                    (Move){MOVE_COPY, output, .src = gather(exact, exact->upright)});
+    drop_seams(f);
+    if (f->is_transposed)
+        move(f, transpose_rows, output);
     else
-        gather(exact, output);
+        copy(f, output);
 }

@@ -1,31 +1,27 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Exact mode on the CPU, for one frame at a time: the width, then the height, as the width of the
- * transposed frame. */
+/* One frame on the CPU's fast path for exact mode. */
 
 #ifndef CARVE_CPU_EXACT_FRAME_H
 #define CARVE_CPU_EXACT_FRAME_H
 
-#include <stdbool.h>
-
 #include "carve/seam/carve_plane.h"
 
 typedef struct CarveCpuFrame {
-    CarveFrameContext frame_context; /* the caller sets this once, */
-    CarvePlane input; /* and this for each frame; it must stay as it is until rendered */
-
-    CarvePlaces places[2]; /* across and down, of the sides that change */
+    CarveFrameContext context; /* the caller sets this once */
+    /* The picture as far as it is carved. The caller sets this to each input, whose pixels must
+     * then stay as they are until the frame is written. */
+    CarvePlane plane;
+    CarvePlaces places[CARVE_N_AXES]; /* set for the axes that change in length */
 
     CarveConfig config;
     CarveArena arena;
-    CarvePlane upright, transposed; /* four-byte pixels; only those that the config needs */
-    CarveArena across, down;        /* where each direction lays out `narrow` */
-    CarvePlaneCarver narrow;
-
-    /* To enlarge, each step reads one of two frames and writes the other, in the room of `across`.
-     */
-    uint8_t *frames[2];
-    CarvePlane result;
+    /* A step that moves pixels reads one of these and writes the other. While seams are found, the
+     * one that does not hold the picture serves the carver, unless that has a block of its own. */
+    uint8_t *blocks[2], *carver_block;
+    CarvePlaneCarver carver;
+    bool has_seams; /* `plane` still holds seams that the carver has taken out */
+    bool is_transposed;
 } CarveCpuFrame;
 
 /* The bytes that carve_cpu_frame_init() allocates. */
@@ -34,13 +30,13 @@ size_t carve_cpu_frame_memory(const CarveConfig *config);
 /* How many threads, of those available, one frame can keep busy. */
 int carve_cpu_frame_threads(const CarveConfig *config, int available);
 
-bool carve_cpu_frame_init(CarveCpuFrame *exact, const CarveConfig *config);
-void carve_cpu_frame_clear(CarveCpuFrame *exact);
+bool carve_cpu_frame_init(CarveCpuFrame *frame, const CarveConfig *config);
+void carve_cpu_frame_clear(CarveCpuFrame *frame);
 
-/* Finds the seams of the input. `context` is a CarveCpuFrame, so that this can be a pool's job. */
-void carve_cpu_frame_carve(void *context);
+/* Finds the input's seams. `self` is a CarveCpuFrame, so that this can be a thread pool's job. */
+void carve_cpu_frame_carve(void *self);
 
-/* Writes the result of an analysis that was not interrupted. */
-void carve_cpu_frame_write(CarveCpuFrame *exact, CarvePlane output);
+/* Writes the result. Carving must not have been interrupted. */
+void carve_cpu_frame_write(CarveCpuFrame *frame, CarvePlane output);
 
 #endif

@@ -28,21 +28,21 @@ void carve_resampler_layout(CarveResampler *r, CarveArena *arena, int length)
     r->taps.n_taps = r->footprints.n_taps;
 }
 
-static void find_edges(int32_t *restrict edges, const CarveResampleArgs *any_warp, int row, int n)
+static void find_edges(int32_t *restrict edges, const CarveResampleArgs *any_args, int row, int n)
 {
-    const CarveResampleArgs warp = *any_warp;
+    const CarveResampleArgs args = *any_args;
     for (int i = 0; i <= n; i++)
-        edges[i] = carve_edge_source(&warp, row, i);
+        edges[i] = carve_edge_source(&args, row, i);
 }
 
-static void enter_band(CarveResampler *r, const CarveResampleArgs *warp, int band, int n)
+static void enter_interval(CarveResampler *r, const CarveResampleArgs *args, int interval, int n)
 {
-    int32_t *before = r->edges[band % 2], *after = r->edges[1 - band % 2];
+    int32_t *before = r->edges[interval % 2], *after = r->edges[1 - interval % 2];
     const CarveFootprints footprints = r->footprints;
 
-    if (r->band < 0 || band != r->band + 1)
-        find_edges(before, warp, band, n);
-    find_edges(after, warp, band + 1, n);
+    if (r->interval < 0 || interval != r->interval + 1)
+        find_edges(before, args, interval, n);
+    find_edges(after, args, interval + 1, n);
     r->max_taps = r->dsp->resample.footprints(&footprints, before, after, n);
     /* Kernels work in whole groups, so the last sample repeats. */
     for (int i = n; i % CARVE_TAP_GROUP; i++) {
@@ -51,18 +51,18 @@ static void enter_band(CarveResampler *r, const CarveResampleArgs *warp, int ban
         footprints.filter[i] = footprints.filter[n - 1];
         footprints.n_taps[i] = footprints.n_taps[n - 1];
     }
-    r->band = band;
+    r->interval = interval;
 }
 
-static void aim(CarveResampler *r, const CarveResampleArgs *warp, int line, int n)
+static void set_taps(CarveResampler *r, const CarveResampleArgs *args, int line, int n)
 {
-    const int place = carve_line_position(warp, line);
+    const int position = carve_line_position(args, line);
 
-    if (warp->even && r->band >= 0)
+    if (args->params.uniform && r->interval >= 0)
         return;
-    if (place >> CARVE_BLEND_BITS != r->band)
-        enter_band(r, warp, place >> CARVE_BLEND_BITS, n);
-    r->dsp->resample.set_taps(&r->taps, &r->footprints, place & ((1 << CARVE_BLEND_BITS) - 1),
+    if (position >> CARVE_BLEND_BITS != r->interval)
+        enter_interval(r, args, position >> CARVE_BLEND_BITS, n);
+    r->dsp->resample.set_taps(&r->taps, &r->footprints, position & ((1 << CARVE_BLEND_BITS) - 1),
                               carve_round_up(n, CARVE_TAP_GROUP));
 }
 
@@ -93,32 +93,33 @@ static void resample_pixels(const CarveResampler *r, CarvePlane dst, CarvePlane 
         carve_copy(dst, out, (CarveSpan){0, 1});
 }
 
-static void resample_channels(const CarveResampler *r, const CarveResampleArgs *warp,
+static void resample_channels(const CarveResampler *r, const CarveResampleArgs *args,
                               CarvePlane dst, CarvePlane src)
 {
-    int16_t *const in[] = {r->in[0] + MARGIN, warp->n_channels > 1 ? r->in[1] + MARGIN : NULL};
-    int16_t *const out[] = {r->out[0], warp->n_channels > 1 ? r->out[1] : NULL};
+    int16_t *const in[] = {r->in[0] + MARGIN,
+                           args->params.n_channels > 1 ? r->in[1] + MARGIN : NULL};
+    int16_t *const out[] = {r->out[0], args->params.n_channels > 1 ? r->out[1] : NULL};
 
-    r->dsp->resample.unpack(in, src.data, src.width, warp->depth);
+    r->dsp->resample.unpack(in, src.data, src.width, args->params.depth);
     for (int i = 0; i < 2 && in[i]; i++) {
         repeat_ends(r, in[i], src.width, sizeof(int16_t));
         r->dsp->resample.filter_line(out[i], in[i], &r->taps, dst.width);
     }
-    r->dsp->resample.pack(dst.data, out, dst.width, warp->depth);
+    r->dsp->resample.pack(dst.data, out, dst.width, args->params.depth);
 }
 
 /* Row 0 of the planes is line `first_line`. */
-static void resample_rows(CarveResampler *r, const CarveResampleArgs *warp, CarvePlane dst,
+static void resample_rows(CarveResampler *r, const CarveResampleArgs *args, CarvePlane dst,
                           CarvePlane src, CarveSpan rows, int first_line)
 {
     for (int y = rows.begin; y < rows.end; y++) {
         const CarvePlane to = as_row(carve_row(dst, y), dst.width, dst.pixel_size),
                          from = as_row(carve_row(src, y), src.width, src.pixel_size);
-        aim(r, warp, first_line + y, dst.width);
-        if (warp->n_channels > 2)
+        set_taps(r, args, first_line + y, dst.width);
+        if (args->params.n_channels > 2)
             resample_pixels(r, to, from);
         else
-            resample_channels(r, warp, to, from);
+            resample_channels(r, args, to, from);
     }
 }
 
@@ -129,7 +130,7 @@ static CarvePlane strip_of(CarvePlane plane, int left, int width)
     return plane;
 }
 
-static CarvePlane turned(CarvePlane strip, uint8_t *room)
+static CarvePlane transposed(CarvePlane strip, uint8_t *room)
 {
     /* An odd number of cache lines, so that the rows spread over its sets. */
     const int stride = (carve_div_up(strip.height * strip.pixel_size, 64) | 1) * 64;
@@ -137,51 +138,52 @@ static CarvePlane turned(CarvePlane strip, uint8_t *room)
                         strip.width, strip.pixel_size, CARVE_MEMORY_HOST};
 }
 
-static void resample_columns(CarveResampler *r, const CarveResampleArgs *warp, CarveSpan columns)
+static void resample_columns(CarveResampler *r, const CarveResampleArgs *args, CarveSpan columns)
 {
-    const int per_strip = STRIP_BYTES / warp->src.pixel_size;
+    const int per_strip = STRIP_BYTES / args->src.pixel_size;
 
     for (int left = columns.begin; left < columns.end; left += per_strip) {
         const int width = carve_min(per_strip, columns.end - left);
-        const CarvePlane src = strip_of(warp->src, left, width),
-                         dst = strip_of(warp->dst, left, width);
-        const CarvePlane in = turned(src, r->strips[0]), out = turned(dst, r->strips[1]);
+        const CarvePlane src = strip_of(args->src, left, width),
+                         dst = strip_of(args->dst, left, width);
+        const CarvePlane in = transposed(src, r->strips[0]), out = transposed(dst, r->strips[1]);
 
         r->dsp->image.transpose(in, src, (CarveSpan){0, in.height});
-        resample_rows(r, warp, out, in, (CarveSpan){0, width}, left);
+        resample_rows(r, args, out, in, (CarveSpan){0, width}, left);
         r->dsp->image.transpose(dst, out, (CarveSpan){0, dst.height});
     }
 }
 
 /* Where all columns go the same way, whole rows can be weighed. */
-static void resample_even_columns(CarveResampler *r, const CarveResampleArgs *warp, CarveSpan rows)
+static void resample_uniform_columns(CarveResampler *r, const CarveResampleArgs *args,
+                                     CarveSpan rows)
 {
     const uint8_t *sources[CARVE_FILTER_SIZE];
     const CarveTaps *taps = &r->taps;
 
-    aim(r, warp, 0, warp->dst.height);
+    set_taps(r, args, 0, args->dst.height);
     for (int y = rows.begin; y < rows.end; y++) {
         for (int tap = 0; tap < taps->n_taps[y]; tap++)
             sources[tap] = carve_row(
-                warp->src, carve_clamp(taps->first_tap[y] + tap, 0, warp->src.height - 1));
-        r->dsp->resample.blend_rows(carve_row(warp->dst, y), sources,
+                args->src, carve_clamp(taps->first_tap[y] + tap, 0, args->src.height - 1));
+        r->dsp->resample.blend_rows(carve_row(args->dst, y), sources,
                                     taps->filters + taps->first_weight[y], taps->n_taps[y],
-                                    warp->dst.width * warp->n_channels, warp->depth);
+                                    args->dst.width * args->params.n_channels, args->params.depth);
     }
 }
 
-void carve_resample(CarveResampler *r, const CarveResampleArgs *warp, int index, int n_parts)
+void carve_resample(CarveResampler *r, const CarveResampleArgs *args, int index, int n_parts)
 {
-    const bool by_columns = warp->vertical && !warp->even;
+    const bool by_columns = args->params.vertical && !args->params.uniform;
     const CarveSpan part =
-        carve_part(by_columns ? warp->dst.width : warp->dst.height, index, n_parts);
+        carve_part(by_columns ? args->dst.width : args->dst.height, index, n_parts);
 
-    r->band = -1;
-    r->taps.filters = warp->filters;
+    r->interval = -1;
+    r->taps.filters = args->filters;
     if (by_columns)
-        resample_columns(r, warp, part);
-    else if (warp->vertical)
-        resample_even_columns(r, warp, part);
+        resample_columns(r, args, part);
+    else if (args->params.vertical)
+        resample_uniform_columns(r, args, part);
     else
-        resample_rows(r, warp, warp->dst, warp->src, part, 0);
+        resample_rows(r, args, args->dst, args->src, part, 0);
 }

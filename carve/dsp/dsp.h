@@ -11,6 +11,7 @@
 
 #include "carve/dsp/column_bitmap.h"
 #include "carve/ops/op_table.h"
+#include "carve/ops/resample.h"
 
 enum {
     /* Rows in a band: the DP stores only the last row of costs in each. One cost depends on

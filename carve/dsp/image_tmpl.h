@@ -22,25 +22,25 @@
 #define WITH_DEPTH(any_depth, statement)                                                           \
     do {                                                                                           \
         if ((any_depth).bytes == 1) {                                                              \
-            const CarveDepth depth = {1, 0, 255};                                                  \
+            const CarveDepth depth = {1, 0, 8, 255};                                               \
             statement;                                                                             \
         } else {                                                                                   \
-            const CarveDepth depth = {2, (any_depth).shift, (any_depth).max};                      \
+            const CarveDepth depth = {2, (any_depth).shift, (any_depth).bits, (any_depth).max};    \
             statement;                                                                             \
         }                                                                                          \
     } while (0)
 
-#define OP_LOOP(name, reach)                                                                       \
+#define OP_LOOP(name, edge)                                                                        \
     static void name##_loop(const CarveOpArgs *args, CarveSpan rows)                               \
     {                                                                                              \
         const CarveOpArgs a = *args;                                                               \
-        const int begin = carve_min(reach, a.dst.width),                                           \
-                  end = carve_max(a.dst.width - (reach), begin);                                   \
+        const int begin = carve_min(edge, a.dst.width),                                            \
+                  end = carve_max(a.dst.width - (edge), begin);                                    \
         for (int y = rows.begin; y < rows.end; y++) {                                              \
             INDEPENDENT                                                                            \
             for (int x = begin; x < end; x++)                                                      \
                 carve_op_##name(&a, x, y, false);                                                  \
-            for (int i = 0; (reach) && i < begin + a.dst.width - end; i++)                         \
+            for (int i = 0; (edge) && i < begin + a.dst.width - end; i++)                          \
                 carve_op_##name(&a, i < begin ? i : i - begin + end, y, true);                     \
         }                                                                                          \
     }
@@ -64,7 +64,7 @@ CARVE_INLINE void add_rows(uint16_t *restrict sums, const CarveDownscaleArgs *s,
     for (int x = 0; x < n; x++) {
         int sum = 0;
         for (int i = 0; i < CARVE_DOWNSCALE_ROWS; i++)
-            sum += carve_downscale_sample(rows[i], x, depth);
+            sum += carve_load_8_bits(rows[i], x, depth);
         sums[x] = (uint16_t)sum;
     }
 }
@@ -129,13 +129,13 @@ static int footprints_loop(const CarveFootprints *footprints, const int32_t *bef
 
     INDEPENDENT
     for (int i = 0; i < n; i++) {
-        const CarveFootprint reach =
+        const CarveFootprint footprint =
             carve_footprint(before[i], before[i + 1], after[i], after[i + 1]);
-        r.first[i] = reach.first;
-        r.slope[i] = reach.slope;
-        r.filter[i] = reach.filter;
-        r.n_taps[i] = reach.n_taps;
-        max_taps = carve_max(max_taps, reach.n_taps);
+        r.first[i] = footprint.first;
+        r.slope[i] = footprint.slope;
+        r.filter[i] = footprint.filter;
+        r.n_taps[i] = footprint.n_taps;
+        max_taps = carve_max(max_taps, footprint.n_taps);
     }
     return max_taps;
 }
@@ -224,7 +224,7 @@ static void blend_rows_loop(uint8_t *out, const uint8_t *const *rows, const int1
 
 static void init_loops(CarveDsp *dsp)
 {
-#define OP_ENTRY(name, reach) dsp->image.ops[CARVE_OP_##name] = name##_loop;
+#define OP_ENTRY(name, edge) dsp->image.ops[CARVE_OP_##name] = name##_loop;
     CARVE_OPS(OP_ENTRY)
     dsp->seam.accumulate_row = accumulate_row_loop;
     dsp->image.downscale = downscale_loop;

@@ -3,260 +3,297 @@
 #include "carve/exact/general_carver.h"
 
 #include "carve/exact/mask_bias.h"
+#include "carve/seam/passes.h"
 #include "carve/values/map.h"
 
-/* Marks for each unit of the analyser's importance. Full motion then costs as much as a hard edge.
- */
-static const float cue_gain = 12;
+/* The bias for each unit of importance. Full motion then costs as much as a hard edge. */
+static const float bias_gain = 12;
 
-void carve_guided_layout(CarveGuided *g, CarveArena *shared, const CarveContext *context,
-                         CarveSize largest, CarveSize grid)
+static const CarveDevicePlane no_plane;
+
+static void layout(void *self, CarveWorkspace *workspace)
 {
+    CarveGeneralCarver *g = self;
+    CarveDeviceArena *arena = &workspace->device;
+    const CarveConfig *config = g->device->config;
+    const size_t upright = g->device->ops->general_dp_scratch(g->largest),
+                 transposed = g->device->ops->general_dp_scratch(carve_transposed(g->largest));
 
-    *g = (CarveGuided){.context = context, .largest = largest};
-    g->cue_marks = carve_take_plane(shared, grid, 1);
-    g->knots = carve_arena_take(shared, 1, sizeof *g->knots);
-    g->search.progress = carve_arena_take(shared, 1, sizeof *g->search.progress);
-}
-
-static CarvePlane plane_in(const CarveGuided *g, uint8_t *block, CarveSize size, int pixel_size)
-{
-    return (CarvePlane){block,      (ptrdiff_t)size.width * pixel_size,
-                        size.width, size.height,
-                        pixel_size, g->device->room_memory};
-}
-
-static size_t layout_room(CarveGuided *g, uint8_t *block)
-{
-    const CarveConfig *config = &g->context->config;
-    const size_t area = (size_t)g->largest.width * g->largest.height;
-    const int longest = carve_max(g->largest.width, g->largest.height);
-    CarveArena room = {.block = block};
-
-    g->marks =
-        plane_in(g, carve_arena_take(&room, config->in.width, config->in.height), config->in, 1);
+    g->mask_bias = carve_take_device_plane(arena, config->in, 1);
     for (int i = 0; i < 2; i++) {
-        g->guides[i] = carve_arena_take(&room, area, sizeof(uint32_t));
-        g->origin_planes[i] = carve_arena_take(&room, area, sizeof(uint32_t));
-        g->images[i] = carve_arena_take(&room, 1, carve_image_memory(config->format, g->largest));
+        g->working_pair[i] = carve_take_device_plane(arena, g->largest, sizeof(uint32_t));
+        g->sources_pair[i] = carve_take_device_plane(arena, g->largest, sizeof(uint32_t));
+        g->images[i] =
+            carve_take_device_bytes(arena, carve_image_memory(config->format, g->largest));
     }
-    g->search.columns.data = carve_arena_take(&room, area, sizeof(uint16_t));
-    g->search.turns.data = carve_arena_take(&room, area, 1);
-    g->search.costs = carve_arena_take(&room, area + 3 * longest + 2, sizeof(int32_t));
-    g->search.seam = carve_arena_take(&room, longest, sizeof(int32_t));
-    return room.used;
+    g->columns = carve_take_device_plane(arena, g->largest, sizeof(uint16_t));
+    g->dp_scratch = carve_take_device_bytes(arena, upright > transposed ? upright : transposed);
+    g->cue_bias = carve_take_mirror(workspace, (CarveSize){CARVE_MAX_GRID_AREA, 1}, 1);
+    g->mesh =
+        carve_take_mirror(workspace, (CarveSize){CARVE_KNOTS + 1, CARVE_MAP_ROWS}, sizeof(int32_t));
+    g->host_plane = carve_arena_take(&workspace->host, carve_area(config->in), sizeof(uint32_t));
 }
 
-static bool reserve(CarveGuided *g)
+CarveStatus carve_general_carver_prepare(CarveGeneralCarver *g, CarveDevice *device,
+                                         CarveSize largest, const CarveMasks *masks)
 {
-    const CarveSize in = g->context->config.in;
-
-    if (g->host)
-        return true;
-    if (!g->device->ops->reserve(g->device, layout_room(g, NULL),
-                                 (size_t)in.width * in.height * sizeof(uint32_t)))
-        return false;
-    layout_room(g, g->device->room);
-    g->host = g->device->host_room;
-    return true;
+    g->masks = masks;
+    if (!g->workspace.owner || masks->version != g->mask_version) {
+        g->removal_axis = carve_removal_axis(masks, device->config->in);
+        g->mask_version = masks->version;
+        g->has_mask_bias = false;
+    }
+    if (g->workspace.owner)
+        return CARVE_OK;
+    g->device = device;
+    g->largest = largest;
+    return carve_workspace_allocate(&g->workspace, device, layout, g);
 }
 
-static bool update_marks(CarveGuided *g)
+void carve_general_carver_release(CarveGeneralCarver *g)
 {
-    const CarvePlane marks =
-        carve_take_plane(&(CarveArena){.block = g->host}, carve_plane_size(g->marks), 1);
-
-    if (g->has_marks && g->mask_version == g->context->mask_version)
-        return true;
-    carve_mask_marks(marks, g->context->masks);
-    g->clears_down =
-        g->context->masks[CARVE_MASK_REMOVE].data &&
-        carve_mask_is_flat(g->context->masks[CARVE_MASK_REMOVE], carve_plane_size(marks));
-    g->mask_version = g->context->mask_version;
-    return g->has_marks = g->device->ops->transfer(g->device, g->marks, marks);
+    carve_workspace_free(&g->workspace);
 }
 
-static void take_colours(const CarveGuided *g, const CarveImage *held)
+/* Gives a device's plane a copy in room on the host. */
+static CarveMirror mirror_in(uint8_t *room, CarveDevicePlane plane)
 {
-    const CarveFormatInfo *format = carve_format_info(g->context->config.format);
-    const int chroma = format->colours[1].plane;
-    CarveOpArgs args = {g->guide,
-                        .values = {format->depth.bytes, format->depth.shift, format->depth.max,
-                                   format->planes[chroma].log_x, format->planes[chroma].log_y}};
+    return (CarveMirror){
+        carve_take_plane(&(CarveArena){.block = room}, carve_device_size(plane), plane.pixel_size),
+        plane};
+}
+
+/* The one of a pair that `plane` is not in, with a new size. */
+static CarveDevicePlane spare(const CarveDevicePlane pair[2], CarveDevicePlane plane,
+                              CarveSize size)
+{
+    return carve_device_reshape(pair[carve_same_start(plane, pair[0])], size);
+}
+
+static CarveOpParams sample_params(const CarveGeneralCarver *g, int plane)
+{
+    const CarveFormatInfo *format = carve_format_info(g->device->config->format);
+    return (CarveOpParams){.samples = {format->depth, format->planes[plane].log_x,
+                                       format->planes[plane].log_y, g->axis == CARVE_AXIS_Y}};
+}
+
+static void set_colours(const CarveGeneralCarver *g, const CarveDeviceImage *image)
+{
+    const CarveFormatInfo *format = carve_format_info(g->device->config->format);
+    CarveOpCall call = {g->working, .params = sample_params(g, format->colours[1].plane)};
 
     for (int i = 0; i < 3; i++) {
-        args.src[i] = held->planes[format->colours[i].plane];
-        args.src[i].data += format->colours[i].channel * format->depth.bytes;
+        call.src[i] = image->planes[format->colours[i].plane];
+        call.src[i].offset += format->colours[i].channel * format->depth.bytes;
     }
-    g->device->ops->op(g->device, CARVE_OP_working_colours, &args);
+    g->device->ops->run_op(g->device, CARVE_OP_working_colours, &call);
 }
 
-static void take_marks(const CarveGuided *g, CarveFloatPlane cued, const CarveTracker *tracker)
+static void upload_mask_bias(CarveGeneralCarver *g)
 {
-    const int n_cells = g->cue_marks.width * g->cue_marks.height;
+    const CarveMirror bias = mirror_in(g->host_plane, g->mask_bias);
 
-    for (int i = 0; i < n_cells; i++)
-        g->cue_marks.data[i] =
-            cued.data ? (uint8_t)carve_minf(cue_gain * cued.data[i], UINT8_MAX) : 0;
-    g->device->ops->push(g->device, g->cue_marks.data, n_cells);
-    g->device->ops->op(g->device, CARVE_OP_working_bias,
-                       &(CarveOpArgs){g->guide, {g->marks, g->cue_marks}});
-
-    for (const CarveTrack *t = tracker->tracks; t < tracker->tracks + tracker->n_tracks; t++) {
-        CarvePlane box = g->guide;
-        box.data = (uint8_t *)(carve_pixels(box, t->box.y) + t->box.x);
-        box.width = t->box.width;
-        box.height = t->box.height;
-        if (t->counts)
-            carve_run_op(g->device, CARVE_OP_protect, box, (CarvePlane){0});
-    }
-}
-
-bool carve_guided_ready(CarveGuided *g, CarveDevice *device)
-{
-    g->device = device;
-    return reserve(g) && update_marks(g);
-}
-
-void carve_guided_start(CarveGuided *g, const CarveImage *held, const CarveControls *controls,
-                        CarveFloatPlane cued, const CarveTracker *tracker)
-{
-    const CarveSize in = g->context->config.in;
-
-    const CarvePlane planes[] = {plane_in(g, g->guides[0], in, sizeof(uint32_t)),
-                                 plane_in(g, g->guides[1], in, sizeof(uint32_t))};
-    g->guide = planes[0];
-    g->vertical = false;
-    g->search.energy = controls->energy;
-    take_colours(g, held);
-    g->guide = carve_diffuse(g->device, g->guide, planes, controls->denoise);
-    take_marks(g, cued, tracker);
-}
-
-/* The one of a pair that `plane` is not in. */
-static CarvePlane other(const CarveGuided *g, uint8_t *const pair[2], CarvePlane plane,
-                        CarveSize size)
-{
-    return plane_in(g, pair[plane.data == pair[0]], size, sizeof(uint32_t));
-}
-
-void carve_guided_face(CarveGuided *g, bool vertical)
-{
-    if (vertical == g->vertical)
+    if (g->has_mask_bias)
         return;
-
-    const CarvePlane turned =
-        other(g, g->guides, g->guide, (CarveSize){g->guide.height, g->guide.width});
-    carve_run_op(g->device, CARVE_OP_transpose, turned, g->guide);
-    g->guide = turned;
-    g->vertical = vertical;
+    carve_mask_bias(bias.host, g->masks);
+    g->device->ops->upload(g->device, bias);
+    g->has_mask_bias = true;
 }
 
-void carve_guided_tolls(CarveGuided *g)
+static CarveDevicePlane upload_cue_bias(const CarveGeneralCarver *g, CarveFloatPlane importance)
 {
-    g->search.guide = g->guide;
-    g->search.pixel_costs = other(g, g->guides, g->guide, carve_plane_size(g->guide));
-    carve_run_op(g->device, CARVE_OP_dual_gradient + g->search.energy, g->search.pixel_costs,
-                 g->guide);
+    float none = 0;
+
+    if (!importance.data)
+        importance = (CarveFloatPlane){&none, 1, 1};
+
+    const CarveMirror bias = mirror_in(
+        g->cue_bias.host.data,
+        carve_device_reshape(g->cue_bias.device, (CarveSize){importance.width, importance.height}));
+    for (int i = 0; i < carve_floats_count(importance); i++)
+        bias.host.data[i] = (uint8_t)carve_minf(bias_gain * importance.data[i], UINT8_MAX);
+    g->device->ops->upload(g->device, bias);
+    return bias.device;
 }
 
-int carve_guided_search(CarveGuided *g, int min_width, bool removes_object)
+static void make_working_image(CarveGeneralCarver *g, const CarveCarverInput *input)
 {
-    CarveGeneralDp *s = &g->search;
-    const CarveSize size = carve_plane_size(g->guide);
+    CarveDevice *device = g->device;
+    const CarveDevicePlane pair[] = {carve_device_reshape(g->working_pair[0], device->config->in),
+                                     carve_device_reshape(g->working_pair[1], device->config->in)};
+    const CarveTracks *tracks = input->tracks;
 
-    carve_guided_tolls(g);
-    s->columns = plane_in(g, s->columns.data, size, sizeof(uint16_t));
-    s->turns = plane_in(g, s->turns.data, size, 1);
-    s->min_width = min_width;
-    s->removes_object = removes_object;
-    s->reward = removes_object ? CARVE_UNREACHABLE / 2 / size.height : 0;
-    carve_run_op(g->device, CARVE_OP_first_columns, s->columns, (CarvePlane){0});
-    s->columns.width = g->device->ops->search(g->device, s) ? s->progress->width : size.width;
-    return s->columns.width;
+    g->image = input->image;
+    g->axis = CARVE_AXIS_X;
+    g->energy = (CarveEnergy)input->options->values[CARVE_OPTION_ENERGY];
+    g->working = pair[0];
+    set_colours(g, &input->image);
+    g->working =
+        carve_diffuse(device, g->working, pair, (int)input->options->values[CARVE_OPTION_DENOISE]);
+
+    upload_mask_bias(g);
+    device->ops->run_op(
+        device, CARVE_OP_working_bias,
+        &(CarveOpCall){g->working, {g->mask_bias, upload_cue_bias(g, input->importance)}});
+    for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
+        if (t->is_confirmed)
+            carve_run_op(device, CARVE_OP_protect, carve_device_crop(g->working, t->box), no_plane);
 }
 
-/* Returns whether it found any seam. */
-static bool run_round(CarveGuided *g, int min_width, bool removes_object, bool widens)
+static void transpose(void *self)
 {
-    const int n_seams = g->guide.width - carve_guided_search(g, min_width, removes_object);
-    const CarveSize size = {g->guide.width + (widens ? n_seams : -n_seams), g->guide.height};
-    const CarvePlane guide = other(g, g->guides, g->guide, size),
-                     origins = other(g, g->origin_planes, g->origins, size);
+    CarveGeneralCarver *g = self;
+    const CarveDevicePlane transposed =
+        spare(g->working_pair, g->working, carve_transposed(carve_device_size(g->working)));
 
-    if (!n_seams)
-        return false;
-    g->device->ops->op(g->device, CARVE_OP_next_working,
-                       &(CarveOpArgs){guide, {g->guide, g->search.columns}});
-    g->device->ops->op(g->device, CARVE_OP_next_sources,
-                       &(CarveOpArgs){origins, {g->origins, g->search.columns}});
-    g->guide = guide;
-    g->origins = origins;
-    return true;
+    carve_run_op(g->device, CARVE_OP_transpose, transposed, g->working);
+    g->working = transposed;
+    g->axis = CARVE_AXIS_Y;
 }
 
-void carve_guided_carve(CarveGuided *g, int length, bool removes_object)
+static CarveDevicePlane find_pixel_costs(const CarveGeneralCarver *g)
 {
-    g->source_length = g->guide.width;
-    g->origins = plane_in(g, g->origin_planes[0], carve_plane_size(g->guide), sizeof(uint32_t));
-    carve_run_op(g->device, CARVE_OP_first_sources, g->origins, (CarvePlane){0});
+    const CarveDevicePlane costs =
+        spare(g->working_pair, g->working, carve_device_size(g->working));
 
-    if (removes_object)
-        run_round(g, 1, true, false);
-    if (length < g->guide.width)
-        run_round(g, length, false, false);
-    while (length > g->guide.width &&
-           run_round(g, carve_pass_kept(g->guide.width, length), false, true))
-        continue;
+    carve_run_op(g->device, carve_energy_op(g->energy), costs, g->working);
+    return costs;
 }
 
-void carve_guided_stretch(CarveGuided *g, int length)
+/* Returns the columns of the working image that the seams keep clear of. */
+static CarveDevicePlane find_seams(const CarveGeneralCarver *g, int min_width, bool removes_object)
 {
-    const CarvePlane origins =
-        other(g, g->origin_planes, g->origins, (CarveSize){length, g->origins.height});
+    const CarveSize size = carve_device_size(g->working);
+    /* A pixel of the object outweighs any detour, and a whole seam of them cannot overflow. */
+    const int reward = removes_object ? CARVE_UNREACHABLE / 2 / size.height : 0;
+    CarveGeneralDpCall call = {g->working,
+                               find_pixel_costs(g),
+                               carve_device_reshape(g->columns, size),
+                               g->dp_scratch,
+                               {g->energy, min_width, removes_object, reward}};
 
-    carve_run_op(g->device, CARVE_OP_stretch, origins, g->origins);
-    g->origins = origins;
+    carve_run_op(g->device, CARVE_OP_first_columns, call.columns, no_plane);
+    call.columns.width = g->device->ops->general_dp(g->device, &call);
+    return call.columns;
 }
 
-CarveImage carve_guided_image(const CarveGuided *g, int index, CarveSize size)
+static int run_pass(void *self, const CarveSeamPass *pass)
 {
-    return carve_take_image(&(CarveArena){.block = g->images[index]}, g->context->config.format,
-                            size, g->device->room_memory);
+    CarveGeneralCarver *g = self;
+    CarveDevice *device = g->device;
+
+    if (pass->is_first) {
+        g->sources = carve_device_reshape(g->sources_pair[0], carve_device_size(g->working));
+        carve_run_op(device, CARVE_OP_first_sources, g->sources, no_plane);
+    }
+
+    const CarveDevicePlane kept = find_seams(g, pass->n_kept, pass->removes_object);
+    if (kept.width == pass->length)
+        return pass->length;
+
+    const CarveSize size = {pass->new_length > pass->length ? 2 * pass->length - kept.width
+                                                            : kept.width,
+                            g->working.height};
+    const CarveOpCall working = {spare(g->working_pair, g->working, size), {g->working, kept}},
+                      sources = {spare(g->sources_pair, g->sources, size), {g->sources, kept}};
+    device->ops->run_op(device, CARVE_OP_next_working, &working);
+    device->ops->run_op(device, CARVE_OP_next_sources, &sources);
+    g->working = working.dst;
+    g->sources = sources.dst;
+    return size.width;
 }
 
-CarveImage carve_guided_remap(const CarveGuided *g, int index, const CarveImage *source)
+/* The two axes write to different images, since the second reads the first's. */
+static CarveDeviceImage remap(const CarveGeneralCarver *g, const CarveDeviceImage *frame)
 {
-    const CarveFormatInfo *format = carve_format_info(g->context->config.format);
-    const CarvePlane origins = g->origins;
-    const CarveImage image = carve_guided_image(
-        g, index,
-        g->vertical ? (CarveSize){origins.height, origins.width} : carve_plane_size(origins));
+    const CarveSize size = carve_device_size(g->sources);
+    CarveDeviceArena room = g->images[g->axis];
+    const CarveDeviceImage image = carve_take_device_image(
+        &room, g->device->config->format, g->axis == CARVE_AXIS_Y ? carve_transposed(size) : size);
 
     for (int i = 0; i < image.n_planes; i++)
-        g->device->ops->op(
+        g->device->ops->run_op(
             g->device, CARVE_OP_remap,
-            &(CarveOpArgs){image.planes[i],
-                           {source->planes[i], origins},
-                           {format->depth.bytes, format->depth.shift, format->depth.max,
-                            format->planes[i].log_x, format->planes[i].log_y, g->vertical}});
+            &(CarveOpCall){image.planes[i], {frame->planes[i], g->sources}, sample_params(g, i)});
     return image;
 }
 
-void carve_guided_places(const CarveGuided *g, CarvePlaces places, int length)
+static void report_axis(const CarveGeneralCarver *g, CarveAxis axis)
 {
-    const CarvePlane knots = {(uint8_t *)g->knots, sizeof **g->knots, CARVE_KNOTS + 1,
-                              CARVE_MAP_ROWS, sizeof ***g->knots};
-
-    g->device->ops->op(g->device, CARVE_OP_sources_to_mesh,
-                       &(CarveOpArgs){knots, {g->origins}, {g->source_length}});
-    if (carve_pull_plane(g->device, knots))
-        carve_invert_mesh(places, *g->knots, g->source_length, length);
+    g->device->ops->run_op(
+        g->device, CARVE_OP_sources_to_mesh,
+        &(CarveOpCall){g->mesh.device, {g->sources}, {.mesh = {carve_length(g->map->in, axis)}}});
+    if (carve_fetch(g->device, g->mesh))
+        carve_map_set_mesh(g->map, axis, *(CarveMesh *)g->mesh.host.data);
 }
 
-CarvePlane carve_guided_fetch(const CarveGuided *g, CarvePlane plane)
+static void end_resized_axis(void *self, CarveAxis axis)
 {
-    const CarvePlane copy = carve_take_plane(&(CarveArena){.block = g->host},
-                                             carve_plane_size(plane), plane.pixel_size);
-    return g->device->ops->transfer(g->device, copy, plane) ? copy : (CarvePlane){0};
+    CarveGeneralCarver *g = self;
+
+    report_axis(g, axis);
+    g->image = remap(g, &g->image);
+    /* A lone column has no seam to double, whatever is protected. */
+    g->map->overflowed |=
+        g->working.width != carve_length(g->map->out, axis) && g->working.width > 1;
+}
+
+CarveDeviceImage carve_general_resize(CarveGeneralCarver *g, const CarveCarverInput *input,
+                                      CarveMap *map)
+{
+    static const CarveSeamSteps steps = {transpose, run_pass, end_resized_axis};
+
+    g->map = map;
+    carve_uniform_map(map, g->device->config->in, g->device->config->out);
+    make_working_image(g, input);
+    carve_run_passes(&steps, g, map->in, map->out, g->removal_axis);
+    return g->image;
+}
+
+/* If too few seams could be doubled, stretching the source map makes up for them. */
+static void end_removal_axis(void *self, CarveAxis axis)
+{
+    CarveGeneralCarver *g = self;
+    const CarveDevicePlane stretched =
+        spare(g->sources_pair, g->sources,
+              (CarveSize){carve_length(g->map->in, axis), g->sources.height});
+
+    carve_run_op(g->device, CARVE_OP_stretch, stretched, g->sources);
+    g->sources = stretched;
+    report_axis(g, axis);
+}
+
+void carve_general_find_removal(CarveGeneralCarver *g, const CarveCarverInput *input, CarveMap *map)
+{
+    static const CarveSeamSteps steps = {transpose, run_pass, end_removal_axis};
+
+    g->map = map;
+    carve_uniform_map(map, g->device->config->in, g->device->config->in);
+    make_working_image(g, input);
+    carve_run_passes(&steps, g, map->in, map->out, g->removal_axis);
+}
+
+CarveDeviceImage carve_general_remove(const CarveGeneralCarver *g, const CarveDeviceImage *frame)
+{
+    return remap(g, frame);
+}
+
+CarvePlane carve_general_probe(CarveGeneralCarver *g, const CarveCarverInput *input, CarveAxis axis,
+                               CarveCarverProbe probe)
+{
+    const CarveConfig *config = g->device->config;
+    const bool removes_object = axis == g->removal_axis;
+    const int n_kept =
+        carve_pass_kept(carve_length(config->in, axis), carve_length(config->out, axis));
+
+    make_working_image(g, input);
+    if (axis == CARVE_AXIS_Y)
+        transpose(g);
+
+    const CarveMirror plane =
+        mirror_in(g->host_plane, probe == CARVE_PROBE_WORKING_IMAGE ? g->working
+                                 : probe == CARVE_PROBE_PIXEL_COSTS
+                                     ? find_pixel_costs(g)
+                                     : find_seams(g, removes_object ? 1 : n_kept, removes_object));
+    return carve_fetch(g->device, plane) ? plane.host : (CarvePlane){0};
 }

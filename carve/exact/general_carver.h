@@ -1,80 +1,86 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Guided carving: seams at a frame's own size that heed masks, regions, cues and any energy. Seams
- * are taken from a guide, and the frame's pixels then follow the origins that this leaves.
+ * Seam carving at a frame's own size, on any device, that heeds masks, regions, cues and any
+ * energy. Exact mode uses it when its fast path will not do, and the other modes use it to remove
+ * objects.
  *
- *     ready;  start;  for each side:  carve;  remap and places
+ * Seams are taken from a working image, whose pixels hold 8-bit colours and a bias. A source map
+ * records where each pixel that is left comes from, and the frame's planes are remapped by that.
  *
- * All calls go between the back end's begin() and end(), which reports any failure.
+ * Calls other than prepare and release go between the device's begin() and end().
  */
 
 #ifndef CARVE_EXACT_GENERAL_CARVER_H
 #define CARVE_EXACT_GENERAL_CARVER_H
 
-#include "carve/analysis/tracker.h"
-#include "carve/backend/context.h"
-#include "carve/backend/device.h"
-#include "carve/values/float_plane.h"
+#include "carve/backend/workspace.h"
+#include "carve/base/options.h"
+#include "carve/values/features.h"
+#include "carve/values/mask.h"
 
-typedef struct CarveGuided {
-    const CarveContext *context;
+typedef struct CarveCarverInput {
+    CarveDeviceImage image;
+    const CarveOptions *options; /* its energy, and its denoising if that is set */
+    const CarveTracks *tracks;   /* those that are confirmed are protected */
+    CarveFloatPlane importance;  /* a layer of a grid, which seams avoid; it may have no data */
+} CarveCarverInput;
+
+typedef struct CarveGeneralCarver {
+    CarveAxis removal_axis; /* as carve_removal_axis() gives it */
+
+    /* The rest is private. */
+    CarveWorkspace workspace;
     CarveDevice *device;
     CarveSize largest;
+    const CarveMasks *masks;
+    bool has_mask_bias;
+    unsigned mask_version; /* that the bias is of */
 
-    CarvePlane guide, origins; /* as they are now, with the seams running down */
-    bool vertical;             /* so their rows are the frame's columns */
-    int source_length;
-    bool clears_down;      /* what is to be removed goes with the height, not the width */
-    CarveGeneralDp search; /* the last one */
+    CarveDevicePlane mask_bias, working_pair[2], sources_pair[2], columns;
+    CarveDeviceArena images[2], dp_scratch;
+    CarveMirror cue_bias, mesh;
+    uint8_t *host_plane; /* four bytes for each pixel of the input */
 
-    /* Shared. */
-    CarvePlane cue_marks;
-    CarveMesh *knots;
+    /* The frame in hand. */
+    CarveDevicePlane working, sources; /* with the seams running down them */
+    CarveAxis axis;                    /* if this is Y, they are transposed */
+    CarveEnergy energy;
+    CarveDeviceImage image;
+    CarveMap *map;
+} CarveGeneralCarver;
 
-    /* In the back end's room, which is reserved on first use. */
-    CarvePlane marks;
-    uint8_t *guides[2], *origin_planes[2], *images[2];
-    uint8_t *host; /* on the host: four bytes a pixel */
-    bool has_marks;
-    unsigned mask_version;
-} CarveGuided;
+/* Readies a carver, which starts as zeros, for the device's input and for the masks as they are
+ * now. No frame on the way may exceed `largest`. It allocates only the first time after a release.
+ */
+CarveStatus carve_general_carver_prepare(CarveGeneralCarver *carver, CarveDevice *device,
+                                         CarveSize largest, const CarveMasks *masks);
+void carve_general_carver_release(CarveGeneralCarver *carver);
 
-/* After each prepare(). No frame on the way may exceed `largest`. */
-void carve_guided_layout(CarveGuided *guided, CarveArena *shared, const CarveContext *context,
-                         CarveSize largest, CarveSize grid);
+/* Carves a frame to the device's output size, and removes what the mask says. It stops short where
+ * every seam would cross what is protected. `map` is set as if the rest were then scaled away. The
+ * result is valid until the next call. */
+CarveDeviceImage carve_general_resize(CarveGeneralCarver *carver, const CarveCarverInput *input,
+                                      CarveMap *map);
 
-/* Gets its memory, and reads the masks. */
-bool carve_guided_ready(CarveGuided *guided, CarveDevice *device);
+/* Finds the seams that take the masked object out of a frame, and as many to double, so that its
+ * size stays. Sets `map` to what they do. */
+void carve_general_find_removal(CarveGeneralCarver *carver, const CarveCarverInput *input,
+                                CarveMap *map);
 
-/* Makes the guide. `cued` is as the analyser's, or has no data. */
-void carve_guided_start(CarveGuided *guided, const CarveImage *held, const CarveControls *controls,
-                        CarveFloatPlane cued, const CarveTracker *tracker);
+/* Applies those seams to any frame. The result is valid until the next call. */
+CarveDeviceImage carve_general_remove(const CarveGeneralCarver *carver,
+                                      const CarveDeviceImage *frame);
 
-/* Turns the guide, if need be. */
-void carve_guided_face(CarveGuided *guided, bool vertical);
+typedef enum CarveCarverProbe {
+    CARVE_PROBE_WORKING_IMAGE,
+    CARVE_PROBE_PIXEL_COSTS,
+    CARVE_PROBE_KEPT_COLUMNS, /* after the first pass */
+} CarveCarverProbe;
 
-/* Sets search.pixel_costs, for the whole guide. */
-void carve_guided_tolls(CarveGuided *guided);
-
-/* Searches for one round's seams, and returns how many columns they leave alone. */
-int carve_guided_search(CarveGuided *guided, int min_width, bool removes_object);
-
-/* Takes out what is marked for removal if `removes_object`, and goes on to `length`. It stops short
- * of that where every seam would cross what is protected. */
-void carve_guided_carve(CarveGuided *guided, int length, bool removes_object);
-
-/* Makes up for what carving fell short of `length`, by spreading the origins. */
-void carve_guided_stretch(CarveGuided *guided, int length);
-
-/* Gives image `index` of two, which may also be used for other things. */
-CarveImage carve_guided_image(const CarveGuided *guided, int index, CarveSize size);
-CarveImage carve_guided_remap(const CarveGuided *guided, int index, const CarveImage *source);
-
-/* With the side then scaled to `length`. */
-void carve_guided_places(const CarveGuided *guided, CarvePlaces places, int length);
-
-/* Copies one of its planes to the host, until the next call. It is empty on failure. */
-CarvePlane carve_guided_fetch(const CarveGuided *guided, CarvePlane plane);
+/* For views: begins to carve a frame on an axis, and returns one of the planes on the way, on the
+ * host. It is transposed for the Y axis, and empty if the device fails. */
+CarvePlane carve_general_probe(CarveGeneralCarver *carver, const CarveCarverInput *input,
+                               CarveAxis axis, CarveCarverProbe probe);
 
 #endif

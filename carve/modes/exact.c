@@ -1,180 +1,142 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Exact mode leaves a frame to the back end's fast path, unless something steers it. Then it is
- * guided, when it is due. */
+/* Exact mode. A frame goes to the back end's fast path as soon as it comes, unless a mask, a
+ * region, a cue or another energy steers it. Then it waits until it is due, and goes to the general
+ * carver. */
 
-#include "carve/analysis/analyser.h"
-#include "carve/exact/general_carver.h"
-#include "carve/modes/mode.h"
-#include "carve/render/render.h"
+#include "carve/modes/stages.h"
 #include "carve/values/map.h"
 
 typedef struct Slot {
-    bool is_guided;
-    CarveImage frame;
-    CarveControls controls;
-    CarveTracker tracker;
-    int64_t step;
+    bool is_steered;
+    CarveInput input;
+    CarveTracks tracks;
 } Slot;
 
 typedef struct Exact {
-    CarveContext *context;
+    const CarveStream *stream;
     CarveTracker tracker;
-    bool has_started;
-
-    CarveDevice *device; /* once it is prepared */
-    CarveAnalyser analyser;
-    CarveGuided guided;
-    CarveRender render;
+    CarveStages stages; /* configured at the first frame that is steered */
+    CarveFeatures features;
+    CarvePlan plan;
     Slot slots[CARVE_MAX_SLOTS];
 } Exact;
 
-static CarveStatus exact_configure(void *self, CarveContext *context)
-{
-    Exact *e = self;
-
-    e->context = context;
-    e->device = NULL;
-    e->has_started = false;
-    return context->ops->configure(context->backend, &context->n_slots);
-}
-
 static void exact_clear(void *self)
 {
-    carve_analyser_clear(&((Exact *)self)->analyser);
+    carve_stages_release(&((Exact *)self)->stages);
 }
 
-static bool is_steered(const Exact *e)
-{
-    const CarveContext *context = e->context;
-    const CarveControls *controls = &context->controls;
-    bool has_regions = false;
-
-    for (int i = 0; i < e->tracker.n_tracks; i++)
-        has_regions |= e->tracker.tracks[i].counts;
-    return has_regions || context->masks[CARVE_MASK_PROTECT].data ||
-           context->masks[CARVE_MASK_REMOVE].data ||
-           controls->energy != CARVE_ENERGY_DUAL_GRADIENT || controls->denoise > 0 ||
-           carve_uses_cues(controls, CARVE_MODE_EXACT);
-}
-
-static CarveStatus exact_start(void *self, int index, const CarveFrame *input)
+static CarveStatus exact_configure(void *self, const CarveStream *stream, int *n_slots)
 {
     Exact *e = self;
-    const CarveContext *context = e->context;
+
+    e->stream = stream;
+    exact_clear(e);
+    carve_tracker_reset(&e->tracker);
+    return stream->ops->fast_path.configure(stream->backend, n_slots);
+}
+
+static bool is_steered(const Exact *e, const CarveOptions *options)
+{
+    const CarveOptions resolved = carve_resolve_options(options, CARVE_MODE_EXACT);
+    const CarvePlane *masks = e->stream->masks.planes;
+
+    for (int i = 0; i < e->tracker.tracks.count; i++)
+        if (e->tracker.tracks.items[i].is_confirmed)
+            return true;
+    return masks[CARVE_MASK_PROTECT].data || masks[CARVE_MASK_REMOVE].data ||
+           resolved.values[CARVE_OPTION_ENERGY] != CARVE_ENERGY_DUAL_GRADIENT ||
+           resolved.values[CARVE_OPTION_DENOISE] > 0 || carve_uses_cues(&resolved);
+}
+
+static CarveStatus exact_start(void *self, int index, const CarveInput *input)
+{
+    Exact *e = self;
+    const CarveStream *stream = e->stream;
     Slot *slot = &e->slots[index];
 
-    carve_tracker_update(&e->tracker, input, context->config.in,
-                         (float)context->step / CARVE_SECOND, !e->has_started);
-    e->has_started = true;
-    *slot =
-        (Slot){is_steered(e), carve_frame_image(input, context->config.format, context->config.in),
-               context->controls, e->tracker, context->step};
-    return slot->is_guided ? CARVE_OK
-                           : context->ops->start(context->backend, index, slot->frame.planes[0]);
-}
-
-static void layout(Exact *e, CarveArena *shared)
-{
-    const CarveConfig *config = &e->context->config;
-    const CarveSize largest = {carve_max(config->in.width, config->out.width),
-                               carve_max(config->in.height, config->out.height)};
-
-    carve_analyser_layout(&e->analyser, shared, e->context);
-    carve_guided_layout(&e->guided, shared, e->context, largest,
-                        carve_grid_size(&e->analyser.thumbnail));
-    carve_render_layout(&e->render, shared, config, false);
-}
-
-static CarveStatus prepare(Exact *e)
-{
-    CarveDevice *device = e->context->ops->device(e->context->backend);
-    CarveArena shared = {0};
-
-    if (!carve_analyser_init(&e->analyser))
-        return carve_fail(e->context, CARVE_ERROR_MEMORY, "Out of memory.");
-    layout(e, &shared);
-    const CarveStatus status = device->ops->prepare(device, &(CarveDevicePlan){1, shared.used});
-    if (status != CARVE_OK)
-        return status;
-    layout(e, &(CarveArena){.block = device->shared});
-    carve_analyser_reset(&e->analyser);
-    e->device = device;
+    carve_tracker_update(&e->tracker, input->regions, input->n_regions, stream->config.in,
+                         carve_step_seconds(input->time));
+    slot->is_steered = is_steered(e, &input->options);
+    if (!slot->is_steered)
+        return stream->ops->fast_path.start(stream->backend, index, input->image.planes[0]);
+    slot->input = *input;
+    slot->input.n_regions = 0;
+    slot->tracks = e->tracker.tracks;
     return CARVE_OK;
 }
 
-static CarveFloatPlane look_for_cues(Exact *e, const Slot *slot, const CarveImage *held)
+static CarveStatus finish_fast(const CarveStream *stream, int index, const CarveImage *output,
+                               CarveMap *map)
 {
-    if (!carve_uses_cues(&slot->controls, CARVE_MODE_EXACT))
-        return (CarveFloatPlane){0};
-    carve_analyser_see(&e->analyser, e->device, held, &slot->controls, slot->step);
-    return e->analyser.n_keys ? e->analyser.cued : (CarveFloatPlane){0};
-}
+    CarvePlaces *places = NULL;
+    const CarveStatus status =
+        stream->ops->fast_path.finish(stream->backend, index, output->planes[0], &places);
 
-/* Scales away what seams could not do, which is nothing unless protection was in their way. */
-static void deliver(Exact *e, const CarveImage *output, const CarveImage *image, int spare)
-{
-    CarveRender *render = &e->render;
-
-    carve_render_resize(render, carve_plane_size(image->planes[0]));
-    const CarveImage between = carve_guided_image(&e->guided, spare, carve_render_between(render));
-    carve_uniform_mesh(*render->map, carve_render_length(render), (CarveWindow){0, 1});
-    carve_render(render, e->device, output, &between, image, false, true);
-}
-
-static void guide(Exact *e, const Slot *slot, const CarveImage *output)
-{
-    CarveMap *map = &e->context->map;
-    const CarveSize in = e->context->config.in, out = e->context->config.out;
-    CarveImage image = e->device->ops->hold(e->device, 0, &slot->frame);
-    const bool removes = e->context->masks[CARVE_MASK_REMOVE].data;
-    int n_passes = 0;
-
-    carve_guided_start(&e->guided, &image, &slot->controls, look_for_cues(e, slot, &image),
-                       &slot->tracker);
-    carve_uniform_map(map, in, out);
-    for (int vertical = 0; vertical < 2; vertical++) {
-        const int length = vertical ? out.height : out.width;
-        const bool removes_object = removes && vertical == e->guided.clears_down;
-        if (length == (vertical ? in.height : in.width) && !removes_object)
-            continue;
-
-        carve_guided_face(&e->guided, vertical);
-        carve_guided_carve(&e->guided, length, removes_object);
-        carve_guided_places(&e->guided, vertical ? map->down : map->across, length);
-        image = carve_guided_remap(&e->guided, n_passes++, &image);
-        map->overflowed |= e->guided.guide.width != length && e->guided.guide.width > 1;
-    }
-    deliver(e, output, &image, n_passes % 2);
-}
-
-static CarveStatus exact_finish(void *self, int index, const CarveFrame *output)
-{
-    Exact *e = self;
-    const CarveContext *context = e->context;
-    const CarveImage image = carve_frame_image(output, context->config.format, context->config.out);
-
-    if (!e->slots[index].is_guided)
-        return context->ops->finish(context->backend, index, image.planes[0]);
-
-    CarveStatus status = e->device ? CARVE_OK : prepare(e);
-    if (status == CARVE_OK)
-        status = e->device->ops->begin(e->device);
     if (status != CARVE_OK)
         return status;
-    if (carve_guided_ready(&e->guided, e->device))
-        guide(e, &e->slots[index], &image);
-    return e->device->ops->end(e->device);
+    carve_uniform_map(map, stream->config.in, stream->config.out);
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+        if (carve_length(map->out, axis) != carve_length(map->in, axis))
+            carve_map_set_places(map, axis, places[axis]);
+    return CARVE_OK;
+}
+
+static CarveStatus begin_steered(Exact *e)
+{
+    const CarveConfig *config = &e->stream->config;
+    const CarveSize largest = {carve_max(config->in.width, config->out.width),
+                               carve_max(config->in.height, config->out.height)};
+    CarveStages *stages = &e->stages;
+    CarveStatus status =
+        stages->device ? CARVE_OK : carve_stages_configure(stages, e->stream, 1, largest);
+
+    if (status == CARVE_OK)
+        status = carve_general_carver_prepare(&stages->carver, stages->device, largest,
+                                              &e->stream->masks);
+    return status == CARVE_OK ? stages->device->ops->begin(stages->device) : status;
+}
+
+static CarveStatus finish_steered(Exact *e, const Slot *slot, const CarveImage *output,
+                                  CarveMap *map)
+{
+    const CarveOptions resolved = carve_resolve_options(&slot->input.options, CARVE_MODE_EXACT);
+    const CarveStatus status = begin_steered(e);
+    CarveStages *stages = &e->stages;
+
+    if (status != CARVE_OK)
+        return status;
+
+    CarveCarverInput input = {carve_import_frame(&stages->store, 0, &slot->input.image), &resolved,
+                              &slot->tracks};
+    if (carve_uses_cues(&resolved)) {
+        carve_stages_analyse(stages, &slot->input, &input.image, 0, &e->features);
+        input.importance = carve_weighted_importance(&stages->analyser);
+    }
+
+    /* Scaling makes up for the seams that protection has blocked, which are usually none. */
+    const CarveDeviceImage carved = carve_general_resize(&stages->carver, &input, map);
+    carve_plan_uniform(&e->plan, e->stream->config.out, CARVE_AXIS_X);
+    return carve_stages_finish(stages, &e->plan, output, &carved, false);
+}
+
+static CarveStatus exact_finish(void *self, int index, const CarveImage *output, CarveMap *map)
+{
+    Exact *e = self;
+
+    return e->slots[index].is_steered ? finish_steered(e, &e->slots[index], output, map)
+                                      : finish_fast(e->stream, index, output, map);
 }
 
 static void exact_flush(void *self)
 {
     Exact *e = self;
 
-    if (e->context->n_held)
-        e->context->ops->abandon(e->context->backend);
-    carve_analyser_reset(&e->analyser);
-    e->has_started = false;
+    if (e->stream->n_held)
+        e->stream->ops->fast_path.abandon(e->stream->backend);
+    carve_analyser_reset(&e->stages.analyser);
+    carve_tracker_reset(&e->tracker);
 }
 
 const CarveModeOps carve_exact_mode = {

@@ -1,29 +1,74 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the engine asks of a mode. The engine has checked every argument, and keeps the order of
- * frames: a mode sees numbered slots, each started and then finished or flushed. */
+/* A mode takes frames through the stages. The engine has checked every argument, and keeps the
+ * order of frames: a mode sees numbered slots, each of which is started, and then finished or
+ * flushed. */
 
 #ifndef CARVE_MODES_MODE_H
 #define CARVE_MODES_MODE_H
 
 #include "carve/backend/backend.h"
+#include "carve/base/options.h"
+#include "carve/values/features.h"
+#include "carve/values/mask.h"
+
+enum {
+    CARVE_MAX_SLOTS = CARVE_MAX_THREADS + 1,
+    CARVE_SLOWEST_FRAME_RATE =
+        10, /* assumed where none is known; cameras slow to it in poor light */
+};
+
+/* The engine's state, as far as a mode may read it. */
+typedef struct CarveStream {
+    CarveHost host;
+    CarveConfig config;
+    CarveMasks masks;
+    const CarveBackendOps *ops; /* the back end stays the same for as long as a mode lives */
+    void *backend;
+
+    int n_slots;        /* 0 until configured */
+    int oldest, n_held; /* slots are used in turn */
+} CarveStream;
+
+typedef struct CarveInput {
+    CarveImage image;
+    CarveFrameTime time;
+    CarveOptions options;
+    bool interlaced;
+    const CarveRegion *regions; /* valid only during start() */
+    int n_regions;
+} CarveInput;
 
 typedef struct CarveModeOps {
     size_t size; /* of `self`, which starts as zeros */
 
-    /* Readies context->backend for context->config, and sets context->n_slots. */
-    CarveStatus (*configure)(void *self, CarveContext *context);
-    CarveStatus (*start)(void *self, int slot, const CarveFrame *input);
-    CarveStatus (*finish)(void *self, int slot, const CarveFrame *output);
-    /* Returns when no input is read any more. context->interrupted is set. */
+    /* Readies the mode for stream->config, and says how many slots it has. The back end has just
+     * been reset. After a failure, only clear() is called. */
+    CarveStatus (*configure)(void *self, const CarveStream *stream, int *n_slots);
+    CarveStatus (*start)(void *self, int slot, const CarveInput *input);
+    CarveStatus (*finish)(void *self, int slot, const CarveImage *output, CarveMap *map);
+    /* Returns when no input is read any more. The host's `interrupted` is set. */
     void (*flush)(void *self);
-
-    /* These may be NULL. */
-    bool (*is_due)(const void *self);     /* the oldest frame, although slots are free */
-    int64_t (*latency)(const void *self); /* or else a frame's duration for each one held */
     void (*clear)(void *self);
+
+    /* A mode that holds frames for a time, rather than until its slots are full, has these two. */
+    bool (*is_due)(const void *self); /* whether the oldest frame is */
+    int64_t (*latency)(const void *self);
 } CarveModeOps;
 
-extern const CarveModeOps carve_exact_mode, carve_steady_mode;
+extern const CarveModeOps carve_planned_mode, carve_exact_mode, carve_exact_view_mode;
+
+/* The slot of the frame that came `age` frames after the oldest. */
+static inline int carve_slot(const CarveStream *stream, int age)
+{
+    return (stream->oldest + age) % stream->n_slots;
+}
+
+/* The nanoseconds that a frame may have to wait for the next. */
+static inline int64_t carve_longest_step(const CarveConfig *config)
+{
+    return config->frame_duration ? config->frame_duration
+                                  : (int64_t)CARVE_SECOND / CARVE_SLOWEST_FRAME_RATE;
+}
 
 #endif

@@ -1,254 +1,244 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/*
- * Steady mode. Frames are analysed as they come, and rendered once the look-ahead has passed:
- *
- *     importance of the keys ahead -> seams -> slack -> smoothed in time -> map -> resampling
- */
+/* Steady and reframe mode. A frame is analysed as it comes. Once the look-ahead has passed, it is
+ * planned from its own features and those of the frames behind it in the queue, and rendered. */
 
-#include "carve/modes/mode.h"
-#include "carve/modes/state.h"
-#include "carve/plan/protection.h"
+#include "carve/modes/stages.h"
 #include "carve/values/map.h"
+#include "carve/view/viewer.h"
 
-#define FASTEST_STEP INT64_C(16666667) /* that slots are kept for, when the rate is not known */
+/* If the frame rate is not known, there are enough slots for this step, of 60 frames a second. */
+#define SHORTEST_STEP INT64_C(16666667)
 
-static void steady_flush(void *self)
+typedef struct Slot {
+    CarveInput input;
+    CarveDeviceImage image; /* the input, on the device */
+    CarveFeatures features;
+} Slot;
+
+typedef struct Planned {
+    const CarveStream *stream;
+    CarveStages stages;
+    CarvePlanner *planner;
+    CarveViewer viewer;
+    int64_t lookahead; /* nanoseconds */
+    int n_slots;
+    CarveWorkspace workspace;
+    Slot *slots;
+    CarvePlan plan;
+
+    bool has_masks; /* the planner and the carver have read those of `mask_version` */
+    unsigned mask_version;
+    CarveMap removal; /* what removing an object does to each frame of this shot */
+} Planned;
+
+static Slot *slot_at(const Planned *p, int age)
 {
-    CarveSteady *s = self;
-
-    carve_analyser_reset(&s->analyser);
-    s->has_started = s->has_slack = s->has_masks = false;
+    return &p->slots[carve_slot(p->stream, age)];
 }
 
-static void steady_clear(void *self)
+/* Sets the look-ahead, cut short to the frames that can be held, and the slots that it needs. */
+static void choose_lookahead(Planned *p)
 {
-    CarveSteady *s = self;
-
-    carve_analyser_clear(&s->analyser);
-
-    carve_arena_free(&s->arena);
-}
-
-/* Sets the look-ahead, cut short to what can be held, and returns the slots that it needs. */
-static int plan_lookahead(CarveSteady *s)
-{
-    const CarveConfig *config = &s->config;
-    const int64_t step = config->frame_duration ? config->frame_duration : FASTEST_STEP;
+    const CarveConfig *config = &p->stream->config;
+    const int64_t step = config->frame_duration ? config->frame_duration : SHORTEST_STEP;
     const size_t affordable =
         CARVE_LOOKAHEAD_MEMORY / carve_image_memory(config->format, config->in);
-    const int64_t longest =
-        (affordable < CARVE_MAX_SLOTS ? (int64_t)affordable : CARVE_MAX_SLOTS) - 1;
+    const int64_t max_held =
+        carve_max((affordable < CARVE_MAX_SLOTS ? (int)affordable : CARVE_MAX_SLOTS) - 1, 0);
 
-    s->lookahead = config->lookahead < 0 ? CARVE_LOOKAHEAD : config->lookahead;
-    if (s->context->params.mode == CARVE_MODE_EXACT || longest < 1)
-        s->lookahead = 0;
-    if (s->lookahead && (s->lookahead - 1) / step >= longest)
-        s->lookahead = longest * step;
-    return s->lookahead ? (int)((s->lookahead - 1) / step) + 2 : 1;
-}
-
-static void layout_shared(CarveSteady *s, CarveArena *shared)
-{
-    carve_analyser_layout(&s->analyser, shared, s->context);
-    carve_render_layout(&s->render, shared, &s->config, s->shape.vertical);
-    carve_guided_layout(&s->guided, shared, s->context, s->config.in,
-                        carve_grid_size(&s->analyser.thumbnail));
-}
-
-static void layout_own(CarveSteady *s, int n_slots)
-{
-    const CarveSize grid = carve_grid_size(&s->analyser.thumbnail), none = {0, 0};
-
-    carve_order_layout(&s->order, &s->arena);
-    s->outlook = carve_take_findings(&s->arena, grid);
-    for (int i = 0; i < n_slots; i++) {
-        s->slots[i].findings = carve_take_findings(&s->arena, grid);
-        s->slots[i].overlay = carve_take_plane(&s->arena, carve_steady_slot_overlay(s), 1);
+    p->lookahead = config->lookahead < 0 ? CARVE_LOOKAHEAD : config->lookahead;
+    if (p->lookahead && (p->lookahead - 1) / step >= max_held) {
+        p->lookahead = max_held * step;
+        carve_log(p->stream->host.log, CARVE_LOG_WARNING,
+                  "The look-ahead is cut to %.3f s, since only %d frames can be held.",
+                  (double)p->lookahead / CARVE_SECOND, (int)max_held);
     }
-    s->canvas = carve_take_image(&s->arena, s->config.format,
-                                 s->config.view == CARVE_VIEW_RESULT ? none : s->config.in,
-                                 CARVE_MEMORY_HOST);
-    s->overlay = carve_take_plane(&s->arena, carve_steady_due_overlay(s), 1);
+    p->n_slots = p->lookahead ? (int)((p->lookahead - 1) / step) + 2 : 1;
 }
 
-static CarveStatus steady_configure(void *self, CarveContext *context)
+static void layout(void *self, CarveWorkspace *workspace)
 {
-    CarveSteady *s = self;
-    const CarveConfig *config = &context->config;
-    const CarveShape shape = carve_shape(config, context->params.mode);
-    CarveDevice *device = context->ops->device(context->backend);
-    CarveArena shared = {0};
-
-    if (device != s->device || config->format != s->config.format ||
-        !carve_same_size(config->in, s->config.in))
-        steady_flush(s);
-    if (shape.vertical != s->shape.vertical ||
-        (context->params.mode == CARVE_MODE_REFRAME && shape.ratio != s->shape.ratio))
-        s->has_slack = false;
-    s->has_masks = false;
-    s->context = context;
-    s->config = *config;
-    s->shape = shape;
-    s->device = NULL;
-    if (!carve_analyser_init(&s->analyser))
-        return carve_fail(context, CARVE_ERROR_MEMORY, "Out of memory.");
-
-    const int n_slots = plan_lookahead(s);
-    layout_shared(s, &shared);
-    const CarveStatus status = device->ops->prepare(
-        device, &(CarveDevicePlan){n_slots, shared.used, carve_render_between(&s->render)});
-    if (status != CARVE_OK)
-        return status;
-    layout_shared(s, &(CarveArena){.block = device->shared});
-    if (device->is_fresh)
-        steady_flush(s);
-
-    carve_arena_free(&s->arena);
-    layout_own(s, n_slots);
-    if (!carve_arena_allocate(&s->arena))
-        return carve_fail_for_memory(context, s->arena.used);
-    layout_own(s, n_slots);
-    /* The next frame has a map of its own, even if the last one's no longer fits. */
-    carve_analyser_want_key(&s->analyser);
-    s->device = device;
-    context->n_slots = n_slots;
-    return CARVE_OK;
+    Planned *p = self;
+    p->slots = carve_arena_take(&workspace->host, p->n_slots, sizeof *p->slots);
 }
 
-static bool steady_is_due(const void *self)
+static CarveStatus planned_configure(void *self, const CarveStream *stream, int *n_slots)
 {
-    const CarveSteady *s = self;
-    return s->context->clock - s->slots[s->context->oldest].clock >= s->lookahead;
+    Planned *p = self;
+    const CarveHost *host = &stream->host;
+
+    p->stream = stream;
+    p->has_masks = false;
+    if (!p->planner)
+        p->planner = carve_planner_new(host->params.mode, host->dsp, host->log);
+    if (!p->planner)
+        return carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
+    choose_lookahead(p);
+    carve_planner_configure(p->planner, &stream->config, p->lookahead);
+
+    const CarveAxis axis = carve_planner_shape(p->planner).axis;
+    CarveStatus status = carve_stages_configure(
+        &p->stages, stream, p->n_slots, carve_single_pane_intermediate(&stream->config, axis));
+    if (status == CARVE_OK)
+        status = carve_workspace_allocate(&p->workspace, p->stages.device, layout, p);
+    if (status == CARVE_OK)
+        status = carve_viewer_configure(&p->viewer, p->stages.device, host->params.mode, axis,
+                                        p->n_slots);
+    *n_slots = p->n_slots;
+    return status;
 }
 
-static int64_t steady_latency(const void *self)
+static void planned_flush(void *self)
 {
-    const CarveSteady *s = self;
-    const int64_t step = carve_longest_step(&s->config);
+    Planned *p = self;
+
+    carve_analyser_reset(&p->stages.analyser);
+    carve_planner_reset(p->planner);
+    p->has_masks = false;
+}
+
+static void planned_clear(void *self)
+{
+    Planned *p = self;
+
+    carve_stages_release(&p->stages);
+    carve_viewer_release(&p->viewer);
+    carve_workspace_free(&p->workspace);
+    carve_planner_free(p->planner);
+}
+
+static bool planned_is_due(const void *self)
+{
+    const Planned *p = self;
+    return slot_at(p, p->stream->n_held - 1)->input.time.clock - slot_at(p, 0)->input.time.clock >=
+           p->lookahead;
+}
+
+static int64_t planned_latency(const void *self)
+{
+    const Planned *p = self;
+    const CarveConfig *config = &p->stream->config;
+    const int64_t step = carve_longest_step(config);
 
     /* At a fixed rate, the frame that ends the look-ahead comes a whole number of steps later. */
-    return (s->config.frame_duration ? (s->lookahead - 1) / step * step : s->lookahead) + step;
+    return (config->frame_duration ? (p->lookahead - 1) / step * step : p->lookahead) + step;
 }
 
-/* Blind frames that lead up to a new shot are taken as its first, as far as they are still held. */
-static void start_shot(CarveSteady *s)
+/* Blank frames that lead up to a new shot count as its first, as far as they are still held. */
+static void move_cut_before_blanks(const Planned *p)
 {
-    int age = s->context->n_held;
+    for (int age = p->stream->n_held; age > 0; age--) {
+        CarveFeatures *frame = &slot_at(p, age)->features, *before = &slot_at(p, age - 1)->features;
 
-    while (age > 0 && carve_slot_at(s, age - 1)->is_blind)
-        age--;
-    carve_slot_at(s, age)->starts_shot = true;
+        if (!frame->starts_shot || !before->is_blank)
+            break;
+        frame->starts_shot = false;
+        before->starts_shot = true;
+    }
 }
 
-static CarveStatus steady_start(void *self, int index, const CarveFrame *input)
+static CarveStatus planned_start(void *self, int index, const CarveInput *input)
 {
-    CarveSteady *s = self;
-    CarveDevice *device = s->device;
-    CarveSlot *slot = &s->slots[index];
+    Planned *p = self;
+    CarveDevice *device = p->stages.device;
+    Slot *slot = &p->slots[index];
     const CarveStatus status = device->ops->begin(device);
 
     if (status != CARVE_OK)
         return status;
-    slot->frame = carve_frame_image(input, s->config.format, s->config.in);
-    slot->held = device->ops->hold(device, index, &slot->frame);
-    slot->interlaced = input->interlaced;
-    slot->controls = s->context->controls;
-    slot->step = s->context->step;
-    slot->clock = s->context->clock;
-
-    const CarveSighting sighting =
-        carve_analyser_see(&s->analyser, device, &slot->held, &slot->controls, slot->step);
-    slot->starts_shot = false;
-    slot->is_key = sighting.is_key;
-    slot->is_blind = sighting.verdict == CARVE_BLANK;
-    if (sighting.verdict == CARVE_NEW_SHOT)
-        start_shot(s);
-    if (slot->is_key)
-        carve_floats_copy(slot->findings, s->analyser.findings);
-    carve_tracker_update(&s->tracker, input, s->config.in, (float)slot->step / CARVE_SECOND,
-                         !s->has_started || sighting.verdict == CARVE_NEW_SHOT);
-    slot->tracker = s->tracker;
-    s->has_started = true;
-    carve_steady_note_view(s, slot);
+    slot->input = *input;
+    slot->image = carve_import_frame(&p->stages.store, index, &input->image);
+    carve_stages_analyse(&p->stages, input, &slot->image, carve_shown_cues(p->stream->config.view),
+                         &slot->features);
+    move_cut_before_blanks(p);
+    carve_viewer_keep_analysis(&p->viewer, index, &p->stages.analyser);
     return device->ops->end(device);
 }
 
-static bool asks_removal(const CarveSteady *s)
+static bool removes_object(const Planned *p)
 {
-    return s->context->masks[CARVE_MASK_REMOVE].data && s->config.view == CARVE_VIEW_RESULT;
+    return p->stream->masks.planes[CARVE_MASK_REMOVE].data &&
+           p->stream->config.view == CARVE_VIEW_RESULT;
 }
 
-/* A map is too coarse to take something out. Guided seams do that, and as many are put back. They
- * are found in a shot's first frame, and kept for the rest, so that they hold still. */
-static void plan_removal(CarveSteady *s, const CarveSlot *slot)
+/* A mesh is too coarse to take an object out, so real seams do that before it. They are found in a
+ * shot's first frame, and kept for the rest, so that they hold still. */
+static void read_masks(Planned *p, const Slot *slot)
 {
-    CarveGuided *guided = &s->guided;
-    const CarveSize in = s->config.in;
+    const CarveMasks *masks = &p->stream->masks;
+    const bool removes = removes_object(p);
 
-    carve_guided_start(guided, &slot->held, &slot->controls, (CarveFloatPlane){0}, &slot->tracker);
-
-    const int length = guided->clears_down ? in.height : in.width;
-    carve_guided_face(guided, guided->clears_down);
-    carve_guided_carve(guided, length, true);
-    carve_guided_stretch(guided, length);
-    carve_uniform_map(&s->removal, in, in);
-    carve_guided_places(guided, guided->clears_down ? s->removal.down : s->removal.across, length);
-}
-
-static void read_masks(CarveSteady *s, const CarveSlot *slot)
-{
-    if (s->has_masks && s->mask_version == s->context->mask_version &&
-        !(s->removes && slot->starts_shot))
+    if (p->has_masks && p->mask_version == masks->version &&
+        !(removes && slot->features.starts_shot))
         return;
-    s->removes = asks_removal(s);
-    if (s->removes)
-        plan_removal(s, slot);
-    s->mask_guard = (CarveCells){0};
-    carve_guard_mask(&s->mask_guard, s->context->masks[CARVE_MASK_PROTECT],
-                     s->removes ? &s->removal : NULL, s->shape.vertical);
-    s->mask_version = s->context->mask_version;
-    s->has_masks = true;
+    if (removes)
+        carve_general_find_removal(
+            &p->stages.carver,
+            &(CarveCarverInput){slot->image, &slot->input.options, &slot->features.tracks},
+            &p->removal);
+    carve_planner_set_mask(p->planner, masks->planes[CARVE_MASK_PROTECT],
+                           removes ? &p->removal : NULL);
+    p->mask_version = masks->version;
+    p->has_masks = true;
 }
 
-static void render(CarveSteady *s, int index, const CarveImage *output)
+static void plan_oldest(Planned *p)
 {
-    const CarveSlot *slot = &s->slots[index];
-    CarveImage source = slot->held;
+    const CarveFeatures *features[CARVE_MAX_SLOTS];
 
-    read_masks(s, slot);
-    const bool even = carve_steady_plan(s);
-    if (s->removes)
-        source = carve_guided_remap(&s->guided, 0, &source);
-    if (s->config.view != CARVE_VIEW_RESULT) {
-        carve_steady_show(s);
-        source = s->device->ops->hold(s->device, index, &s->canvas);
-    }
-    carve_render(&s->render, s->device, output, &s->device->between, &source, slot->interlaced,
-                 even);
+    for (int age = 0; age < p->stream->n_held; age++)
+        features[age] = &slot_at(p, age)->features;
+    carve_plan(p->planner, features, p->stream->n_held, &slot_at(p, 0)->input.options, &p->plan);
 }
 
-static CarveStatus steady_finish(void *self, int index, const CarveFrame *output)
+/* Returns the view as the source, and changes the plan to scale all of that uniformly. */
+static CarveDeviceImage show_view(Planned *p, int index)
 {
-    CarveSteady *s = self;
-    const CarveImage image = carve_frame_image(output, s->config.format, s->config.out);
-    const bool is_guided = asks_removal(s) || carve_steady_shows_guide(s);
-    const CarveStatus status = s->device->ops->begin(s->device);
+    const bool crops_protected = p->plan.crops_protected;
 
+    carve_view_planned(&p->viewer, index, &p->slots[index].input.image, p->planner, &p->plan);
+    carve_plan_uniform(&p->plan, p->stream->config.out, p->viewer.axis);
+    p->plan.crops_protected = crops_protected;
+    return carve_import_frame(&p->stages.store, index, &p->viewer.canvas);
+}
+
+static CarveStatus planned_finish(void *self, int index, const CarveImage *output, CarveMap *map)
+{
+    Planned *p = self;
+    const CarveConfig *config = &p->stream->config;
+    const Slot *slot = &p->slots[index];
+    CarveDevice *device = p->stages.device;
+    CarveGeneralCarver *carver = &p->stages.carver;
+    CarveDeviceImage source = slot->image;
+    CarveStatus status = CARVE_OK;
+
+    if (removes_object(p))
+        status = carve_general_carver_prepare(carver, device, config->in, &p->stream->masks);
+    if (status == CARVE_OK)
+        status = device->ops->begin(device);
     if (status != CARVE_OK)
         return status;
-    if (!is_guided || carve_guided_ready(&s->guided, s->device))
-        render(s, index, &image);
-    return s->device->ops->end(s->device);
+
+    read_masks(p, slot);
+    plan_oldest(p);
+    if (config->view != CARVE_VIEW_RESULT)
+        source = show_view(p, index);
+    carve_map_from_plan(map, &p->plan, config->in, config->out);
+    if (removes_object(p)) {
+        source = carve_general_remove(carver, &source);
+        carve_map_prepend(map, carver->removal_axis, &p->removal);
+    }
+    return carve_stages_finish(&p->stages, &p->plan, output, &source, slot->input.interlaced);
 }
 
-const CarveModeOps carve_steady_mode = {
-    .size = sizeof(CarveSteady),
-    .configure = steady_configure,
-    .start = steady_start,
-    .finish = steady_finish,
-    .flush = steady_flush,
-    .is_due = steady_is_due,
-    .latency = steady_latency,
-    .clear = steady_clear,
+const CarveModeOps carve_planned_mode = {
+    .size = sizeof(Planned),
+    .configure = planned_configure,
+    .start = planned_start,
+    .finish = planned_finish,
+    .flush = planned_flush,
+    .clear = planned_clear,
+    .is_due = planned_is_due,
+    .latency = planned_latency,
 };

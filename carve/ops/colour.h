@@ -16,11 +16,12 @@ CARVE_INLINE uint32_t carve_to_ycbcr(int r, int g, int b)
     return (uint32_t)(y | cb << 8 | cr << 16);
 }
 
-/* `values` are the channels of R, G and B. */
+/* Uses params.rgb. */
 CARVE_INLINE uint32_t carve_pixel_to_ycbcr(const CarveOpArgs *a, uint32_t pixel)
 {
-    return carve_to_ycbcr(carve_channel(pixel, a->values[0]), carve_channel(pixel, a->values[1]),
-                          carve_channel(pixel, a->values[2]));
+    return carve_to_ycbcr(carve_channel(pixel, a->params.rgb.channels[0]),
+                          carve_channel(pixel, a->params.rgb.channels[1]),
+                          carve_channel(pixel, a->params.rgb.channels[2]));
 }
 
 CARVE_OP(luma)
@@ -60,6 +61,23 @@ CARVE_OP(colour_from_ycbcr)
 CARVE_OP(colour_from_grey)
 {
     carve_pixels(a->dst, y)[x] = (uint32_t)carve_halve_bytes(a->src[0], x, y) | 0x808000;
+}
+
+/* One component of an RGB colour, as a sample of a format. Grey formats take the red. */
+CARVE_INLINE int carve_colour_sample(const CarveFormatInfo *format, int component, int r, int g,
+                                     int b)
+{
+    const uint32_t colour = format->model == CARVE_MODEL_YCBCR ? carve_to_ycbcr(r, g, b)
+                                                               : (uint32_t)(r | g << 8 | b << 16);
+    return carve_channel(colour, component) << (format->depth.bits - 8);
+}
+
+/* Sets every pixel to params.fill. */
+CARVE_OP(fill)
+{
+    for (int i = 0; i < a->dst.pixel_size; i++)
+        carve_row(a->dst, y)[x * a->dst.pixel_size + i] =
+            (uint8_t)carve_channel(a->params.fill.pixel, i);
 }
 
 #endif

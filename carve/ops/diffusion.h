@@ -32,12 +32,12 @@ CARVE_INLINE int16_t carve_flux(uint8_t from, uint8_t to)
     return from > to ? flux : (int16_t)-flux;
 }
 
-/* The planes are of bytes, and values[0] is how many of them a pixel has. */
+/* Works on planes of single bytes, and uses params.diffuse. */
 CARVE_OP(diffuse)
 {
     const CarvePlane src = a->src[0];
     const uint8_t *row = carve_row(src, y), own = row[x];
-    const int step = a->values[0];
+    const int step = a->params.diffuse.pixel_size;
     const int left = near_edge && x < step ? x : x - step,
               right = near_edge && x + step >= src.width ? x : x + step;
     const int16_t sum =

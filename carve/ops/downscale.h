@@ -5,7 +5,7 @@
 #ifndef CARVE_OPS_DOWNSCALE_H
 #define CARVE_OPS_DOWNSCALE_H
 
-#include "carve/ops/resample.h"
+#include "carve/base/format.h"
 
 enum {
     CARVE_MAX_THUMBNAIL_SIDE = 640,
@@ -43,11 +43,6 @@ CARVE_INLINE int carve_downscale_gain(const CarveDownscaleArgs *s)
     return CARVE_ONE / (CARVE_DOWNSCALE_ROWS * carve_downscale_columns(s));
 }
 
-CARVE_INLINE int carve_downscale_sample(const uint8_t *row, int i, CarveDepth depth)
-{
-    return carve_load_sample(row, i, depth) >> 2 * (depth.bytes - 1);
-}
-
 CARVE_INLINE uint8_t carve_downscale_mean(int sum, int gain)
 {
     return (uint8_t)((sum + 1) * gain >> 16);
@@ -61,8 +56,8 @@ CARVE_INLINE void carve_downscale_pixel(const CarveDownscaleArgs *s, int x, int 
         int sum = 0;
         for (int i = 0; i < CARVE_DOWNSCALE_ROWS; i++)
             for (int at = first; at < first + carve_downscale_columns(s); at++)
-                sum += carve_downscale_sample(carve_row(s->src, carve_downscale_row(s, y, i)),
-                                              at * s->n_channels + channel, s->depth);
+                sum += carve_load_8_bits(carve_row(s->src, carve_downscale_row(s, y, i)),
+                                         at * s->n_channels + channel, s->depth);
         carve_row(s->dst, y)[x * s->dst.pixel_size + channel] =
             carve_downscale_mean(sum, carve_downscale_gain(s));
     }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The search for guided seams, one step at a time, for every back end. It is slower than seams.h,
- * but takes walls, rewards and pixel_costs that depend on the way a seam comes. */
+/* The steps of the general dynamic programme (DP) for seams, for every back end. It is slower than
+ * the fast paths' DPs, but takes protected pixels, pixels to be removed, and forward energy. */
 
 #ifndef CARVE_OPS_GENERAL_DP_H
 #define CARVE_OPS_GENERAL_DP_H
@@ -9,35 +9,36 @@
 #include "carve/ops/pixel_cost.h"
 
 enum {
-    CARVE_UNREACHABLE = 1 << 30, /* the cost behind a wall; no true one footprints it */
+    CARVE_UNREACHABLE = 1 << 30, /* the cost where every seam is blocked; no true cost reaches it */
 };
 
-typedef struct CarveDpProgress {
-    int32_t width, is_over;
-} CarveDpProgress;
-
-/* All planes are in the back end's room, with the guide's size. */
-typedef struct CarveGeneralDp {
-    CarvePlane guide;
-    CarvePlane pixel_costs,
-        columns;      /* of what is left of each row; the latter 16-bit, into the guide */
-    CarvePlane turns; /* 1 plus the step to the cell above, if a back end keeps it */
-    int32_t *costs;   /* each row and one above, with a cell to spare at both ends */
-    int32_t *seam;
-    CarveDpProgress *progress; /* shared */
-
+typedef struct CarveGeneralDpParams {
     CarveEnergy energy;
-    int min_width;
-    bool removes_object; /* seams go on only while they take something that is marked for removal */
-    int reward;          /* what such a pixel takes off a seam's cost */
+    int min_width;       /* seams stop when this many columns are left */
+    bool removes_object; /* they also stop at the first that misses what is to be removed */
+    int reward;          /* what each pixel of that takes off a seam's cost */
+} CarveGeneralDpParams;
+
+/* All planes have the working image's size. */
+typedef struct CarveGeneralDp {
+    CarvePlane working; /* never changes */
+    /* As seams go, the rows of these two close up. `columns` holds, in 16 bits, the column of the
+     * working image that each entry stands for. */
+    CarvePlane pixel_costs, columns;
+    CarveGeneralDpParams params;
+
+    /* The back end's scratch. */
+    int32_t *costs; /* the rows that it keeps and one above, with a spare entry at both ends */
+    int32_t *seam;  /* its column in each row */
 } CarveGeneralDp;
 
 CARVE_INLINE int32_t *carve_general_costs(const CarveGeneralDp *s, int y)
 {
-    return s->costs + (ptrdiff_t)(y + 1) * (s->guide.width + 2) + 1;
+    return s->costs + (ptrdiff_t)(y + 1) * (s->working.width + 2) + 1;
 }
 
-/* Among equals: straight, then left. */
+/* Returns the cost of the cheapest seam to a pixel. `turn` gets 0 if that comes from the left, 1 if
+ * from straight above and 2 if from the right. Among equals, straight wins, and then left. */
 CARVE_INLINE int32_t carve_general_step(uint8_t *turn, const int32_t *above, uint32_t pixel_cost,
                                         int reward)
 {
@@ -52,13 +53,14 @@ CARVE_INLINE int32_t carve_general_step(uint8_t *turn, const int32_t *above, uin
                                                                            : cost;
 }
 
+/* Whether a pixel is to be removed. */
 CARVE_INLINE bool carve_general_is_object(const CarveGeneralDp *s, int x, int y)
 {
     return carve_cost_base(carve_pixels(s->pixel_costs, y)[x]) == CARVE_PIXEL_COST_REMOVE;
 }
 
-/* Once all rows are closed to `width`: renews one of the four pixel_costs around the seam in a row.
- */
+/* A seam gives new neighbours to four pixels around it in each row. This renews the cost of number
+ * `which` of them, once this row and those next to it have been closed up to `width`. */
 CARVE_INLINE void carve_general_update_cost(const CarveGeneralDp *s, int y, int which, int width)
 {
     const int x = s->seam[y] - 2 + which;
@@ -68,11 +70,11 @@ CARVE_INLINE void carve_general_update_cost(const CarveGeneralDp *s, int y, int 
         return;
     CARVE_UNROLL
     for (int i = 0; i < 9; i++) {
-        const int row = carve_nearest_row(s->guide, y + i / 3 - 1);
-        square.at[i / 3][i % 3] = carve_pixels(
-            s->guide, row)[carve_words(s->columns, row)[carve_clamp(x + i % 3 - 1, 0, width - 1)]];
+        const int row = carve_nearest_row(s->working, y + i / 3 - 1);
+        const int column = carve_words(s->columns, row)[carve_clamp(x + i % 3 - 1, 0, width - 1)];
+        square.at[i / 3][i % 3] = carve_pixels(s->working, row)[column];
     }
-    carve_pixels(s->pixel_costs, y)[x] = carve_pixel_cost(&square, s->energy);
+    carve_pixels(s->pixel_costs, y)[x] = carve_pixel_cost(&square, s->params.energy);
 }
 
 #endif

@@ -10,6 +10,8 @@
 enum {
     CARVE_FOREGROUND = 1 << 24,
     CARVE_N_GAUSSIANS = 3,
+    CARVE_MAX_WEIGHT_RATE = 2047, /* so that its product with a weight fits 32 bits */
+    CARVE_MAX_MATCH_RATE = 128,
     CARVE_MATCH_DISTANCE = 14, /* squared, in standard deviations */
     CARVE_FULL_WEIGHT = 1 << 20,
     /* A component is background unless the heavier ones have this much between them. */
@@ -83,9 +85,8 @@ CARVE_INLINE bool carve_gaussian_matches(int *goals, const int *members, uint32_
            CARVE_MATCH_DISTANCE * luma * chroma / 16;
 }
 
-/* The same planes. values[0] is how far weights move, in 65536ths up to 2047, and values[1] how far
- * the rest of a match does, in 256ths. The result is the heaviest component's mean, as a cell, with
- * CARVE_FOREGROUND if that is what this one is. */
+/* Takes the same planes, and params.gmm. The result is the mean colour of the heaviest component,
+ * with CARVE_FOREGROUND set if the pixel is not background. */
 CARVE_OP(gmm_update)
 {
     const uint32_t cell = carve_pixels(a->src[0], y)[x];
@@ -109,7 +110,7 @@ CARVE_OP(gmm_update)
     CARVE_UNROLL
     for (int k = 0; k < CARVE_N_GAUSSIANS; k++) {
         const int weight = members[k][CARVE_MIXING_WEIGHT], rank = weight * 8 + k;
-        const int pace = rank == match ? a->values[1] : 0,
+        const int pace = rank == match ? a->params.gmm.match_rate : 0,
                   goal = rank == match ? CARVE_FULL_WEIGHT : 0;
 
         heavier += rank > match ? weight : 0;
@@ -120,10 +121,11 @@ CARVE_OP(gmm_update)
         for (int member = 0; member < CARVE_N_MEMBERS; member++) {
             const int old = members[k][member];
             const int moved = old + (member == CARVE_MIXING_WEIGHT
-                                         ? (goal - old) * a->values[0] >> 16
+                                         ? (goal - old) * a->params.gmm.weight_rate >> 16
                                          : ((goals[k][member] - old) * pace + 128) >> 8);
             carve_member(a->src[1], y, k, member)[x] =
-                rank == replaced ? carve_new_member(cell, member, a->values[0] << 4) : moved;
+                rank == replaced ? carve_new_member(cell, member, a->params.gmm.weight_rate << 4)
+                                 : moved;
         }
     }
     carve_pixels(a->dst, y)[x] =

@@ -13,14 +13,14 @@ static double sinc(double x)
 
 /* A Lanczos filter whose lobes go from three to one as it widens, so that eight taps do up to a
  * squeeze of four. Sharpness then hardly varies with the phase, which would shimmer. */
-static void make_phase(int16_t *weights, int n_taps, double squeeze, double phase)
+static void make_phase(int16_t *weights, int n_taps, double scale, double phase)
 {
-    const double radius = fmax(fmin(2 + squeeze, CARVE_MIN_TAPS / 2.0), squeeze);
+    const double radius = fmax(fmin(2 + scale, CARVE_MIN_TAPS / 2.0), scale);
     double sums[CARVE_FILTER_SIZE], sum = 0;
 
     for (int tap = 0; tap < n_taps; tap++) {
         const double x = carve_first_tap(0, n_taps) + tap - phase;
-        sums[tap] = sum += fabs(x) < radius ? sinc(x / squeeze) * sinc(x / radius) : 0;
+        sums[tap] = sum += fabs(x) < radius ? sinc(x / scale) * sinc(x / radius) : 0;
     }
     /* Rounding the running sum keeps the total exact. */
     for (int tap = 0, given = 0; tap < n_taps; given += weights[tap++])
@@ -32,11 +32,11 @@ static void make_filters(void)
     const int per_octave = 1 << CARVE_OCTAVE_BITS;
 
     for (int level = 0; level < CARVE_N_FILTERS; level++) {
-        const double squeeze =
+        const double scale =
             ldexp(1 + (double)(level % per_octave) / per_octave, level / per_octave);
         const int n_taps = carve_filter_taps(level);
         for (int i = 0; i < CARVE_FILTER_SIZE; i += n_taps)
-            make_phase(&filters[level][i], n_taps, squeeze, (double)i / CARVE_FILTER_SIZE);
+            make_phase(&filters[level][i], n_taps, scale, (double)i / CARVE_FILTER_SIZE);
     }
 }
 

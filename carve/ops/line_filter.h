@@ -11,6 +11,7 @@ enum {
     CARVE_ALONG_TAPS = 19,
     CARVE_FINE_TAPS = 7, /* across; those of the coarse scale follow */
     CARVE_COARSE_TAPS = 13,
+    CARVE_LINE_MARGIN = CARVE_ALONG_TAPS / 2 + CARVE_COARSE_TAPS / 2, /* pixels that both read */
     CARVE_ANGLE_BITS = 4,
     CARVE_LINE_UNIT = 8, /* the response to a line, for each luma step of its contrast */
 };
@@ -23,17 +24,20 @@ CARVE_INLINE int16_t carve_weigh_taps(const CarveOpArgs *a, int x, int y, int fi
 
     CARVE_UNROLL
     for (int i = first; i < first + n; i++)
-        sum = (int16_t)(sum + (centre[a->taps[i].offset] * a->taps[i].weight >> 16));
+        sum = (int16_t)(sum +
+                        (centre[a->params.line.taps[i].offset] * a->params.line.taps[i].weight >>
+                         16));
     return sum;
 }
 
-/* The luma of cells, in 128ths, with a margin of values[0]. */
+/* The luma of cells, in 128ths, with a margin of CARVE_LINE_MARGIN. */
 CARVE_OP(line_source)
 {
     const CarvePlane cells = a->src[0];
-    const uint32_t *row = carve_pixels(cells, carve_nearest_row(cells, y - a->values[0]));
+    const uint32_t *row = carve_pixels(cells, carve_nearest_row(cells, y - CARVE_LINE_MARGIN));
     carve_words(a->dst, y)[x] =
-        (uint16_t)(carve_channel(row[carve_nearest_column(cells, x - a->values[0], near_edge)], 0)
+        (uint16_t)(carve_channel(row[carve_nearest_column(cells, x - CARVE_LINE_MARGIN, near_edge)],
+                                 0)
                    << 7);
 }
 
@@ -42,16 +46,16 @@ CARVE_OP(line_along)
     carve_words(a->dst, y)[x] = (uint16_t)carve_weigh_taps(a, x, y, 0, CARVE_ALONG_TAPS);
 }
 
-/* Keeps the strongest response so far,  above the number of its angle, which
- * is values[0]. */
+/* Keeps the strongest response so far, with the index of its angle in the low CARVE_ANGLE_BITS.
+ * Angle 0 must come first. Uses params.line. */
 CARVE_OP(line_across)
 {
     const int16_t fine = carve_weigh_taps(a, x, y, 0, CARVE_FINE_TAPS),
                   coarse = carve_weigh_taps(a, x, y, CARVE_FINE_TAPS, CARVE_COARSE_TAPS);
     const int16_t most =
         (int16_t)carve_max(carve_max(fine, (int16_t)-fine), carve_max(coarse, (int16_t)-coarse));
-    const uint16_t entry = (uint16_t)(most >> 2 << CARVE_ANGLE_BITS | a->values[0]);
-    const uint16_t best = carve_words(a->dst, y)[x] & (uint16_t) - (a->values[0] > 0);
+    const uint16_t entry = (uint16_t)(most >> 2 << CARVE_ANGLE_BITS | a->params.line.angle);
+    const uint16_t best = carve_words(a->dst, y)[x] & (uint16_t) - (a->params.line.angle > 0);
 
     carve_words(a->dst, y)[x] = entry > best ? entry : best;
 }

@@ -1,35 +1,70 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What all ops share. A op sets pixel (x, y) of `dst`. `near_edge` is false where it is
- * known that no column within the op's reach lies outside, which lets loops be vectorised. */
+/*
+ * A pixel op sets pixel (x, y) of `dst`, from up to three other planes. It is written once, in
+ * integers, and every back end compiles that same source, so all of them give the same bytes.
+ *
+ * `near_edge` is false where it is known that every column which the op reads lies inside the
+ * plane. The op can then leave out its clamping, which lets compilers vectorise it.
+ */
 
 #ifndef CARVE_OPS_OP_H
 #define CARVE_OPS_OP_H
 
-#include "carve/ops/resample.h"
+#include "carve/base/format.h"
 
 enum {
     CARVE_OP_TAPS = 20,
 };
 
+/* What an op needs besides its planes. Each op's comment names its member. */
+typedef union CarveOpParams {
+    struct {
+        int channels[3]; /* the bytes of a pixel that hold R, G and B */
+    } rgb;
+    struct {
+        int pixel_size; /* bytes between horizontal neighbours */
+    } diffuse;
+    struct {
+        int weight_rate; /* how far the mixing weights move, in 65536ths */
+        int match_rate;  /* how far the mean and variance of a match move, in 256ths */
+    } gmm;
+    struct {
+        int angle; /* the index of the filter's direction */
+        struct {
+            int16_t offset, weight; /* in samples, and in 65536ths */
+        } taps[CARVE_OP_TAPS];
+    } line;
+    struct {
+        CarveDepth depth;
+        int log_x, log_y; /* of the chroma subsampling */
+        bool vertical;    /* the rows of the source map are the frame's columns */
+    } samples;
+    struct {
+        int source_length; /* pixels */
+    } mesh;
+    struct {
+        uint32_t pixel; /* its bytes, from the lowest up */
+    } fill;
+} CarveOpParams;
+
 /* On a GPU these lie in constant memory, as all arguments of a kernel do. */
 typedef struct CarveOpArgs {
     CarvePlane dst, src[3];
-    int values[6];
-    struct {
-        int16_t offset, weight; /* the offset is in samples */
-    } taps[CARVE_OP_TAPS];
+    CarveOpParams params;
 } CarveOpArgs;
 
 #define CARVE_OP(name)                                                                             \
     CARVE_INLINE void carve_op_##name(const CarveOpArgs *a, int x, int y,                          \
                                       __attribute__((unused)) bool near_edge)
 
+/* A row of a plane of aligned 32-bit values. */
 CARVE_INLINE uint32_t *carve_pixels(CarvePlane plane, int y)
 {
     return (uint32_t *)carve_row(plane, y);
 }
 
+/* A row of a plane of aligned 16-bit values. */
 CARVE_INLINE uint16_t *carve_words(CarvePlane plane, int y)
 {
     return (uint16_t *)carve_row(plane, y);

@@ -97,24 +97,24 @@ CARVE_INLINE uint32_t carve_energy_of(const CarveSquare *s, CarveEnergy energy)
 
 CARVE_INLINE uint32_t carve_pixel_cost(const CarveSquare *s, CarveEnergy energy)
 {
-    const uint32_t mark = s->at[1][1] >> 24, pixel_cost = carve_energy_of(s, energy) + 2 * mark;
-    const uint32_t is_special = 0 - (uint32_t)(mark >= CARVE_BIAS_REMOVE);
+    const uint32_t bias = s->at[1][1] >> 24, pixel_cost = carve_energy_of(s, energy) + 2 * bias;
+    const uint32_t is_special = 0 - (uint32_t)(bias >= CARVE_BIAS_REMOVE);
     return (pixel_cost & ~is_special) |
-           ((mark + CARVE_PIXEL_COST_REMOVE - CARVE_BIAS_REMOVE) & is_special);
+           ((bias + CARVE_PIXEL_COST_REMOVE - CARVE_BIAS_REMOVE) & is_special);
 }
 
 CARVE_INLINE void carve_set_pixel_cost(const CarveOpArgs *a, int x, int y, bool near_edge,
                                        CarveEnergy energy)
 {
-    const CarvePlane guide = a->src[0];
+    const CarvePlane working = a->src[0];
     CarveSquare square;
 
     CARVE_UNROLL
     for (int i = 0; i < 9; i++)
         square.at[i / 3][i % 3] = carve_pixels(
-            guide,
-            carve_nearest_row(guide, y + i / 3 -
-                                         1))[carve_nearest_column(guide, x + i % 3 - 1, near_edge)];
+            working,
+            carve_nearest_row(
+                working, y + i / 3 - 1))[carve_nearest_column(working, x + i % 3 - 1, near_edge)];
     carve_pixels(a->dst, y)[x] = carve_pixel_cost(&square, energy);
 }
 

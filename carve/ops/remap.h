@@ -6,6 +6,8 @@
 #ifndef CARVE_OPS_REMAP_H
 #define CARVE_OPS_REMAP_H
 
+#include <string.h>
+
 #include "carve/ops/pixel_cost.h"
 #include "carve/ops/seam_pass.h"
 
@@ -34,14 +36,14 @@ CARVE_INLINE int carve_interpolate(CarvePlane bytes, int x, int y)
  * subsampling of the last two sources. */
 CARVE_OP(working_colours)
 {
-    const CarveDepth depth = {a->values[0], a->values[1], a->values[2]};
+    const CarveDepth depth = a->params.samples.depth;
     uint32_t pixel = 0;
 
     CARVE_UNROLL
     for (int c = 0; c < 3; c++) {
-        const uint8_t *sample = carve_row(a->src[c], c ? y >> a->values[4] : y) +
-                                (c ? x >> a->values[3] : x) * a->src[c].pixel_size;
-        pixel |= (uint32_t)carve_load_sample(sample, 0, depth) >> 2 * (depth.bytes - 1) << 8 * c;
+        const uint8_t *sample = carve_row(a->src[c], c ? y >> a->params.samples.log_y : y) +
+                                (c ? x >> a->params.samples.log_x : x) * a->src[c].pixel_size;
+        pixel |= (uint32_t)carve_load_8_bits(sample, 0, depth) << 8 * c;
     }
     carve_pixels(a->dst, y)[x] = pixel;
 }
@@ -53,10 +55,10 @@ CARVE_OP(working_bias)
     const int mask = carve_row(a->src[0], y)[x];
     const int cue = carve_interpolate(cues, carve_locate(x, a->dst.width, cues.width),
                                       carve_locate(y, a->dst.height, cues.height));
-    const uint32_t mark =
+    const uint32_t bias =
         mask >= CARVE_BIAS_REMOVE ? mask : carve_min(mask + cue, CARVE_BIAS_REMOVE - 1);
 
-    carve_pixels(a->dst, y)[x] = (carve_pixels(a->dst, y)[x] & CARVE_COLOUR_BITS) | mark << 24;
+    carve_pixels(a->dst, y)[x] = (carve_pixels(a->dst, y)[x] & CARVE_COLOUR_BITS) | bias << 24;
 }
 
 CARVE_OP(protect)
@@ -116,20 +118,21 @@ CARVE_OP(next_sources)
  * set. The other `values` are as for guide_colours. */
 CARVE_OP(remap)
 {
-    const CarveDepth depth = {a->values[0], a->values[1], a->values[2]};
+    const CarveDepth depth = a->params.samples.depth;
     const CarvePlane src = a->src[0];
-    const bool vertical = a->values[5];
-    const int luma_x = x << a->values[3], luma_y = y << a->values[4],
+    const bool vertical = a->params.samples.vertical;
+    const int luma_x = x << a->params.samples.log_x, luma_y = y << a->params.samples.log_y,
               n = src.pixel_size >> (depth.bytes - 1);
-    const uint32_t origin = vertical ? carve_pixels(a->src[1], luma_x)[luma_y] >> a->values[4]
-                                     : carve_pixels(a->src[1], luma_y)[luma_x] >> a->values[3];
-    const int at = (int)(origin >> 16),
+    const uint32_t source =
+        vertical ? carve_pixels(a->src[1], luma_x)[luma_y] >> a->params.samples.log_y
+                 : carve_pixels(a->src[1], luma_y)[luma_x] >> a->params.samples.log_x;
+    const int at = (int)(source >> 16),
               next = carve_min(at + 1, (vertical ? src.height : src.width) - 1);
     const uint8_t *first = vertical ? carve_row(src, at) + x * src.pixel_size
                                     : carve_row(src, y) + at * src.pixel_size;
     const uint8_t *second = first + (next - at) * (vertical ? src.stride : src.pixel_size);
 
-    if (n == 4 && !(origin & 0xff00)) {
+    if (n == 4 && !(source & 0xff00)) {
         memcpy(carve_row(a->dst, y) + 4 * x, first, 4);
         return;
     }
@@ -137,16 +140,16 @@ CARVE_OP(remap)
         carve_store_sample(carve_row(a->dst, y), x * n + c, depth,
                            carve_mix(carve_load_sample(first, c, depth),
                                      carve_load_sample(second, c, depth),
-                                     (int)(origin >> 8 & 255)));
+                                     (int)(source >> 8 & 255)));
 }
 
 /* From origins to CarveMesh. values[0] is the source's length. */
 CARVE_OP(sources_to_mesh)
 {
-    const CarvePlane origins = a->src[0];
-    const uint32_t *row = carve_pixels(origins, carve_map_line(y, origins.height));
-    carve_pixels(a->dst, y)[x] =
-        x == CARVE_KNOTS ? (uint32_t)a->values[0] << 16 : row[x * origins.width / CARVE_KNOTS];
+    const CarvePlane sources = a->src[0];
+    const uint32_t *row = carve_pixels(sources, carve_map_line(y, sources.height));
+    carve_pixels(a->dst, y)[x] = x == CARVE_KNOTS ? (uint32_t)a->params.mesh.source_length << 16
+                                                  : row[x * sources.width / CARVE_KNOTS];
 }
 
 #endif

@@ -1,34 +1,40 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Exact mode's way from one length to another. It narrows in one round. It widens by doubling the
- * seams that narrowing would remove, at most half of the columns in a round, so that what is dear
- * is never stretched. A new pixel is the mean of the seam's and the one to its right. */
+/*
+ * The arithmetic of one pass of seams, for every back end.
+ *
+ * A pass finds seams, and so which columns of each row are kept clear of them. Narrowing drops the
+ * seams, and takes one pass. Widening doubles them instead (Avidan and Shamir, 2007): a new pixel
+ * is the mean of the seam's and the one to its right. A pass doubles at most half of the columns,
+ * so that it never reaches the important ones, and so widening may take several.
+ */
 
 #ifndef CARVE_OPS_SEAM_PASS_H
 #define CARVE_OPS_SEAM_PASS_H
 
 #include "carve/base/common.h"
 
+/* The length after the next pass from `length` towards `target`. */
 CARVE_INLINE int carve_pass_length(int length, int target)
 {
     return carve_min(target, length + carve_max(length / 2, 1));
 }
 
-/* The columns that the round's seams leave alone. A single one needs no seam to be doubled. */
+/* How many columns that pass keeps clear of seams. A lone column is doubled without a seam. */
 CARVE_INLINE int carve_pass_kept(int length, int target)
 {
     return target <= length ? target : carve_max(2 * length - carve_pass_length(length, target), 1);
 }
 
-/* The last of `n` kept whose column, plus `spread` for each seam on its left, is at most `x`;
- * or -1. */
-CARVE_INLINE int carve_last_kept(const uint16_t *kept, int n, int x, int spread)
+/* A binary search in `n` rising columns. Returns the index of the last one that is at most `x`,
+ * once it has moved right by `shift` for each seam on its left; or -1 if there is none. */
+CARVE_INLINE int carve_last_kept(const uint16_t *kept, int n, int x, int shift)
 {
     int last = -1;
 
     for (int after = n; after - last > 1;) {
         const int middle = (last + after) / 2;
-        if (kept[middle] + spread * (kept[middle] - middle) <= x)
+        if (kept[middle] + shift * (kept[middle] - middle) <= x)
             last = middle;
         else
             after = middle;
@@ -43,32 +49,14 @@ CARVE_INLINE int carve_inserted_source(const uint16_t *kept, int n, int x)
     return last >= 0 && x == 2 * kept[last] - last ? 2 * kept[last] : x + last + 1;
 }
 
-/* For a place in a column that has `rank` kept on its left. */
-CARVE_INLINE int carve_place_after_pass(int place, int rank, bool survives, bool widens)
+/* Where a pass moves a point of a row that keeps `n` columns. Both are in CARVE_PLACE_UNITs. */
+CARVE_INLINE int carve_place_after_pass(int place, const uint16_t *kept, int n, bool widens)
 {
-    const int narrowed = rank * CARVE_PLACE_UNIT + (survives ? place % CARVE_PLACE_UNIT : 0);
+    const int x = place / CARVE_PLACE_UNIT, n_before = carve_last_kept(kept, n, x - 1, 0) + 1;
+    const bool is_kept = n_before < n && kept[n_before] == x;
+    const int narrowed = n_before * CARVE_PLACE_UNIT + (is_kept ? place % CARVE_PLACE_UNIT : 0);
+
     return widens ? 2 * place - narrowed : narrowed;
-}
-
-/* The largest frame on the way, before the height is changed and after. */
-CARVE_INLINE CarveSize carve_largest_across(const CarveConfig *config)
-{
-    const CarveSize size = {carve_max(config->in.width, config->out.width), config->in.height};
-    return size;
-}
-
-/* This one is transposed. */
-CARVE_INLINE CarveSize carve_largest_down(const CarveConfig *config)
-{
-    const CarveSize size = {carve_max(config->in.height, config->out.height),
-                            config->out.height == config->in.height ? 0 : config->out.width};
-    return size;
-}
-
-CARVE_INLINE size_t carve_largest_area(const CarveConfig *config)
-{
-    const CarveSize across = carve_largest_across(config), down = carve_largest_down(config);
-    return carve_max(across.width * across.height, down.width * down.height);
 }
 
 #endif

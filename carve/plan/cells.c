@@ -4,17 +4,21 @@
 
 #include <string.h>
 
+#include "carve/values/features.h"
+
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
 };
 
-/* The mean of the lines near a row of the map, by how near they are. */
-static void gather_row(float *restrict line, CarveFloatPlane field, bool vertical, int row)
+/* Averages the layer's lines around a row of cells, with a triangle filter. Returns their length.
+ */
+static int average_lines(float *restrict line, CarveFloatPlane layer, CarveAxis axis, int row)
 {
-    const int n = vertical ? field.height : field.width,
-              n_lines = vertical ? field.width : field.height;
-    const int along = vertical ? field.width : 1, across = vertical ? 1 : field.width;
+    const bool vertical = axis == CARVE_AXIS_Y;
+    const int n = vertical ? layer.height : layer.width,
+              n_lines = vertical ? layer.width : layer.height;
+    const int along = vertical ? layer.width : 1, across = vertical ? 1 : layer.width;
     float total = 0;
 
     memset(line, 0, n * sizeof *line);
@@ -25,19 +29,20 @@ static void gather_row(float *restrict line, CarveFloatPlane field, bool vertica
             continue;
         total += weight;
         for (int i = 0; i < n; i++)
-            line[i] += weight * field.data[j * across + i * along];
+            line[i] += weight * layer.data[j * across + i * along];
     }
     for (int i = 0; i < n; i++)
         line[i] /= total;
+    return n;
 }
 
-void carve_cells_from_field(CarveCells *cells, CarveFloatPlane field, bool vertical)
+void carve_cells_from_layer(CarveCells *cells, CarveFloatPlane layer, CarveAxis axis)
 {
-    const int n = vertical ? field.height : field.width;
-    float line[CARVE_MAX_BLUR_WIDTH + 1];
+    float line[CARVE_MAX_GRID_SIDE + 1];
 
     for (int row = 0; row < ROWS; row++) {
-        gather_row(line, field, vertical, row);
+        const int n = average_lines(line, layer, axis, row);
+
         line[n] = line[n - 1];
         for (int x = 0; x < COLUMNS; x++) {
             const float at = carve_maxf(((float)x + 0.5f) * (float)n / COLUMNS - 0.5f, 0);

@@ -7,60 +7,54 @@
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
-    SUBJECT_MARGIN = 2, /* cells */
+    EROSION_RADIUS = 2, /* cells by which subjects are widened, so that the blur spares them */
+    N_BISECTIONS = 20,
 };
 
-/* Shares of the frame's sides. The second keeps what runs along the seams from bending. */
+/* Standard deviations of the blur, as shares of the frame's sides: along the carved axis, and
+ * across it. The second is large, so that upright things do not bend. */
 static const float blur_along = 0.012f, blur_across = 0.2f;
 
-/* The narrowing that the slack is found for. A slight one would put all its loss in one place, and
- * an enlargement is shared among the cells that a strong one would take. */
-static float planned_ratio(float ratio)
-{
-    return ratio > 1 ? 0.55f : carve_minf(ratio, 0.8f);
-}
+/* Compressibility is found for a narrowing to at most the first ratio, since a slighter one would
+ * put all its loss in one place. An enlargement goes to the cells that a narrowing to the second
+ * takes. */
+static const float max_ratio = 0.8f, enlarging_ratio = 0.55f;
 
-int carve_slack_seams(float ratio)
+/* Turns each seam's value into the share of its width that it keeps: in proportion to the value,
+ * but from `min_scale` to 1, and with `ratio` as the mean. The factor is found by bisection. */
+static void scales_from_values(float values[COLUMNS], float ratio, float min_scale)
 {
-    return (int)lrintf(COLUMNS * carve_minf(fabsf(1 - ratio), ratio > 1 ? 0.5f : 1));
-}
-
-/* Turns the seams' worths into the widths that they keep: in proportion, but within bounds. */
-static void widths_from_worths(float worth[COLUMNS], float ratio, float least)
-{
-    float low = least, high = 1;
+    float low = min_scale, high = 1;
 
     for (int i = 0; i < COLUMNS; i++)
-        high = carve_maxf(high, 1 / worth[i]);
-    for (int round = 0; round < 20; round++) {
-        const float gain = sqrtf(low * high);
+        high = carve_maxf(high, 1 / values[i]);
+    for (int step = 0; step < N_BISECTIONS; step++) {
+        const float factor = sqrtf(low * high);
         float sum = 0;
         for (int i = 0; i < COLUMNS; i++)
-            sum += carve_clampf(gain * worth[i], least, 1);
-        *(sum < ratio * COLUMNS ? &low : &high) = gain;
+            sum += carve_clampf(factor * values[i], min_scale, 1);
+        *(sum < ratio * COLUMNS ? &low : &high) = factor;
     }
     for (int i = 0; i < COLUMNS; i++)
-        worth[i] = carve_clampf(low * worth[i], least, 1);
+        values[i] = carve_clampf(low * values[i], min_scale, 1);
 }
 
-/* So that blurring does not eat into them. */
-static void widen_subjects(CarveCells *slack, int n_cells)
+/* Morphological erosion by one cell: each takes the least of itself and its two neighbours. */
+static void erode(float row[COLUMNS])
 {
-    float line[COLUMNS + 2];
+    float padded[COLUMNS + 2];
 
-    for (int i = 0; i < ROWS * n_cells; i++) {
-        float *row = slack->cells[i % ROWS];
-        memcpy(line + 1, row, sizeof *slack->cells);
-        line[0] = row[0];
-        line[COLUMNS + 1] = row[COLUMNS - 1];
-        for (int x = 0; x < COLUMNS; x++)
-            row[x] = carve_minf(carve_minf(line[x], line[x + 1]), line[x + 2]);
-    }
+    memcpy(padded + 1, row, COLUMNS * sizeof *row);
+    padded[0] = row[0];
+    padded[COLUMNS + 1] = row[COLUMNS - 1];
+    for (int x = 0; x < COLUMNS; x++)
+        row[x] = carve_minf(carve_minf(padded[x], padded[x + 1]), padded[x + 2]);
 }
 
-void carve_slack_from_order(CarveCells *slack, const CarveSeamOrder *order, CarveShape shape)
+void carve_find_compressibility(CarveCells *compressibility, const CarveSeamOrder *order,
+                                CarveShape shape)
 {
-    const float planned = planned_ratio(shape.ratio);
+    const float ratio = shape.ratio > 1 ? enlarging_ratio : carve_minf(shape.ratio, max_ratio);
     float seams[COLUMNS] = {0};
     CarveCells scratch;
 
@@ -70,12 +64,14 @@ void carve_slack_from_order(CarveCells *slack, const CarveSeamOrder *order, Carv
     /* Cubed, so that a subject is kept whole before its background gets more than the least. */
     for (int i = 0; i < COLUMNS; i++)
         seams[i] = seams[i] * seams[i] * seams[i];
-    widths_from_worths(seams, planned, shape.least * planned);
+    scales_from_values(seams, ratio, shape.min_share * ratio);
 
-    for (int row = 0; row < ROWS; row++)
+    for (int row = 0; row < ROWS; row++) {
         for (int x = 0; x < COLUMNS; x++)
-            slack->cells[row][x] = (1 - seams[order->seam[row][x]]) / (1 - planned);
-    widen_subjects(slack, SUBJECT_MARGIN);
-    carve_floats_blur(carve_cells_field(slack), (float *)scratch.cells, blur_along * COLUMNS,
-                      blur_across * ROWS);
+            compressibility->cells[row][x] = (1 - seams[order->seam[row][x]]) / (1 - ratio);
+        for (int i = 0; i < EROSION_RADIUS; i++)
+            erode(compressibility->cells[row]);
+    }
+    carve_floats_blur(carve_cells_plane(compressibility), (float *)scratch.cells,
+                      blur_along * COLUMNS, blur_across * ROWS);
 }

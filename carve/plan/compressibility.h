@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From importance to slack: how much of the change in length each cell takes, 1 being its fair
- * share. It comes from the order in which seams would remove the cells, and from what they cost. */
+/* A cell's compressibility is how much of the change in length it takes, where 1 is its even share.
+ * It comes from the cost of the seam that would remove the cell. Unlike seams, it can be smoothed.
+ */
 
 #ifndef CARVE_PLAN_COMPRESSIBILITY_H
 #define CARVE_PLAN_COMPRESSIBILITY_H
@@ -9,9 +10,7 @@
 #include "carve/plan/seam_order.h"
 #include "carve/plan/shape.h"
 
-/* How many of the seams a change by `ratio` would remove or insert. */
-int carve_slack_seams(float ratio);
-
-void carve_slack_from_order(CarveCells *slack, const CarveSeamOrder *order, CarveShape shape);
+void carve_find_compressibility(CarveCells *compressibility, const CarveSeamOrder *order,
+                                CarveShape shape);
 
 #endif

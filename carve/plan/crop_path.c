@@ -8,115 +8,140 @@
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
-    COMMITMENT = 8, /* cells that make a nudge a pan */
+    MIN_PAN_CELLS = 8,     /* a move of this many is a pan, and less is a nudge */
+    PROTECTION_MARGIN = 2, /* cells that protection adds to a box, on both sides together */
 };
 
-/* Costs are shares of all that is worth keeping, and most are for a whole side of the frame. */
-static const float carving_cost = 0.13f;   /* of any window that is wider than a crop */
-static const float slicing_cost = 0.1f;    /* if such a one still cuts through a subject */
-static const float imbalance_cost = 0.17f; /* it centres a pan, but never starts one */
-static const float fidget_cost = 0.004f;   /* of any change at all */
-static const float width_cost = 0.07f, zoom_cost = 0.4f;
-/* A pan is slow to start, and is then seen through.  */
-static const float pan_cost_at_rest = 0.8f, pan_cost_under_way = 0.3f;
-/* For leaving or squeezing someone who has paused, as two speakers do in turn. */
-static const float loyalty = 3;
+/* A window's score is the share that it keeps of all the value in the frame, less these penalties.
+ */
+static const float carving_penalty = 0.13f;    /* if it is wider than a plain crop */
+static const float cut_subject_penalty = 0.1f; /* then also for each edge that cuts a subject */
+static const float change_penalty = 0.004f;    /* if it is not the present target */
+/* For value that lies off centre, by the window's width. It centres a pan, but never starts one. */
+static const float imbalance_penalty = 0.17f;
+/* These are for the source's whole length: of extra width, and of a change of width. */
+static const float width_penalty = 0.07f, zoom_penalty = 0.4f;
+/* And these of a pan. It is slow to start, and is then seen through. At a shot's start, the penalty
+ * only breaks ties in favour of the middle. */
+static const float pan_penalty_at_rest = 0.8f, pan_penalty_under_way = 0.3f,
+                   pan_penalty_at_start = 1e-3f;
+/* The score for keeping the present subjects while they pause, as two speakers do in turn. */
+static const float hold_weight = 3;
 
-/* A subject is more than the part of it that moves. Its other parts reach about this. */
-static const float body_importance = 2;
-static const float room = 5; /* cells that a subject gets to each side */
-/* Against the map's settling time. */
-static const float time_to_rest = 0.5f, pan_time = 0.85f, zoom_time = 3, fondness_time = 2,
-                   devotion_time = 8;
+/* A subject is more than the part of it that moves. Its other parts reach about this importance,
+ * and what exceeds that by `activity_margin` counts as activity. */
+static const float body_importance = 2, activity_margin = 0.1f;
+/* A column has value as far as it exceeds this share of the columns' mean. */
+static const float background_share = 0.9f;
+/* The share of their value that other columns lose if anything is protected. */
+static const float protection_priority = 0.99f;
+/* Protection above this must lie inside the window. */
+static const float full_protection = 0.99f;
+/* Value v counts as v / (1 + saturation v), so that a second subject need not be as strong. */
+static const float saturation = 2;
+/* The standard deviations, in cells, of the room around a subject's value, and of the edges of its
+ * incompressible columns. */
+static const float lead_room = 5, spare_sigma = 0.8f;
+/* A column's subject memory, times these, is the width that it needs and how far it is a subject.
+ */
+static const float need_gain = 3, subject_gain = 5;
+/* Cells that are added to the sum of the present subjects, so that faint ones are not held in full.
+ */
+static const float faint_subjects = 0.3f;
 
-/* Running sums over the columns, from 0. */
-typedef struct Profile {
-    float worth[COLUMNS + 1];  /* up to 1 */
-    float moment[COLUMNS + 1]; /* of worth times column */
-    float held[COLUMNS + 1];   /* of the subjects in the present window, up to 1 */
-    float need[COLUMNS + 1];   /* the cells that they take up, when the rest is squeezed */
-} Profile;
+/* In settling times. The last two are time constants. */
+static const float time_to_rest = 0.5f, pan_time = 0.85f, zoom_time = 3;
+static const float subject_memory_time = 2, peak_activity_time = 8;
 
-/* What a choice goes by. */
-typedef struct Survey {
-    Profile profile;
-    int crop, widest; /* cells in a window */
-    CarveSpan duty;
-    bool is_guarded;
-    float patience;
-} Survey;
+/* What windows are scored by. */
+typedef struct ColumnStats {
+    /* Prefix sums over the columns. */
+    float value[COLUMNS + 1];  /* up to 1 */
+    float moment[COLUMNS + 1]; /* of value times column */
+    float held[COLUMNS + 1];   /* of the subjects in the present target, up to 1 */
+    float need[COLUMNS + 1];   /* of the cells that columns take up, when all else is squeezed */
 
-/* How far each column stands out, from 0 to 1, with no cell counting for more than `ceiling`. What
- * is protected outweighs all else. */
-static void weigh_columns(float *columns, const CarveBrief *brief, const float *guard,
+    int crop, widest;   /* cells in a window */
+    CarveSpan required; /* the columns that a window must cover; empty and reversed if none */
+    bool has_protection;
+} ColumnStats;
+
+static float column_mean(const float *columns)
+{
+    return carve_floats_mean((CarveFloatPlane){(float *)columns, COLUMNS, 1});
+}
+
+/* Sets how far each column stands out, from 0 to 1, with no cell counting for more than `ceiling`.
+ */
+static void weigh_columns(float *columns, const CarveCells *importance, const float *protection,
                           float ceiling)
 {
-    float most = 1e-6f, firmest = 0;
+    float highest = 1e-6f, most_protected = 0;
 
     memset(columns, 0, COLUMNS * sizeof *columns);
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++) {
-            const float importance = carve_minf(brief->importance->cells[row][x], ceiling);
-            columns[x] += importance * sqrtf(importance);
+            const float cell = carve_minf(importance->cells[row][x], ceiling);
+            columns[x] += cell * sqrtf(cell);
         }
 
-    const float usual = 0.9f * carve_floats_mean((CarveFloatPlane){columns, COLUMNS, 1});
+    const float background = background_share * column_mean(columns);
     for (int x = 0; x < COLUMNS; x++) {
-        columns[x] = carve_maxf(columns[x] - usual, 0);
-        most = carve_maxf(most, columns[x]);
-        firmest = carve_maxf(firmest, guard[x]);
+        columns[x] = carve_maxf(columns[x] - background, 0);
+        highest = carve_maxf(highest, columns[x]);
+        most_protected = carve_maxf(most_protected, protection[x]);
     }
     for (int x = 0; x < COLUMNS; x++)
-        columns[x] = columns[x] / most * (1 - 0.99f * firmest) + guard[x];
+        columns[x] =
+            columns[x] / highest * (1 - protection_priority * most_protected) + protection[x];
 }
 
-/* Also renews the fondness. */
-static void find_profile(Profile *profile, CarveOperator *op, const CarveBrief *brief,
-                         const float *guard)
+/* Sets the prefix sums, and renews the subject memory. */
+static void sum_columns(ColumnStats *stats, CarveCropPath *path, const CarveCropInput *input,
+                        const float *protection)
 {
-    float worth[COLUMNS], body[COLUMNS], scratch[COLUMNS];
-    const CarveFloatPlane field = {worth, COLUMNS, 1};
+    const CarveCells *importance = &input->outlook->layers[CARVE_LAYER_IMPORTANCE];
+    const float min_need = input->shape.min_share * input->shape.ratio;
+    float value[COLUMNS], body[COLUMNS], held[COLUMNS];
 
-    weigh_columns(worth, brief, guard, INFINITY);
-    weigh_columns(body, brief, guard, body_importance);
-    profile->need[0] = profile->worth[0] = profile->moment[0] = profile->held[0] = 0;
+    weigh_columns(value, importance, protection, INFINITY);
+    weigh_columns(body, importance, protection, body_importance);
     for (int x = 0; x < COLUMNS; x++) {
-        op->fondness[x] = carve_maxf(op->fondness[x], carve_maxf(worth[x], body[x]));
-        profile->need[x + 1] =
-            profile->need[x] +
-            carve_clampf(3 * op->fondness[x], CARVE_LEAST_REFRAMED_DENSITY * brief->ratio, 1);
-        body[x] = x >= op->aim.begin && x < op->aim.end ? carve_square(op->fondness[x]) : 0;
-        /* A second subject need not be as strong as the first. */
-        worth[x] /= 1 + 2 * worth[x];
+        const float memory = carve_maxf(path->subject_memory[x], carve_maxf(value[x], body[x]));
+
+        path->subject_memory[x] = memory;
+        stats->need[x + 1] = stats->need[x] + carve_clampf(need_gain * memory, min_need, 1);
+        held[x] = x >= path->target.begin && x < path->target.end ? carve_square(memory) : 0;
+        value[x] /= 1 + saturation * value[x];
     }
 
-    carve_floats_blur(field, scratch, room, 0);
-    const float total = COLUMNS * carve_floats_mean(field) + 1e-6f;
-    const float bodies = COLUMNS * carve_floats_mean((CarveFloatPlane){body, COLUMNS, 1}) + 0.3f;
+    carve_blur_columns(value, lead_room);
+    const float total_value = COLUMNS * column_mean(value) + 1e-6f,
+                total_held = COLUMNS * column_mean(held) + faint_subjects;
     for (int x = 0; x < COLUMNS; x++) {
-        profile->held[x + 1] = profile->held[x] + body[x] / bodies;
-        profile->worth[x + 1] = profile->worth[x] + worth[x] / total;
-        profile->moment[x + 1] = profile->moment[x] + worth[x] / total * ((float)x + 0.5f);
+        stats->held[x + 1] = stats->held[x] + held[x] / total_held;
+        stats->value[x + 1] = stats->value[x] + value[x] / total_value;
+        stats->moment[x + 1] = stats->moment[x] + value[x] / total_value * ((float)x + 0.5f);
     }
 }
 
-/* Up to 1, for a subject. */
-static float keep_of(const CarveOperator *op, int x)
+/* How far a column is part of a subject, from 0 to 1. */
+static float subject_at(const CarveCropPath *path, int x)
 {
-    return carve_minf(5 * op->fondness[carve_clamp(x, 0, COLUMNS - 1)], 1);
+    return carve_minf(subject_gain * path->subject_memory[carve_clamp(x, 0, COLUMNS - 1)], 1);
 }
 
-/* Returns how much quieter the window has become: someone in it may only have paused. */
-static float renew_devotion(CarveOperator *op, const CarveBrief *brief)
+static void renew_activity(CarveCropPath *path, const CarveCells *importance)
 {
     float peak = 0;
 
     for (int row = 0; row < ROWS; row++)
-        for (int x = op->aim.begin; x < op->aim.end; x++)
-            peak = carve_maxf(peak, brief->importance->cells[row][x]);
-    const float life = carve_clampf(peak - body_importance - 0.1f, 0, 1);
-    op->devotion = carve_maxf(op->devotion, life);
-    return op->patience = carve_maxf(op->patience, op->devotion - life);
+        for (int x = path->target.begin; x < path->target.end; x++)
+            peak = carve_maxf(peak, importance->cells[row][x]);
+
+    const float activity = carve_clampf(peak - body_importance - activity_margin, 0, 1);
+    path->peak_activity = carve_maxf(path->peak_activity, activity);
+    path->activity_drop = carve_maxf(path->activity_drop, path->peak_activity - activity);
 }
 
 static int crop_cells(float ratio)
@@ -124,187 +149,206 @@ static int crop_cells(float ratio)
     return carve_clamp((int)lrintf(ratio * COLUMNS), 1, COLUMNS);
 }
 
-/* The columns that a window has to cover: all that are protected, if they fit. Else none. */
-static CarveSpan find_duty(CarveOperator *op, const float *guard, int crop, int widest,
-                           bool *is_guarded)
+/* Requires all columns that are protected. Returns false, and requires none, if they do not fit. */
+static bool require_protected(ColumnStats *stats, const float *protection)
 {
     const CarveSpan none = {COLUMNS, 0};
-    CarveSpan duty = none;
+    CarveSpan span = none;
     int n = 0;
 
     for (int x = 0; x < COLUMNS; x++) {
-        if (guard[x] > 0.99f) {
-            duty = (CarveSpan){carve_min(duty.begin, x), x + 1};
+        if (protection[x] > full_protection) {
+            span = (CarveSpan){carve_min(span.begin, x), x + 1};
             n++;
         }
     }
-    *is_guarded = n > 0;
-    op->crops_guard = n > crop + 2 || duty.end - duty.begin > widest + 2;
-    if (op->crops_guard)
-        return none;
-    /* The guard's own margin may go, if that is all that sticks out. */
-    const int length = duty.end - duty.begin;
-    return (length > crop && length <= crop + 2) || length > widest
-               ? (CarveSpan){duty.begin + 1, duty.end - 1}
-               : duty;
+
+    const int length = span.end - span.begin;
+    const bool fits =
+        n <= stats->crop + PROTECTION_MARGIN && length <= stats->widest + PROTECTION_MARGIN;
+    /* The margin may go, if that is all that sticks out. */
+    if ((length > stats->crop && length <= stats->crop + PROTECTION_MARGIN) ||
+        length > stats->widest)
+        span = (CarveSpan){span.begin + PROTECTION_MARGIN / 2, span.end - PROTECTION_MARGIN / 2};
+    stats->has_protection = n > 0;
+    stats->required = fits ? span : none;
+    return fits;
 }
 
-/* Also renews what the operator remembers. */
-static Survey take_survey(CarveOperator *op, const CarveBrief *brief)
+/* This also renews what the path remembers. */
+static ColumnStats measure_columns(CarveCropPath *path, const CarveCropInput *input)
 {
-    Survey survey = {.crop = crop_cells(brief->ratio)};
-    float guard[COLUMNS] = {0};
+    ColumnStats stats = {.crop = crop_cells(input->shape.ratio)};
+    float protection[COLUMNS] = {0};
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            guard[x] = carve_maxf(guard[x], brief->guard->cells[row][x]);
-    survey.widest = survey.crop + (int)(brief->strength * (float)(COLUMNS - survey.crop));
-    find_profile(&survey.profile, op, brief, guard);
-    survey.duty = find_duty(op, guard, survey.crop, survey.widest, &survey.is_guarded);
-    survey.patience = renew_devotion(op, brief);
-    return survey;
+            protection[x] = carve_maxf(protection[x], input->outlook->protection.cells[row][x]);
+    stats.widest = stats.crop + (int)(input->strength * (float)(COLUMNS - stats.crop));
+    sum_columns(&stats, path, input, protection);
+    path->crops_protected = !require_protected(&stats, protection);
+    renew_activity(path, &input->outlook->layers[CARVE_LAYER_IMPORTANCE]);
+    return stats;
 }
 
-/* The window that keeps the most in its true shape, less the costs of being wide and of moving.
- * `inertia` is 1, or 0 where nothing has been shown yet. */
-static CarveSpan choose(const CarveOperator *op, const Survey *survey, float inertia,
-                        float pan_cost)
+/* Returns the window with the best score. `inertia` is 1, or 0 if nothing has been shown yet. */
+static CarveSpan choose(const CarveCropPath *path, const ColumnStats *s, float inertia,
+                        float pan_penalty)
 {
-    const CarveSpan from = op->aim;
-    const float centring = pan_cost < pan_cost_at_rest ? imbalance_cost : 0;
-    const float patience = survey->is_guarded ? 0 : inertia * survey->patience;
-    const Profile *p = &survey->profile;
-    const int crop = survey->crop;
+    const CarveSpan from = path->target;
+    const float centring = pan_penalty < pan_penalty_at_rest ? imbalance_penalty : 0;
+    const float pause = s->has_protection ? 0 : inertia * path->activity_drop;
+    const int crop = s->crop;
+    /* What is protected is always worth the way to it. */
+    const int longest_pan = s->has_protection ? crop / 2 : COLUMNS;
     CarveSpan best = {0, crop};
-    float most = -INFINITY, values[COLUMNS];
+    float best_score = -INFINITY, scores[COLUMNS];
 
-    for (int width = crop; width <= survey->widest; width++) {
-        const float cost = (width > crop ? carving_cost : 0) +
-                           (width_cost * (float)(width - crop) +
-                            inertia * zoom_cost * (float)abs(width - (from.end - from.begin))) /
-                               COLUMNS;
+    for (int width = crop; width <= s->widest; width++) {
+        const float penalty =
+            (width > crop ? carving_penalty : 0) +
+            (width_penalty * (float)(width - crop) +
+             inertia * zoom_penalty * (float)abs(width - (from.end - from.begin))) /
+                COLUMNS;
 
         for (int x = 0; x <= COLUMNS - width; x++) {
-            const float fit = carve_minf((float)crop / (p->need[x + width] - p->need[x]), 1);
+            /* The scale at which the window's subjects fit the output. */
+            const float fit = carve_minf((float)crop / (s->need[x + width] - s->need[x]), 1);
+            /* How far both edges move the same way. */
             const int pan =
                 carve_max(carve_min(x - from.begin, x + width - from.end),
                           carve_max(carve_min(from.begin - x, from.end - x - width), 0));
-            const float held = patience * (p->held[x + width] - p->held[x]);
-            const float worth = p->worth[x + width] - p->worth[x];
+            const float held = pause * (s->held[x + width] - s->held[x]);
+            const float value = s->value[x + width] - s->value[x];
             const float imbalance =
-                fabsf(p->moment[x + width] - p->moment[x] - worth * ((float)x + (float)width / 2)) /
+                fabsf(s->moment[x + width] - s->moment[x] - value * ((float)x + (float)width / 2)) /
                 (float)width;
-            const float slicing = width > crop ? keep_of(op, x) + keep_of(op, x + width - 1) : 0;
-            values[x] =
-                (worth + loyalty * held) * fit * fit - cost - centring * imbalance -
-                slicing_cost * slicing -
-                pan_cost * (float)(survey->is_guarded ? carve_min(pan, crop / 2) : pan) / COLUMNS;
+            const float cut =
+                width > crop ? subject_at(path, x) + subject_at(path, x + width - 1) : 0;
+
+            scores[x] = (value + hold_weight * held) * fit * fit - penalty - centring * imbalance -
+                        cut_subject_penalty * cut -
+                        pan_penalty * (float)carve_min(pan, longest_pan) / COLUMNS;
         }
         if (width == from.end - from.begin)
-            values[from.begin] += inertia * fidget_cost;
+            scores[from.begin] += inertia * change_penalty;
         for (int x = 0; x <= COLUMNS - width; x++)
-            if (values[x] > most && x <= survey->duty.begin && x + width >= survey->duty.end) {
-                most = values[x];
+            if (scores[x] > best_score && x <= s->required.begin && x + width >= s->required.end) {
+                best_score = scores[x];
                 best = (CarveSpan){x, x + width};
             }
     }
     return best;
 }
 
-static void move_aim(CarveOperator *op, CarveSpan aim)
+static void set_target(CarveCropPath *path, CarveSpan target)
 {
-    const int growth = (aim.end - aim.begin) - (op->aim.end - op->aim.begin);
+    const int growth = (target.end - target.begin) - (path->target.end - path->target.begin);
     const int leftwards =
-        carve_clamp(op->aim.begin - aim.begin, carve_min(growth, 0), carve_max(growth, 0));
+        carve_clamp(path->target.begin - target.begin, carve_min(growth, 0), carve_max(growth, 0));
 
-    op->middle.target += (float)(aim.begin - op->aim.begin + leftwards) / COLUMNS;
-    op->growth[0].target += (float)leftwards / COLUMNS;
-    op->growth[1].target += (float)(growth - leftwards) / COLUMNS;
-    op->aim = aim;
+    path->middle.target += (float)(target.begin - path->target.begin + leftwards) / COLUMNS;
+    path->growth[0].target += (float)leftwards / COLUMNS;
+    path->growth[1].target += (float)(growth - leftwards) / COLUMNS;
+    path->target = target;
 }
 
-void carve_operator_start(CarveOperator *op, const CarveBrief *brief)
+void carve_crop_path_start(CarveCropPath *path, const CarveCropInput *input)
 {
-    const int crop = crop_cells(brief->ratio), begin = (COLUMNS - crop) / 2;
+    const int crop = crop_cells(input->shape.ratio), begin = (COLUMNS - crop) / 2;
 
-    *op = (CarveOperator){.aim = {begin, begin + crop},
-                          .rested = brief->is_first_glance ? 0 : time_to_rest,
-                          .travel = COMMITMENT,
-                          .has_seen_motion = !brief->is_first_glance,
-                          .middle.target = (float)(2 * begin + crop) / (2 * COLUMNS)};
-    if (brief->importance) {
-        const Survey survey = take_survey(op, brief);
-        move_aim(op, choose(op, &survey, 0, 1e-3f));
+    /* A window that was chosen without seeing motion counts as under way, so it is soon corrected.
+     */
+    *path = (CarveCropPath){.target = {begin, begin + crop},
+                            .rest_time = input->has_motion ? time_to_rest : 0,
+                            .travel = MIN_PAN_CELLS,
+                            .has_seen_motion = input->has_motion,
+                            .middle.target = (float)(2 * begin + crop) / (2 * COLUMNS)};
+    if (input->outlook) {
+        const ColumnStats stats = measure_columns(path, input);
+        set_target(path, choose(path, &stats, 0, pan_penalty_at_start));
     }
-    op->devotion = op->patience = 0;
-    for (int i = 0; i < CARVE_N_LAGS; i++) {
-        op->middle.lags[i] = op->middle.target;
-        op->growth[0].lags[i] = op->growth[0].target;
-        op->growth[1].lags[i] = op->growth[1].target;
+    path->peak_activity = path->activity_drop = 0;
+    for (int i = 0; i < CARVE_N_LOWPASS_STAGES; i++) {
+        path->middle.stages[i] = path->middle.target;
+        path->growth[0].stages[i] = path->growth[0].target;
+        path->growth[1].stages[i] = path->growth[1].target;
     }
 }
 
-void carve_operator_aim(CarveOperator *op, const CarveBrief *brief)
+static int pan_between(CarveSpan from, CarveSpan to)
 {
-    const bool is_under_way = op->rested < time_to_rest && abs(op->travel) >= COMMITMENT;
-    const Survey survey = take_survey(op, brief);
-    CarveSpan aim = choose(op, &survey, 1, is_under_way ? pan_cost_under_way : pan_cost_at_rest);
-    int pan = (aim.begin + aim.end - op->aim.begin - op->aim.end) / 2;
+    return (to.begin + to.end - from.begin - from.end) / 2;
+}
+
+bool carve_crop_path_retarget(CarveCropPath *path, const CarveCropInput *input)
+{
+    const bool is_moving = path->rest_time < time_to_rest, was_first = !path->has_seen_motion,
+               is_under_way = is_moving && abs(path->travel) >= MIN_PAN_CELLS;
+    const ColumnStats stats = measure_columns(path, input);
+    CarveSpan target =
+        choose(path, &stats, 1, is_under_way ? pan_penalty_under_way : pan_penalty_at_rest);
 
     /* Turning back is as hard as starting, or the window would chase a sway. */
-    if (is_under_way && pan * op->travel < 0 && op->has_seen_motion) {
-        aim = choose(op, &survey, 1, pan_cost_at_rest);
-        pan = (aim.begin + aim.end - op->aim.begin - op->aim.end) / 2;
-    }
-    op->has_seen_motion = true;
-    if (aim.begin == op->aim.begin && aim.end == op->aim.end)
-        return;
-    op->travel = op->rested < time_to_rest && pan * op->travel > 0 ? op->travel + pan : pan;
-    op->rested = 0;
-    move_aim(op, aim);
+    if (is_under_way && pan_between(path->target, target) * path->travel < 0 && !was_first)
+        target = choose(path, &stats, 1, pan_penalty_at_rest);
+    path->has_seen_motion = true;
+    if (target.begin == path->target.begin && target.end == path->target.end)
+        return false;
+
+    const int pan = pan_between(path->target, target);
+    const bool goes_on = is_moving && pan * path->travel > 0;
+    path->travel = goes_on ? path->travel + pan : pan;
+    path->rest_time = 0;
+    set_target(path, target);
+    return !goes_on || was_first;
 }
 
-void carve_operator_spare(const CarveOperator *op, CarveCells *slack)
+void carve_crop_path_spare_subjects(const CarveCropPath *path, CarveCells *compressibility)
 {
-    float keep[COLUMNS], scratch[COLUMNS];
+    float subjects[COLUMNS];
 
     for (int x = 0; x < COLUMNS; x++)
-        keep[x] = carve_maxf(carve_maxf(keep_of(op, x - 1), keep_of(op, x)), keep_of(op, x + 1));
-    carve_floats_blur((CarveFloatPlane){keep, COLUMNS, 1}, scratch, 0.8f, 0);
+        subjects[x] = carve_maxf(carve_maxf(subject_at(path, x - 1), subject_at(path, x)),
+                                 subject_at(path, x + 1));
+    carve_blur_columns(subjects, spare_sigma);
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            slack->cells[row][x] *= carve_maxf(1 - keep[x], 0);
+            compressibility->cells[row][x] *= carve_maxf(1 - subjects[x], 0);
 }
 
 static void ease(CarveEased *value, float progress)
 {
-    carve_lag(value->lags, 1, value->target, carve_lag_step(progress));
+    carve_lowpass(value->stages, 1, value->target, carve_lowpass_step(progress));
 }
 
-void carve_operator_advance(CarveOperator *op, float progress)
+void carve_crop_path_advance(CarveCropPath *path, float progress)
 {
-    const float remembered = expf(-progress / fondness_time),
-                awaited = expf(-progress * (1 - op->patience) / fondness_time);
+    /* Subjects inside the window are remembered for as long as they pause. */
+    const float outside = expf(-progress / subject_memory_time),
+                inside = expf(-progress * (1 - path->activity_drop) / subject_memory_time);
 
     for (int x = 0; x < COLUMNS; x++)
-        op->fondness[x] = carve_unless_tiny(
-            (x >= op->aim.begin && x < op->aim.end ? awaited : remembered) * op->fondness[x]);
-    op->devotion = carve_unless_tiny(op->devotion * expf(-progress / devotion_time));
-    op->patience = carve_unless_tiny(op->patience * expf(-progress / time_to_rest));
-    op->rested += progress;
-    ease(&op->middle, progress / pan_time);
+        path->subject_memory[x] = carve_flush_to_zero(
+            (x >= path->target.begin && x < path->target.end ? inside : outside) *
+            path->subject_memory[x]);
+    path->peak_activity =
+        carve_flush_to_zero(path->peak_activity * expf(-progress / peak_activity_time));
+    path->activity_drop = carve_flush_to_zero(path->activity_drop * expf(-progress / time_to_rest));
+    path->rest_time += progress;
+    ease(&path->middle, progress / pan_time);
     for (int i = 0; i < 2; i++)
-        ease(&op->growth[i], progress / zoom_time);
+        ease(&path->growth[i], progress / zoom_time);
 }
 
-CarveWindow carve_operator_window(const CarveOperator *op, float ratio, float sight)
+CarveWindow carve_crop_path_window(const CarveCropPath *path, float ratio, float foresight)
 {
-    const int last = CARVE_N_LAGS - 1;
-    const float middle =
-        op->middle.lags[last - 1] + sight * (op->middle.lags[last] - op->middle.lags[last - 1]);
-    const double width =
-        fmin(ratio + fmax(op->growth[0].lags[last] + op->growth[1].lags[last], 0), 1);
-    const double begin = fmin(fmax(middle - ratio / 2 - op->growth[0].lags[last], 0), 1 - width);
+    const int last = CARVE_N_LOWPASS_STAGES - 1;
+    const float *pan = path->middle.stages;
+    const float middle = pan[last - 1] + foresight * (pan[last] - pan[last - 1]);
+    const float before = path->growth[0].stages[last], after = path->growth[1].stages[last];
+    const double width = fmin(ratio + fmax(before + after, 0), 1);
+    const double begin = fmin(fmax(middle - ratio / 2 - before, 0), 1 - width);
 
     return (CarveWindow){begin, begin + width};
 }

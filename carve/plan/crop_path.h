@@ -1,51 +1,60 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reframe mode's camera operator: chooses the window that is kept, and eases it there. */
+/* The path of reframe mode's window. Each sampled frame scores every window, and the best becomes
+ * the target if it is worth the move. Low-pass filters then ease the window there. */
 
 #ifndef CARVE_PLAN_CROP_PATH_H
 #define CARVE_PLAN_CROP_PATH_H
 
-#include "carve/plan/mesh.h"
+#include "carve/plan/outlook.h"
+#include "carve/plan/shape.h"
 #include "carve/plan/temporal_filter.h"
+#include "carve/values/plan.h"
 
 typedef struct CarveEased {
-    float target, lags[CARVE_N_LAGS];
+    float target, stages[CARVE_N_LOWPASS_STAGES];
 } CarveEased;
 
-/* Each change of aim is split into a pan, which is quick, and a growth of each side, which is slow.
- * All are shares of the frame's side. */
-typedef struct CarveOperator {
-    CarveSpan aim;                      /* cells */
-    float rested;                       /* the progress since it last changed */
-    float fondness[CARVE_CELL_COLUMNS]; /* how much of a subject each column has lately been */
-    int travel;                         /* cells that it has gone one way since it last rested */
+/* Times are in settling times: see carve_lowpass_step(). */
+typedef struct CarveCropPath {
+    CarveSpan target; /* in cells */
+    float rest_time;  /* since the target last changed */
+    int travel;       /* cells that it has gone in one direction since it last rested */
     bool has_seen_motion;
-    bool crops_guard; /* more is protected than it can hold */
-    float patience;   /* how much quieter it has become */
-    float devotion;   /* up to 1: how lively the window has lately been */
+    bool crops_protected; /* more is protected than a window can hold */
+
+    /* These are from 0 to 1, and fade. */
+    float subject_memory[CARVE_CELL_COLUMNS]; /* how much of a subject each column has been */
+    float peak_activity;                      /* the most that has gone on in the target window */
+    float activity_drop; /* how much quieter that has become: someone may only have paused */
+
+    /* Each change of the target is split into a pan, which is quick, and a growth of each side,
+     * which is slow. These are shares of the source's length. */
     CarveEased middle, growth[2];
-} CarveOperator;
+} CarveCropPath;
 
-/* What the operator goes by. `ratio` is as in CarveShape, and at most 1. */
-typedef struct CarveBrief {
-    const CarveCells *importance, *guard;
-    float ratio, strength;
-    bool is_first_glance; /* only one frame is in sight, and with it no motion */
-} CarveBrief;
+typedef struct CarveCropInput {
+    const CarveOutlook *outlook;
+    CarveShape shape; /* its ratio is at most 1 */
+    float strength;   /* how far the window may widen, from 0 for a plain crop to 1 for all */
+    bool has_motion;  /* the outlook is of more than one frame */
+} CarveCropInput;
 
-/* At rest on the best window, or without importance in the middle. */
-void carve_operator_start(CarveOperator *op, const CarveBrief *brief);
+/* Puts the window at rest on the best target or, if the outlook is NULL, in the middle. */
+void carve_crop_path_start(CarveCropPath *path, const CarveCropInput *input);
 
-/* Moves the aim, if enough is to be gained. */
-void carve_operator_aim(CarveOperator *op, const CarveBrief *brief);
+/* Moves the target, if enough is to be gained. Returns whether the window was at rest, and now sets
+ * off. */
+bool carve_crop_path_retarget(CarveCropPath *path, const CarveCropInput *input);
 
-/* Takes the slack from the columns that a window is chosen for. */
-void carve_operator_spare(const CarveOperator *op, CarveCells *slack);
+/* Makes the columns that hold subjects incompressible. */
+void carve_crop_path_spare_subjects(const CarveCropPath *path, CarveCells *compressibility);
 
-/* `progress` is as for a CarveSmoother. */
-void carve_operator_advance(CarveOperator *op, float progress);
+/* Lets `progress` settling times pass. */
+void carve_crop_path_advance(CarveCropPath *path, float progress);
 
-/* `sight` is 0 without look-ahead, where a pan has to start more briskly, and up to 1. */
-CarveWindow carve_operator_window(const CarveOperator *op, float ratio, float sight);
+/* Where the window is now. `foresight` runs from 0 without look-ahead, where a pan has to start
+ * more briskly, to 1. */
+CarveWindow carve_crop_path_window(const CarveCropPath *path, float ratio, float foresight);
 
 #endif

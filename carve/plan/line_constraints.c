@@ -7,19 +7,25 @@ enum {
     COLUMNS = CARVE_CELL_COLUMNS,
 };
 
-/* A tie evens out the slack over as many cells as its root. */
-static const float column_tie = 15000, row_tie = 20;
-/* Columns that are this important hold a subject, which lines must bend around. Motion footprints
+/* Smoothness weights, for a unit of line evidence: between columns, and between rows. A weight
+ * evens out about as many cells as its square root. */
+static const float column_smoothness = 15000, row_smoothness = 20;
+/* Columns that are this important hold a subject, and lines must bend around it. Motion reaches
  * that easily, and saliency only in something large. */
 static const float subject_importance = 1.3f;
+/* How sharply smoothness gives way to a subject, as an exponent. */
+static const float subject_sharpness = 4;
+/* Standard deviations, in cells, of the blurs of the columns' slants and subjects. */
+static const float slant_sigma = 2, subject_sigma = 3;
 
-/* Moves `n` values to where the sum of change^2 + tie * (next - own)^2 is least. */
-static void relax(float *values, ptrdiff_t step, const float *ties, int n)
+/* Moves `n` values to where the sum of change^2 + smoothness[i] * (value[i + 1] - value[i])^2 is
+ * least. That is a tridiagonal system, which the Thomas algorithm solves. */
+static void regularise(float *values, ptrdiff_t step, const float *smoothness, int n)
 {
     float pull[COLUMNS], weight = 0, sum = 0;
 
     for (int i = 0; i < n; i++) {
-        const float tie = i < n - 1 ? ties[i] : 0;
+        const float tie = i < n - 1 ? smoothness[i] : 0;
         weight += 1;
         sum += values[i * step];
         pull[i] = tie / (weight + tie);
@@ -31,39 +37,39 @@ static void relax(float *values, ptrdiff_t step, const float *ties, int n)
         values[i * step] += pull[i] * values[(i + 1) * step];
 }
 
-static void tie_columns(CarveCells *slack, const CarveCells *importance, const CarveCells *slants,
-                        const CarveCells *guard)
+static void tie_columns(CarveCells *compressibility, const CarveOutlook *outlook)
 {
-    float ties[COLUMNS] = {0}, claim[COLUMNS] = {0}, scratch[COLUMNS];
+    const CarveCells *importance = &outlook->layers[CARVE_LAYER_IMPORTANCE];
+    float slants[COLUMNS] = {0}, subjects[COLUMNS] = {0}, smoothness[COLUMNS];
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++) {
-            ties[x] += slants->cells[row][x];
-            claim[x] += carve_square(importance->cells[row][x] / subject_importance) / ROWS +
-                        guard->cells[row][x];
+            slants[x] += outlook->layers[CARVE_LAYER_SLANTS].cells[row][x];
+            subjects[x] += carve_square(importance->cells[row][x] / subject_importance) / ROWS +
+                           outlook->protection.cells[row][x];
         }
-    carve_floats_blur((CarveFloatPlane){ties, COLUMNS, 1}, scratch, 2, 0);
-    carve_floats_blur((CarveFloatPlane){claim, COLUMNS, 1}, scratch, 3, 0);
+    carve_blur_columns(slants, slant_sigma);
+    carve_blur_columns(subjects, subject_sigma);
     for (int x = 0; x < COLUMNS; x++)
-        ties[x] = column_tie * carve_square(ties[x]) * powf(carve_maxf(1 - claim[x], 0), 4);
+        smoothness[x] = column_smoothness * carve_square(slants[x]) *
+                        powf(carve_maxf(1 - subjects[x], 0), subject_sharpness);
     for (int row = 0; row < ROWS; row++)
-        relax(slack->cells[row], 1, ties, COLUMNS);
+        regularise(compressibility->cells[row], 1, smoothness, COLUMNS);
 }
 
-static void tie_rows(CarveCells *slack, const CarveCells *lines)
+static void tie_rows(CarveCells *compressibility, const CarveCells *lines)
 {
-    float ties[ROWS] = {0};
+    float smoothness[ROWS] = {0};
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            ties[row] += row_tie * lines->cells[row][x];
+            smoothness[row] += row_smoothness * lines->cells[row][x];
     for (int x = 0; x < COLUMNS; x++)
-        relax(&slack->cells[0][x], COLUMNS, ties, ROWS);
+        regularise((float *)compressibility->cells + x, COLUMNS, smoothness, ROWS);
 }
 
-void carve_stiffen(CarveCells *slack, const CarveCells *importance, const CarveCells *lines,
-                   const CarveCells *slants, const CarveCells *guard)
+void carve_straighten_lines(CarveCells *compressibility, const CarveOutlook *outlook)
 {
-    tie_columns(slack, importance, slants, guard);
-    tie_rows(slack, lines);
+    tie_columns(compressibility, outlook);
+    tie_rows(compressibility, &outlook->layers[CARVE_LAYER_LINES]);
 }

@@ -5,31 +5,42 @@
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
-    LANES = 8, /* sums that are kept apart, so that they can be vectorised */
+    LANES = 8, /* partial sums that are kept apart, so that they can be vectorised */
+    MAX_NEWTON_STEPS = 12,
 };
 
-/* Of what even scaling would leave: all that the rest gets where protection takes the room. */
+/* Where protection would take all the room, the rest still gets this share of what uniform scaling
+ * would leave it. */
 static const float sliver = 0.03f;
-/* A cell without slack still gives a little, so that it can if nothing else is left. */
-static const float least_slack = 1e-3f;
+/* Even an incompressible cell gives a little, so that it can if nothing else is left. */
+static const float min_compressibility = 1e-3f;
+/* The floor under the local scales is at most the first, and at most the second as a share of the
+ * mean scale that protection leaves the other cells. */
+static const float highest_floor = 0.5f, floor_share = 0.8f;
+/* What is protected counts as scaled if its scale falls outside these. */
+static const float min_true_scale = 0.97f, max_true_scale = 1.03f;
+/* A row of which this share is protected has nothing left to stretch. */
+static const float all_protected = 0.999f;
+/* A window this near to the output's shape, as a share of the source, needs no mesh. */
+static const double same_shape = 1e-5;
 
-/* Inverts the running sum of the widths that the cells keep. `inside` says how much of each counts.
- */
-static void place_knots(int32_t *knots, const CarveMapping *m, const float *density,
+/* Inverts the running sum of the cells' widths in the output. `inside` is the share of each cell
+ * that lies in the window. */
+static void place_knots(int32_t *knots, CarveWindow window, int length, const float *scale,
                         const float *inside)
 {
-    const double whole = (double)m->length * CARVE_ONE, begin = m->window.begin * COLUMNS;
+    const double whole = (double)length * CARVE_ONE, begin = window.begin * COLUMNS;
     double total = 0, before = 0;
 
     for (int x = 0; x < COLUMNS; x++)
-        total += density[x] * inside[x];
+        total += scale[x] * inside[x];
     for (int i = 0, x = (int)begin; i < CARVE_KNOTS; i++) {
         const double at = total * i / CARVE_KNOTS;
-        for (; x < COLUMNS - 1 && before + density[x] * inside[x] <= at; x++)
-            before += density[x] * inside[x];
-        knots[i] = (int32_t)lrint((fmax(x, begin) + (at - before) / density[x]) * whole / COLUMNS);
+        for (; x < COLUMNS - 1 && before + scale[x] * inside[x] <= at; x++)
+            before += scale[x] * inside[x];
+        knots[i] = (int32_t)lrint((fmax(x, begin) + (at - before) / scale[x]) * whole / COLUMNS);
     }
-    knots[CARVE_KNOTS] = (int32_t)lrint(m->window.end * whole);
+    knots[CARVE_KNOTS] = (int32_t)lrint(window.end * whole);
 }
 
 static float sum_inside(const float *values, const float *inside)
@@ -44,63 +55,72 @@ static float sum_inside(const float *values, const float *inside)
     return sum;
 }
 
-/* Sets each density to 1 plus a multiple of its cell's give, but at least `least`, so that their
- * mean is `ratio`. The mean is convex in that multiple, so Newton's method closes in from one side.
- */
-static void share_out(float *density, const float *give, const float *inside, float n_cells,
-                      float ratio, float least)
+/* Sets each scale to 1 plus a multiple of its cell's weight, but to at least `min_scale`, so that
+ * their mean is `ratio`. The mean is convex in that multiple, so Newton's method closes in from one
+ * side. */
+static void solve_scales(float *scale, const float *weight, const float *inside, float n_cells,
+                         float ratio, float min_scale)
 {
-    float free[COLUMNS], gain = 0;
+    float slopes[COLUMNS], multiple = 0;
 
-    for (int round = 0; round < 12; round++) {
+    for (int step = 0; step < MAX_NEWTON_STEPS; step++) {
         for (int x = 0; x < COLUMNS; x++) {
-            density[x] = carve_maxf(1 + gain * give[x], least);
-            free[x] = density[x] > least ? give[x] : 0;
+            scale[x] = carve_maxf(1 + multiple * weight[x], min_scale);
+            slopes[x] = scale[x] > min_scale ? weight[x] : 0;
         }
-        const float shortfall = ratio * n_cells - sum_inside(density, inside),
-                    slope = sum_inside(free, inside);
+        const float shortfall = ratio * n_cells - sum_inside(scale, inside),
+                    slope = sum_inside(slopes, inside);
         if (slope <= 0 || fabsf(shortfall) < 1e-6f * n_cells)
             break;
-        gain += shortfall / slope;
+        multiple += shortfall / slope;
     }
 }
 
-/* The largest share of a row that is protected. A fading guard hardly counts. */
-static float guarded_share(const CarveCells *guard, const float *inside, float n_cells)
+/* The largest share of a row that is protected. In the fourth power, fading protection hardly
+ * counts. */
+static float protected_share(const CarveCells *protection, const float *inside, float n_cells)
 {
-    float firm[COLUMNS], most = 0;
+    float firm[COLUMNS], largest = 0;
 
     for (int row = 0; row < ROWS; row++) {
         for (int x = 0; x < COLUMNS; x++)
-            firm[x] = carve_square(carve_square(guard->cells[row][x]));
-        most = carve_maxf(most, sum_inside(firm, inside) / n_cells);
+            firm[x] = carve_square(carve_square(protection->cells[row][x]));
+        largest = carve_maxf(largest, sum_inside(firm, inside) / n_cells);
     }
-    return most;
+    return largest;
 }
 
-bool carve_map_from_slack(CarveMesh knots, const CarveMapping *m)
+bool carve_fit_pane(CarvePane *pane, const CarveMeshInput *in)
 {
-    const float begin = (float)m->window.begin * COLUMNS, end = (float)m->window.end * COLUMNS,
+    const CarveWindow window = pane->from[pane->axis];
+    const float begin = (float)window.begin * COLUMNS, end = (float)window.end * COLUMNS,
                 n_cells = end - begin;
-    float inside[COLUMNS], give[COLUMNS], density[COLUMNS];
+    float inside[COLUMNS], weight[COLUMNS], scale[COLUMNS];
 
+    pane->has_mesh =
+        in->strength != 0 && fabs(window.end - window.begin - in->shape.ratio) >= same_shape;
+    if (!pane->has_mesh)
+        return false;
     for (int x = 0; x < COLUMNS; x++)
         inside[x] = carve_cell_inside(x, begin, end);
 
-    /* What is protected takes what it needs. If that is more than there is, all is scaled down. */
-    const float asked = m->shape.ratio * COLUMNS / n_cells,
-                guarded = guarded_share(m->guard, inside, n_cells);
-    const float ratio = carve_maxf(asked, guarded / (1 - sliver * (1 - guarded)));
-    const float least = carve_minf(carve_minf(m->shape.least * ratio, 0.5f),
-                                   0.8f * (ratio - guarded) / (1.001f - guarded) + 1e-4f);
+    /* What is protected takes what it needs. If that is more than there is, the scales are solved
+     * for a longer output, and placing the knots then shrinks all of them alike. */
+    const float asked = in->shape.ratio * COLUMNS / n_cells,
+                fixed = protected_share(in->protection, inside, n_cells);
+    const float ratio = carve_maxf(asked, fixed / (1 - sliver * (1 - fixed)));
+    /* The small terms keep this finite and above 0 when everything is protected. */
+    const float min_scale = carve_minf(carve_minf(in->shape.min_share * ratio, highest_floor),
+                                       floor_share * (ratio - fixed) / (1.001f - fixed) + 1e-4f);
 
     for (int row = 0; row < ROWS; row++) {
         for (int x = 0; x < COLUMNS; x++)
-            give[x] = (m->slack->cells[row][x] + least_slack) * (1 - m->guard->cells[row][x]);
-        share_out(density, give, inside, n_cells, ratio, least);
+            weight[x] = (in->compressibility->cells[row][x] + min_compressibility) *
+                        (1 - in->protection->cells[row][x]);
+        solve_scales(scale, weight, inside, n_cells, ratio, min_scale);
         for (int x = 0; x < COLUMNS; x++)
-            density[x] = ratio + m->strength * (density[x] - ratio);
-        place_knots(knots[row], m, density, inside);
+            scale[x] = ratio + in->strength * (scale[x] - ratio);
+        place_knots(pane->mesh[row], window, in->length, scale, inside);
     }
-    return asked < 0.97f * ratio || (guarded > 0.999f && asked > 1.03f);
+    return asked < min_true_scale * ratio || (fixed > all_protected && asked > max_true_scale);
 }

@@ -1,23 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From slack to the map that the resampler follows. */
+/* Makes a pane's mesh: gives each cell a local scale, and lays the cells end to end. */
 
 #ifndef CARVE_PLAN_MESH_H
 #define CARVE_PLAN_MESH_H
 
 #include "carve/plan/cells.h"
 #include "carve/plan/shape.h"
-#include "carve/values/map.h"
+#include "carve/values/plan.h"
 
-typedef struct CarveMapping {
-    const CarveCells *slack, *guard;
-    int length;         /* of the source's side, in pixels */
-    CarveWindow window; /* what is kept of it */
-    CarveShape shape;   /* of the whole side */
-    float strength;
-} CarveMapping;
+typedef struct CarveMeshInput {
+    const CarveCells *compressibility, *protection;
+    int length;       /* of the source along the carved axis, in pixels */
+    CarveShape shape; /* for the whole source */
+    float strength;   /* from 0, for uniform scaling, to 1 */
+} CarveMeshInput;
 
-/* Returns whether what is protected had to be scaled. */
-bool carve_map_from_slack(CarveMesh knots, const CarveMapping *mapping);
+/* Fits the pane's window of the source to the output. It gets no mesh if it has the output's shape
+ * already, or the strength is 0. Returns whether what is protected had to be scaled. */
+bool carve_fit_pane(CarvePane *pane, const CarveMeshInput *input);
 
 #endif

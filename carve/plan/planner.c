@@ -1,179 +1,193 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From what is known of the frames ahead to the map of the one that is due. */
+#include "carve/plan/planner.h"
 
-#include "carve/modes/state.h"
+#include <stdlib.h>
+
 #include "carve/plan/compressibility.h"
+#include "carve/plan/layout.h"
 #include "carve/plan/line_constraints.h"
-#include "carve/plan/mesh.h"
 #include "carve/plan/protection.h"
-#include "carve/values/map.h"
+#include "carve/plan/temporal_filter.h"
 
-/* How many frames, from the oldest on, are in its shot and within the look-ahead. */
-static int count_in_sight(CarveSteady *s)
+/* The automatic settling time in seconds: without look-ahead, and with the default one. The further
+ * a planner sees, the quicker it can be without shaking. */
+static const float live_settling_time = 1.55f, lookahead_settling_time = 1.2f;
+
+static const CarveLayout *const layouts[CARVE_N_MODES] = {
+    [CARVE_MODE_STEADY] = &carve_steady_layout,
+    [CARVE_MODE_REFRAME] = &carve_reframe_layout,
+};
+
+struct CarvePlanner {
+    const CarveLayout *layout;
+    void *layout_state;
+    const CarveDsp *dsp;
+    const CarveLog *log;
+    CarveArena arena;
+
+    CarveConfig config;
+    CarveShape shape;
+    int64_t lookahead;
+    CarveCellGeometry geometry;
+    CarveCells mask_protection;
+
+    bool has_target; /* from a sampled frame of this shot */
+    CarveOutlook outlook;
+    CarveSeamOrder order;
+    CarveCellFilter compressibility;
+};
+
+static void lay_out(CarvePlanner *p)
+{
+    p->layout_state = carve_arena_take(&p->arena, 1, p->layout->size);
+    carve_seam_order_layout(&p->order, &p->arena);
+}
+
+CarvePlanner *carve_planner_new(CarveMode mode, const CarveDsp *dsp, const CarveLog *log)
+{
+    CarvePlanner *p = calloc(1, sizeof *p);
+
+    if (!p)
+        return NULL;
+    p->layout = layouts[mode];
+    p->dsp = dsp;
+    p->log = log;
+    lay_out(p);
+    if (!carve_arena_allocate(&p->arena)) {
+        free(p);
+        return NULL;
+    }
+    lay_out(p);
+    return p;
+}
+
+void carve_planner_free(CarvePlanner *p)
+{
+    if (p)
+        carve_arena_free(&p->arena);
+    free(p);
+}
+
+void carve_planner_configure(CarvePlanner *p, const CarveConfig *config, int64_t lookahead)
+{
+    const CarveShape shape = p->layout->shape(config);
+
+    if (shape.axis != p->shape.axis ||
+        (p->layout->restarts_with_ratio && shape.ratio != p->shape.ratio) ||
+        config->format != p->config.format || !carve_same_size(config->in, p->config.in))
+        carve_planner_reset(p);
+    p->config = *config;
+    p->shape = shape;
+    p->lookahead = lookahead;
+    carve_planner_set_mask(p, (CarvePlane){0}, NULL);
+}
+
+void carve_planner_reset(CarvePlanner *p)
+{
+    p->has_target = false;
+}
+
+void carve_planner_set_mask(CarvePlanner *p, CarvePlane mask, const CarveMap *removal)
+{
+    p->geometry = (CarveCellGeometry){p->config.in, p->shape.axis, removal};
+    p->mask_protection = (CarveCells){0};
+    carve_protect_mask(&p->mask_protection, &p->geometry, mask);
+}
+
+static CarveAhead look_ahead(const CarvePlanner *p, const CarveFeatures *const *features, int count)
 {
     int n = 1;
 
-    while (n < s->context->n_held && !carve_slot_at(s, n)->starts_shot &&
-           carve_slot_at(s, n)->clock - carve_slot_at(s, 0)->clock < s->lookahead)
+    while (n < count && !features[n]->starts_shot &&
+           features[n]->time.clock - features[0]->time.clock < p->lookahead)
         n++;
-    return n;
+    return (CarveAhead){features, n, p->lookahead};
 }
 
-/* Sets the outlook to the mean findings of the keys in sight, if there are any. It is summed as
- * differences from the first, so that equal keys give exactly that. */
-static bool look_ahead(CarveSteady *s, int n_frames)
+/* Sets the protection of the mask, and of the tracks in the first `n_frames` ahead. */
+static void protect(CarveCells *protection, const CarvePlanner *p, CarveAhead ahead, int n_frames,
+                    CarveTrackState state)
 {
-    const int n = carve_floats_count(s->outlook);
-    float *restrict outlook = s->outlook.data;
-    const float *first = NULL;
-    float total = 0;
-
-    for (int age = 0; age < n_frames; age++) {
-        const CarveSlot *slot = carve_slot_at(s, age);
-        if (!slot->is_key)
-            continue;
-
-        /* Later keys count for more, which makes up for the smoother's lag. */
-        const float part =
-            age ? (float)(slot->clock - carve_slot_at(s, 0)->clock) / (float)s->lookahead : 0;
-        const float weight = (0.3f + part) * (1 - 0.3f * part * part);
-        if (!first) {
-            first = slot->findings.data;
-            carve_floats_fill(s->outlook, 0);
-        }
-        for (int i = 0; i < n; i++)
-            outlook[i] += weight * (slot->findings.data[i] - first[i]);
-        total += weight;
-    }
-    for (int i = 0; first && i < n; i++)
-        outlook[i] = carve_maxf(first[i] + outlook[i] / total, 0);
-    return first;
+    *protection = p->mask_protection;
+    for (int i = 0; i < n_frames; i++)
+        carve_protect_tracks(protection, &p->geometry, &ahead.frames[i]->tracks,
+                             &ahead.frames[ahead.count - 1]->tracks, state);
 }
 
-/* With `eased`, as they hold the map now; else as they were seen, for the map to aim at. */
-static void guard_tracks(CarveSteady *s, CarveCells *guard, const CarveTracker *tracker,
-                         int n_frames, bool eased)
+/* Sets the outlook and the compressibility's target. Returns false if no frame ahead is sampled. */
+static bool find_target(CarvePlanner *p, CarveAhead ahead)
 {
-    const CarveTracker *future = &carve_slot_at(s, n_frames - 1)->tracker;
+    CarveOutlook *outlook = &p->outlook;
 
-    for (const CarveTrack *t = tracker->tracks; t < tracker->tracks + tracker->n_tracks; t++) {
-        const CarveBox box = s->removes ? carve_map_box(&s->removal, t->box) : t->box;
-        const float seen[] = {(float)box.x, (float)box.y, (float)(box.x + box.width),
-                              (float)(box.y + box.height)};
-        const float grip = eased ? t->grip * t->grip * (3 - 2 * t->grip) : (float)t->counts;
-
-        if (box.width && !carve_is_refuted(t, future))
-            carve_guard_box(guard, eased && !s->removes ? t->edges : seen, s->config.in, grip,
-                            s->shape.vertical);
-    }
-}
-
-static bool reframes(const CarveSteady *s)
-{
-    return s->context->params.mode == CARVE_MODE_REFRAME;
-}
-
-/* Sets the smoother's and the operator's targets, if there is anything to go by. */
-static bool aim(CarveSteady *s)
-{
-    const int n_frames = count_in_sight(s);
-    CarveCells guard = s->mask_guard, layers[CARVE_N_LAYERS];
-
-    if (!look_ahead(s, n_frames))
+    if (!carve_outlook_average(outlook, ahead, p->shape.axis))
         return false;
-    for (int age = 0; age < n_frames; age++)
-        guard_tracks(s, &guard, &carve_slot_at(s, age)->tracker, n_frames, false);
-    for (CarveLayer i = 0; i < CARVE_N_LAYERS; i++)
-        carve_cells_from_field(&layers[i], carve_layer(s->outlook, i), s->shape.vertical);
-
-    carve_order_find(&s->order, s->context->dsp, &layers[CARVE_LAYER_IMPORTANCE], &guard);
-    carve_slack_from_order(&s->smoother.target, &s->order, s->shape);
-    carve_stiffen(&s->smoother.target, &layers[CARVE_LAYER_IMPORTANCE], &layers[CARVE_LAYER_LINES],
-                  &layers[CARVE_LAYER_SLANTS], &guard);
-    if (reframes(s)) {
-        const CarveBrief brief = {&layers[CARVE_LAYER_IMPORTANCE], &guard, s->shape.ratio,
-                                  (float)carve_slot_at(s, 0)->controls.strength, n_frames == 1};
-        (s->has_slack ? carve_operator_aim : carve_operator_start)(&s->operator, & brief);
-        carve_operator_spare(&s->operator, & s->smoother.target);
-    }
+    protect(&outlook->protection, p, ahead, ahead.count, CARVE_TRACKS_SEEN);
+    carve_find_seam_order(&p->order, p->dsp, &outlook->layers[CARVE_LAYER_IMPORTANCE],
+                          &outlook->protection);
+    carve_find_compressibility(&p->compressibility.target, &p->order, p->shape);
+    carve_straighten_lines(&p->compressibility.target, outlook);
     return true;
 }
 
-/* From 0 to 1, for the usual look-ahead. */
-static float sight_of(const CarveSteady *s)
+/* In seconds, and above 0. */
+static float settling_time(const CarveOptions *options, float foresight)
 {
-    return carve_minf((float)s->lookahead / CARVE_LOOKAHEAD, 1);
+    const double smoothing = options->values[CARVE_OPTION_SMOOTHING];
+
+    if (smoothing >= 0)
+        return (float)smoothing / CARVE_SECOND + 1e-9f;
+    return live_settling_time + (lookahead_settling_time - live_settling_time) * foresight;
 }
 
-/* Seconds. The further it sees, the quicker a map can be without shaking. */
-static float settling_time(const CarveSteady *s, const CarveControls *controls)
+static void follow(CarvePlanner *p, CarveLayoutStep *step)
 {
-    const float blind_settling = 1.55f, sighted_settling = 1.2f;
+    CarveCellFilter *filter = &p->compressibility;
 
-    if (controls->smoothing >= 0)
-        return (float)controls->smoothing / CARVE_SECOND + 1e-9f;
-    return blind_settling + (sighted_settling - blind_settling) * sight_of(s);
-}
-
-static void update_slack(CarveSteady *s, const CarveSlot *slot)
-{
-    const float progress = (float)slot->step / CARVE_SECOND / settling_time(s, &slot->controls);
-
-    s->has_slack &= !slot->starts_shot;
-    if (s->has_slack) {
-        if (slot->is_key)
-            aim(s);
-        carve_smoother_advance(&s->smoother, progress);
-        if (reframes(s))
-            carve_operator_advance(&s->operator, progress);
-    } else {
-        carve_floats_fill(carve_cells_field(&s->smoother.target), 1);
-        if (reframes(s))
-            carve_operator_start(&s->operator, &(CarveBrief){.ratio = s->shape.ratio});
-        s->has_slack = aim(s);
-        carve_smoother_jump(&s->smoother);
-    }
-    s->window = reframes(s) ? carve_operator_window(&s->operator, s->shape.ratio, sight_of(s))
-                            : (CarveWindow){0, 1};
-}
-
-static void report(const CarveSteady *s)
-{
-    CarveMap *map = &s->context->map;
-    const int length = carve_render_length(&s->render);
-
-    if (s->shape.vertical)
-        carve_invert_mesh(map->down, *s->render.map, length, map->out.height);
+    if (step->is_first)
+        carve_floats_fill(carve_cells_plane(&filter->target), 1);
+    if ((step->is_first || step->ahead.frames[0]->is_sampled) && find_target(p, step->ahead))
+        step->outlook = &p->outlook;
+    if (p->layout->follow)
+        p->layout->follow(p->layout_state, step, &filter->target);
+    if (step->is_first)
+        carve_cell_filter_jump(filter);
     else
-        carve_invert_mesh(map->across, *s->render.map, length, map->out.width);
-    if (s->removes && s->guided.clears_down)
-        carve_chain_places(map->down, (const int32_t *)s->removal.down, map->in.height);
-    else if (s->removes)
-        carve_chain_places(map->across, (const int32_t *)s->removal.across, map->in.width);
+        carve_cell_filter_advance(filter, step->progress);
+    p->has_target = !step->is_first || step->outlook;
 }
 
-bool carve_steady_plan(CarveSteady *s)
+void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count,
+                const CarveOptions *options, CarvePlan *plan)
 {
-    const CarveSlot *slot = carve_slot_at(s, 0);
-    const float strength = reframes(s) ? 1 : (float)slot->controls.strength;
-    const int length = carve_render_length(&s->render);
-    CarveCells guard = s->mask_guard;
+    const float foresight = carve_minf((float)p->lookahead / CARVE_LOOKAHEAD, 1);
+    CarveLayoutStep step = {
+        .config = &p->config,
+        .shape = p->shape,
+        .ahead = look_ahead(p, features, count),
+        .is_first = !p->has_target || features[0]->starts_shot,
+        .progress = carve_step_seconds(features[0]->time) / settling_time(options, foresight),
+        .foresight = foresight,
+        .strength = (float)options->values[CARVE_OPTION_STRENGTH],
+        .log = p->log,
+    };
+    CarveCells protection;
 
-    update_slack(s, slot);
-    guard_tracks(s, &guard, &slot->tracker, count_in_sight(s), true);
-    carve_uniform_map(&s->context->map, s->config.in, s->config.out);
+    follow(p, &step);
+    protect(&protection, p, step.ahead, 1, CARVE_TRACKS_EASED);
+    carve_plan_uniform(plan, p->config.out, p->shape.axis);
+    p->layout->compose(p->layout_state, &step,
+                       (CarveMeshInput){carve_filtered_cells(&p->compressibility), &protection,
+                                        carve_length(p->config.in, p->shape.axis), p->shape},
+                       plan);
+}
 
-    const bool shows = s->config.view != CARVE_VIEW_RESULT;
-    const bool even =
-        shows || strength == 0 || fabs(s->window.end - s->window.begin - s->shape.ratio) < 1e-5;
-    if (even)
-        carve_uniform_mesh(*s->render.map, length, shows ? (CarveWindow){0, 1} : s->window);
-    else
-        s->context->map.overflowed = carve_map_from_slack(
-            *s->render.map, &(CarveMapping){carve_smoothed(&s->smoother), &guard, length, s->window,
-                                            s->shape, strength});
-    s->context->map.overflowed |= reframes(s) && s->operator.crops_guard;
-    report(s);
-    return even;
+CarveShape carve_planner_shape(const CarvePlanner *p)
+{
+    return p->shape;
+}
+
+const CarveSeamOrder *carve_planner_seams(const CarvePlanner *p)
+{
+    return p->has_target ? &p->order : NULL;
 }

@@ -2,82 +2,130 @@
 
 #include "carve/plan/protection.h"
 
-#include "carve/exact/mask_bias.h"
+#include "carve/values/mask.h"
 
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
-    BANDS = 4 * (ROWS - 1), /* in which a mask is read */
+    /* A mask is read in tiles that are one cell long, with this many from one row to the next. */
+    TILES_PER_ROW = 4,
+    TILE_ROWS = TILES_PER_ROW * (ROWS - 1),
 };
 
-static const float fade = 3;   /* rows */
-static const float margin = 1; /* cells, for those that a knot straddles */
+static const float fade_rows = 3;
+static const float margin = 1; /* cells on each side, since a knot of the mesh may straddle two */
 
-/* In cells and rows. */
-static void cover(CarveCells *guard, float begin, float end, float from, float to, float grip)
+/* Protects from column `begin` to `end`, and from row `from` to `to`. */
+static void cover(CarveCells *protection, float begin, float end, float from, float to,
+                  float weight)
 {
     begin -= margin;
     end += margin;
     for (int row = 0; row < ROWS; row++) {
         const float gap = carve_maxf(from - (float)row, (float)row - to) - 1;
-        const float level = grip * carve_minf(1 - gap / fade, 1);
+        const float level = weight * carve_minf(1 - gap / fade_rows, 1);
+        float *cells = protection->cells[row];
+
         for (int x = carve_max((int)begin, 0); x < carve_min((int)end + 1, COLUMNS) && level > 0;
              x++)
-            guard->cells[row][x] =
-                carve_maxf(guard->cells[row][x], level * carve_cell_inside(x, begin, end));
+            cells[x] = carve_maxf(cells[x], level * carve_cell_inside(x, begin, end));
     }
 }
 
-void carve_guard_box(CarveCells *guard, const float edges[4], CarveSize size, float grip,
-                     bool vertical)
+/* `edges` are left, top, right and bottom, in pixels. */
+static void cover_edges(CarveCells *protection, const CarveCellGeometry *geometry,
+                        const float edges[4], float weight)
 {
-    const float along = COLUMNS / (float)(vertical ? size.height : size.width),
-                across = (ROWS - 1) / (float)(vertical ? size.width : size.height);
-    cover(guard, along * edges[vertical], along * edges[2 + vertical], across * edges[!vertical],
-          across * edges[2 + !vertical], grip);
+    const CarveAxis axis = geometry->axis, other = carve_other_axis(axis);
+    const float along = COLUMNS / (float)carve_length(geometry->frame, axis),
+                across = (ROWS - 1) / (float)carve_length(geometry->frame, other);
+
+    cover(protection, along * edges[axis], along * edges[2 + axis], across * edges[other],
+          across * edges[2 + other], weight);
+}
+
+static void cover_box(CarveCells *protection, const CarveCellGeometry *geometry, CarveBox box,
+                      float weight)
+{
+    if (geometry->removal)
+        box = carve_map_box(geometry->removal, box);
+    if (box.width)
+        cover_edges(protection, geometry,
+                    (float[]){(float)box.x, (float)box.y, (float)(box.x + box.width),
+                              (float)(box.y + box.height)},
+                    weight);
+}
+
+/* Whether a tentative track was never seen a second time. */
+static bool is_false_positive(const CarveTrack *track, const CarveTracks *later)
+{
+    for (int i = 0; i < later->count; i++)
+        if (later->items[i].id == track->id)
+            return later->items[i].is_tentative && !later->items[i].is_confirmed;
+    return track->is_tentative;
+}
+
+static float smoothstep(float t)
+{
+    return t * t * (3 - 2 * t);
+}
+
+void carve_protect_tracks(CarveCells *protection, const CarveCellGeometry *geometry,
+                          const CarveTracks *tracks, const CarveTracks *later,
+                          CarveTrackState state)
+{
+    for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++) {
+        if (is_false_positive(t, later))
+            continue;
+        if (state == CARVE_TRACKS_SEEN)
+            cover_box(protection, geometry, t->box, (float)t->is_confirmed);
+        else if (geometry->removal)
+            cover_box(protection, geometry, t->box, smoothstep(t->weight));
+        else
+            cover_edges(protection, geometry, t->edges, smoothstep(t->weight));
+    }
 }
 
 /* Part `i` of `n`, and at least one pixel. */
-static CarveSpan share(int length, int i, int n)
+static CarveSpan part_of(int length, int i, int n)
 {
     const CarveSpan part = carve_part(length, i, n);
     return (CarveSpan){part.begin, carve_max(part.end, part.begin + 1)};
 }
 
-static CarveBox tile_of(CarveSize size, int x, int band, bool vertical)
+static CarveBox tile_of(CarveSize size, int x, int row, CarveAxis axis)
 {
-    const CarveSpan columns =
-        vertical ? share(size.width, band, BANDS) : share(size.width, x, COLUMNS);
-    const CarveSpan rows =
-        vertical ? share(size.height, x, COLUMNS) : share(size.height, band, BANDS);
+    const CarveSpan along = part_of(carve_length(size, axis), x, COLUMNS),
+                    across = part_of(carve_length(size, carve_other_axis(axis)), row, TILE_ROWS);
+    const CarveSpan columns = axis == CARVE_AXIS_X ? along : across,
+                    rows = axis == CARVE_AXIS_X ? across : along;
+
     return (CarveBox){columns.begin, rows.begin, columns.end - columns.begin,
                       rows.end - rows.begin};
 }
 
-static float level_in(CarvePlane mask, CarveBox box)
+static float highest_level(CarvePlane mask, CarveBox box)
 {
-    int most = 0;
+    int highest = 0;
 
     for (int y = box.y; y < box.y + box.height; y++)
         for (int x = box.x; x < box.x + box.width; x++)
-            most = carve_max(most, carve_row(mask, y)[x]);
-    return carve_mask_level((uint8_t)most);
+            highest = carve_max(highest, carve_row(mask, y)[x]);
+    return carve_mask_level((uint8_t)highest);
 }
 
-void carve_guard_mask(CarveCells *guard, CarvePlane mask, const CarveMap *moved, bool vertical)
+void carve_protect_mask(CarveCells *protection, const CarveCellGeometry *geometry, CarvePlane mask)
 {
-    for (int i = 0; i < BANDS * COLUMNS && mask.data; i++) {
-        const int x = i % COLUMNS, band = i / COLUMNS;
-        const float level = level_in(mask, tile_of(carve_plane_size(mask), x, band, vertical));
+    for (int i = 0; i < TILE_ROWS * COLUMNS && mask.data; i++) {
+        const int x = i % COLUMNS, row = i / COLUMNS;
+        const float level =
+            highest_level(mask, tile_of(carve_plane_size(mask), x, row, geometry->axis));
 
-        if (level > 0 && moved) {
-            const CarveBox box = carve_map_box(moved, tile_of(moved->in, x, band, vertical));
-            carve_guard_box(guard,
-                            (float[]){(float)box.x, (float)box.y, (float)(box.x + box.width),
-                                      (float)(box.y + box.height)},
-                            moved->out, box.width ? level : 0, vertical);
-        } else if (level > 0) {
-            cover(guard, (float)x, (float)x + 1, (float)band / 4, (float)(band + 1) / 4, level);
-        }
+        if (level > 0 && geometry->removal)
+            cover_box(protection, geometry, tile_of(geometry->frame, x, row, geometry->axis),
+                      level);
+        else if (level > 0)
+            cover(protection, (float)x, (float)x + 1, (float)row / TILES_PER_ROW,
+                  (float)(row + 1) / TILES_PER_ROW, level);
     }
 }

@@ -11,48 +11,51 @@ enum {
 
 _Static_assert((int)ROWS <= (int)CARVE_SLICE, "the plane is one slice");
 
-static const float guard_gain = 4; /* over the most important cell */
+/* The energy that full protection adds to a cell, as a multiple of the highest importance. */
+static const float protection_gain = 4;
 
-void carve_order_layout(CarveSeamOrder *order, CarveArena *arena)
+void carve_seam_order_layout(CarveSeamOrder *order, CarveArena *arena)
 {
-    carve_dp_layout(&order->finder, arena, (CarveSize){COLUMNS, ROWS});
+    carve_dp_layout(&order->dp, arena, (CarveSize){COLUMNS, ROWS});
 }
 
 static void set_energies(CarveSeamOrder *order, const CarveCells *importance,
-                         const CarveCells *guard)
+                         const CarveCells *protection)
 {
-    float most = 0, firmest = 0;
+    float highest = 0, most_protected = 0;
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++) {
-            most = carve_maxf(most, importance->cells[row][x]);
-            firmest = carve_maxf(firmest, guard->cells[row][x]);
+            highest = carve_maxf(highest, importance->cells[row][x]);
+            most_protected = carve_maxf(most_protected, protection->cells[row][x]);
         }
-    const float scale = (CARVE_MAX_ENERGY - 1.5f) / (1 + guard_gain * firmest);
+    /* This leaves room for the 1 that is added, and for rounding. */
+    const float scale = (CARVE_MAX_ENERGY - 1.5f) / (1 + protection_gain * most_protected);
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            order->energy[row][x] = (uint16_t)(1 + scale * (importance->cells[row][x] / most +
-                                                            guard_gain * guard->cells[row][x]));
+            order->energy[row][x] =
+                (uint16_t)(1 + scale * (importance->cells[row][x] / highest +
+                                        protection_gain * protection->cells[row][x]));
 }
 
-void carve_order_find(CarveSeamOrder *order, const CarveDsp *dsp, const CarveCells *importance,
-                      const CarveCells *guard)
+void carve_find_seam_order(CarveSeamOrder *order, const CarveDsp *dsp, const CarveCells *importance,
+                           const CarveCells *protection)
 {
-    CarveDp seams = order->finder;
+    CarveDp dp = order->dp;
     int16_t crossings[COLUMNS - 1][ROWS];
 
-    set_energies(order, importance, guard);
-    carve_dp_reset(&seams, dsp);
+    set_energies(order, importance, protection);
+    carve_dp_reset(&dp, dsp);
     for (int row = 0; row < ROWS; row++)
-        memcpy(carve_dp_new_row(&seams, row), order->energy[row], sizeof *order->energy);
+        memcpy(carve_dp_new_row(&dp, row), order->energy[row], sizeof *order->energy);
     for (int seam = 0; seam < COLUMNS - 1; seam++) {
-        carve_dp_update(&seams, 0, NULL, 1);
-        carve_dp_backtrack(&seams);
-        memcpy(crossings[seam], seams.seam, sizeof *crossings);
-        carve_dp_remove(&seams, 0);
+        carve_dp_update(&dp, 0, NULL, 1);
+        carve_dp_backtrack(&dp);
+        memcpy(crossings[seam], dp.seam, sizeof *crossings);
+        carve_dp_remove(&dp, 0);
     }
 
-    /* Putting the seams back, last first, leaves each where it was. */
+    /* Putting the seams back, the last first, gives each its column in the whole row. */
     for (int row = 0; row < ROWS; row++)
         order->seam[row][0] = COLUMNS - 1;
     for (int seam = COLUMNS - 2; seam >= 0; seam--)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Follows a target in time, through three lags in a row. They are solved exactly for any step, so
- * the frame rate does not matter, and a target that stays leaves nothing moving. */
+/* A low-pass filter in time: three first-order stages in series. They are solved exactly for any
+ * time step, so the frame rate does not matter, and a target that stays leaves nothing moving. */
 
 #ifndef CARVE_PLAN_TEMPORAL_FILTER_H
 #define CARVE_PLAN_TEMPORAL_FILTER_H
@@ -9,60 +9,67 @@
 #include "carve/plan/cells.h"
 
 enum {
-    CARVE_N_LAGS = 3,
+    CARVE_N_LOWPASS_STAGES = 3,
 };
 
-typedef struct CarveLagStep {
-    float time, decay; /* the time is in time constants */
-} CarveLagStep;
+typedef struct CarveLowpassStep {
+    float time;  /* in time constants of one stage */
+    float decay; /* exp(-time) */
+} CarveLowpassStep;
 
-/* `progress` is the time that has passed, over that in which nine tenths of a change are made. */
-static inline CarveLagStep carve_lag_step(float progress)
+/* `progress` is the time that has passed, over the settling time, in which the filter makes nine
+ * tenths of a change. */
+static inline CarveLowpassStep carve_lowpass_step(float progress)
 {
-    const float constants_to_settle = 5.32f, time = carve_minf(progress * constants_to_settle, 40);
-    return (CarveLagStep){time, expf(-time)};
+    const float settling_time = 5.32f, settled_time = 40; /* time constants */
+    const float time = carve_minf(progress * settling_time, settled_time);
+
+    return (CarveLowpassStep){time, expf(-time)};
 }
 
-/* Far below what a map can show. It keeps a lag from decaying into slow, subnormal numbers. */
-CARVE_INLINE float carve_unless_tiny(float error)
+/* Keeps a decaying value out of the subnormal numbers, which are slow. No mesh shows so little. */
+CARVE_INLINE float carve_flush_to_zero(float value)
 {
-    return fabsf(error) > 1e-6f ? error : 0;
+    return fabsf(value) > 1e-6f ? value : 0;
 }
 
-CARVE_INLINE void carve_lag(float *lags, ptrdiff_t stride, float target, CarveLagStep step)
+/* Advances the stages of one value, which lie `stride` apart. The last is the filter's output. */
+CARVE_INLINE void carve_lowpass(float *stages, ptrdiff_t stride, float target,
+                                CarveLowpassStep step)
 {
-    const float a = carve_unless_tiny(lags[0] - target),
-                b = carve_unless_tiny(lags[stride] - target),
-                c = carve_unless_tiny(lags[2 * stride] - target);
+    const float a = carve_flush_to_zero(stages[0] - target),
+                b = carve_flush_to_zero(stages[stride] - target),
+                c = carve_flush_to_zero(stages[2 * stride] - target);
 
-    lags[0] = target + step.decay * a;
-    lags[stride] = target + step.decay * (b + step.time * a);
-    lags[2 * stride] = target + step.decay * (c + step.time * (b + step.time / 2 * a));
+    stages[0] = target + step.decay * a;
+    stages[stride] = target + step.decay * (b + step.time * a);
+    stages[2 * stride] = target + step.decay * (c + step.time * (b + step.time / 2 * a));
 }
 
-typedef struct CarveSmoother {
-    CarveCells target, lags[CARVE_N_LAGS];
-} CarveSmoother;
+/* That filter, for every cell. */
+typedef struct CarveCellFilter {
+    CarveCells target, stages[CARVE_N_LOWPASS_STAGES];
+} CarveCellFilter;
 
-static inline const CarveCells *carve_smoothed(const CarveSmoother *smoother)
+static inline const CarveCells *carve_filtered_cells(const CarveCellFilter *filter)
 {
-    return &smoother->lags[CARVE_N_LAGS - 1];
+    return &filter->stages[CARVE_N_LOWPASS_STAGES - 1];
 }
 
-/* Puts it at rest on its target. */
-static inline void carve_smoother_jump(CarveSmoother *smoother)
+/* Puts the filter at rest on its target. */
+static inline void carve_cell_filter_jump(CarveCellFilter *filter)
 {
-    for (int i = 0; i < CARVE_N_LAGS; i++)
-        smoother->lags[i] = smoother->target;
+    for (int i = 0; i < CARVE_N_LOWPASS_STAGES; i++)
+        filter->stages[i] = filter->target;
 }
 
-static inline void carve_smoother_advance(CarveSmoother *smoother, float progress)
+static inline void carve_cell_filter_advance(CarveCellFilter *filter, float progress)
 {
     const int n = CARVE_MAP_ROWS * CARVE_CELL_COLUMNS;
-    const CarveLagStep step = carve_lag_step(progress);
+    const CarveLowpassStep step = carve_lowpass_step(progress);
 
     for (int i = 0; i < n; i++)
-        carve_lag((float *)smoother->lags + i, n, ((float *)&smoother->target)[i], step);
+        carve_lowpass((float *)filter->stages + i, n, ((float *)&filter->target)[i], step);
 }
 
 #endif

@@ -1,42 +1,37 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Takes a frame through a map: every plane and field, in one pass for each side that changes. */
+/* Makes a frame as a CarvePlan says, and decides nothing itself. Each pane is resampled along one
+ * axis and then along the other, leaving out an axis on which nothing changes. */
 
 #ifndef CARVE_RENDER_RENDER_H
 #define CARVE_RENDER_RENDER_H
 
-#include "carve/backend/device.h"
+#include "carve/backend/workspace.h"
+#include "carve/values/plan.h"
 
-typedef struct CarveRender {
-    CarveConfig config;
-    bool carves_height;
-    /* In the shared block: the map of the side that is carved, and an even one for the other. */
-    CarveMesh *map, *even_map;
-    int16_t *filters;
-    bool has_constants; /* the last two have been set and pushed */
-} CarveRender;
+typedef struct CarveRenderer {
+    CarveWorkspace workspace;
+    size_t intermediate_bytes;
+    CarveDeviceArena intermediate; /* the picture between the two axes */
+    CarveMirror mesh;
+    CarveDevicePlane filters;
+    bool has_filters; /* they have been uploaded */
+} CarveRenderer;
 
-void carve_render_layout(CarveRender *render, CarveArena *shared, const CarveConfig *config,
-                         bool carves_height);
+/* The size of the picture between a pane's two axes, for a source of size `in`. It is empty if one
+ * axis is enough. */
+CarveSize carve_intermediate_size(const CarvePane *pane, CarveSize in);
 
-/* For an input of another size. */
-static inline void carve_render_resize(CarveRender *render, CarveSize in)
-{
-    render->has_constants &= carve_same_size(in, render->config.in);
-    render->config.in = in;
-}
+/* Readies a renderer, which starts as zeros, for the device's format and output. No pane may then
+ * need a larger intermediate picture than this one. */
+CarveStatus carve_renderer_configure(CarveRenderer *renderer, CarveDevice *device,
+                                     CarveSize intermediate);
+void carve_renderer_release(CarveRenderer *renderer);
 
-/* Of the image between the two passes, or empty. */
-CarveSize carve_render_between(const CarveRender *render);
-
-/* In pixels of the source. */
-static inline int carve_render_length(const CarveRender *render)
-{
-    return render->carves_height ? render->config.in.height : render->config.in.width;
-}
-
-/* The caller has set the map. `even` says that all its rows are the same. */
-void carve_render(CarveRender *render, CarveDevice *device, const CarveImage *output,
-                  const CarveImage *between, const CarveImage *held, bool interlaced, bool even);
+/* This goes between the device's begin() and end(). The source may have any size. If it is
+ * `interlaced`, its fields are resampled apart. */
+CarveStatus carve_render(CarveRenderer *renderer, const CarvePlan *plan,
+                         const CarveDeviceImage *output, const CarveDeviceImage *source,
+                         bool interlaced);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "carve/base/clock.h"
 #include "carve/ops/energy.h"
-#include "carve/ops/seam_pass.h"
 
 enum {
     /* Up to this size, much of the energy plane stays in the cache of the core that runs the DP,
@@ -25,12 +24,13 @@ void carve_profile_lap(CarveProfile *profile, CarveStage stage)
     profile->since = now;
 }
 
-void carve_plane_carver_layout(CarvePlaneCarver *narrow, CarveArena *arena, CarveSize size)
+void carve_plane_carver_layout(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size)
 {
-    narrow->neighbours = carve_arena_take(arena, size.height, sizeof *narrow->neighbours);
-    narrow->beside = carve_arena_take(arena, size.height, sizeof *narrow->beside);
-    carve_bitmap_layout(&narrow->columns, arena, size);
-    carve_dp_layout(&narrow->seams, arena, size);
+    carver->neighbours = carve_arena_take(arena, size.height, sizeof *carver->neighbours);
+    carver->beside = carve_arena_take(arena, size.height, sizeof *carver->beside);
+    carver->kept = carve_arena_take(arena, size.width, sizeof *carver->kept);
+    carve_bitmap_layout(&carver->columns, arena, size);
+    carve_dp_layout(&carver->dp, arena, size);
 }
 
 size_t carve_plane_carver_memory(CarveSize size)
@@ -62,176 +62,173 @@ void carve_energy_row(const CarveDsp *dsp, uint16_t *energy, CarvePlane plane, i
 
 static void start_slice(void *context, int slice)
 {
-    CarvePlaneCarver *narrow = context;
-    const CarveSpan rows = carve_dp_slice_rows(&narrow->seams, slice);
+    CarvePlaneCarver *carver = context;
+    const CarveSpan rows = carve_dp_slice_rows(&carver->dp, slice);
 
     for (int y = rows.begin; y < rows.end; y++) {
-        carve_energy_row(narrow->seams.dsp, carve_dp_new_row(&narrow->seams, y), narrow->source, y,
-                         narrow->colour);
-        carve_bitmap_reset(&narrow->columns, y, narrow->source.width);
+        carve_energy_row(carver->dp.dsp, carve_dp_new_row(&carver->dp, y), carver->source, y,
+                         carver->colour);
+        carve_bitmap_reset(&carver->columns, y, carver->source.width);
     }
 }
 
 static void remove_from_bitmap(void *context, int slice)
 {
-    CarvePlaneCarver *narrow = context;
-    const CarveDp *seams = &narrow->seams;
+    CarvePlaneCarver *carver = context;
+    const CarveDp *dp = &carver->dp;
 
-    seams->dsp->seam.remove_column(narrow->neighbours, &narrow->columns, seams->seam,
-                                   carve_dp_slice_rows(seams, slice), seams->width);
+    dp->dsp->seam.remove_column(carver->neighbours, &carver->columns, dp->seam,
+                                carve_dp_slice_rows(dp, slice), dp->width);
 }
 
 static void fetch_slice(void *context, int slice)
 {
-    CarvePlaneCarver *narrow = context;
-    const CarveSpan rows = carve_dp_slice_rows(&narrow->seams, slice);
+    CarvePlaneCarver *carver = context;
+    const CarveSpan rows = carve_dp_slice_rows(&carver->dp, slice);
 
-    remove_from_bitmap(narrow, slice);
+    remove_from_bitmap(carver, slice);
     /* Nearly every row's pixels miss the cache. Closing the rows meanwhile hides that. */
-    if (narrow->fetch_closes) {
+    if (carver->fetch_closes) {
         for (int y = rows.begin; y < rows.end; y++) {
-            const CarvePixel *row = (const CarvePixel *)carve_row(narrow->source, y);
-            __builtin_prefetch(row + narrow->neighbours[y].column[0], 0, 2);
-            __builtin_prefetch(row + narrow->neighbours[y].column[3], 0, 2);
+            const CarvePixel *row = (const CarvePixel *)carve_row(carver->source, y);
+            __builtin_prefetch(row + carver->neighbours[y].column[0], 0, 2);
+            __builtin_prefetch(row + carver->neighbours[y].column[3], 0, 2);
         }
-        carve_dp_remove(&narrow->seams, slice);
+        carve_dp_remove(&carver->dp, slice);
     }
     for (int y = rows.begin; y < rows.end; y++) {
-        const CarvePixel *row = (const CarvePixel *)carve_row(narrow->source, y);
+        const CarvePixel *row = (const CarvePixel *)carve_row(carver->source, y);
         for (int i = 0; i < 4; i++)
-            narrow->beside[y][i] = row[narrow->neighbours[y].column[i]];
+            carver->beside[y][i] = row[carver->neighbours[y].column[i]];
     }
 }
 
 /* Only the two cells that now meet where the seam was have new neighbours. The seam moves by one
  * column at most, so the pixels above and below them are among those beside it in their rows. */
-static void update_energies(CarvePlaneCarver *narrow, int slice)
+static void update_energies(CarvePlaneCarver *carver, int slice)
 {
-    const CarveDp *seams = &narrow->seams;
-    const CarveSpan rows = carve_dp_slice_rows(seams, slice);
-    const int16_t *seam = seams->seam;
+    const CarveDp *dp = &carver->dp;
+    const CarveSpan rows = carve_dp_slice_rows(dp, slice);
+    const int16_t *seam = dp->seam;
     uint32_t left[CARVE_SLICE][2], right[CARVE_SLICE][2], above[CARVE_SLICE][2],
         below[CARVE_SLICE][2];
     uint16_t energy[CARVE_SLICE][2];
 
     for (int y = rows.begin, i = 0; y < rows.end; y++, i++) {
-        const int up = carve_max(y - 1, 0), down = carve_min(y + 1, seams->height - 1);
-        memcpy(left[i], &narrow->beside[y][0], sizeof *left);
-        memcpy(right[i], &narrow->beside[y][2], sizeof *right);
-        memcpy(above[i], &narrow->beside[up][1 + seam[y] - seam[up]], sizeof *above);
-        memcpy(below[i], &narrow->beside[down][1 + seam[y] - seam[down]], sizeof *below);
+        const int up = carve_max(y - 1, 0), down = carve_min(y + 1, dp->height - 1);
+        memcpy(left[i], &carver->beside[y][0], sizeof *left);
+        memcpy(right[i], &carver->beside[y][2], sizeof *right);
+        memcpy(above[i], &carver->beside[up][1 + seam[y] - seam[up]], sizeof *above);
+        memcpy(below[i], &carver->beside[down][1 + seam[y] - seam[down]], sizeof *below);
     }
-    seams->dsp->seam.energy((uint16_t *)energy,
-                            &(CarveNeighbours){(CarvePixel *)left, (CarvePixel *)right,
-                                               (CarvePixel *)above, (CarvePixel *)below},
-                            2 * (rows.end - rows.begin), narrow->colour);
+    dp->dsp->seam.energy((uint16_t *)energy,
+                         &(CarveNeighbours){(CarvePixel *)left, (CarvePixel *)right,
+                                            (CarvePixel *)above, (CarvePixel *)below},
+                         2 * (rows.end - rows.begin), carver->colour);
     for (int y = rows.begin, i = 0; y < rows.end; y++, i++) {
         const int x = seam[y];
         if (x > 0)
-            seams->energy[y][x - 1] = energy[i][0];
-        if (x < seams->width)
-            seams->energy[y][x] = energy[i][1];
+            dp->energy[y][x - 1] = energy[i][0];
+        if (x < dp->width)
+            dp->energy[y][x] = energy[i][1];
     }
 }
 
 /* Helpers run ahead fetching the pixels beside the seam, while this thread follows with the DP.
  * Where the DP is wide enough to share, it waits for the fetching to end, and gets the helpers. */
-static void remove_and_update(CarvePlaneCarver *narrow, const CarveFrameContext *frame_context)
+static void remove_and_update(CarvePlaneCarver *carver, const CarveFrameContext *context)
 {
-    CarveDp *seams = &narrow->seams;
-    const int n_threads =
-        frame_context->n_threads > 1
-            ? carve_min(frame_context->n_threads, carve_parallel_threads(frame_context->loop))
-            : 1;
+    CarveDp *dp = &carver->dp;
+    const int n_threads = context->n_threads > 1
+                              ? carve_min(context->n_threads, carve_parallel_threads(context->loop))
+                              : 1;
     int n_fetched = 0;
 
-    narrow->fetch_closes = n_threads == 1 || seams->width * seams->height > CACHED_PIXELS;
-    carve_parallel_start(frame_context->loop, n_threads, fetch_slice, narrow, seams->n_slices);
-    for (int slice = 0; slice < seams->n_slices; slice++) {
-        const bool wide = n_threads > 1 && carve_dp_update_threads(seams, slice) > 1;
-        if (!narrow->fetch_closes)
-            carve_dp_remove(seams, slice);
-        if (n_fetched < seams->n_slices) {
-            n_fetched = wide ? seams->n_slices : carve_min(slice + 2, seams->n_slices);
-            carve_parallel_await(frame_context->loop, n_fetched);
+    carver->fetch_closes = n_threads == 1 || dp->width * dp->height > CACHED_PIXELS;
+    carve_parallel_start(context->loop, n_threads, fetch_slice, carver, dp->n_slices);
+    for (int slice = 0; slice < dp->n_slices; slice++) {
+        const bool wide = n_threads > 1 && carve_dp_update_threads(dp, slice) > 1;
+        if (!carver->fetch_closes)
+            carve_dp_remove(dp, slice);
+        if (n_fetched < dp->n_slices) {
+            n_fetched = wide ? dp->n_slices : carve_min(slice + 2, dp->n_slices);
+            carve_parallel_await(context->loop, n_fetched);
         }
-        update_energies(narrow, slice);
-        carve_profile_lap(frame_context->profile, CARVE_STAGE_REMOVE);
-        carve_dp_update(seams, slice, frame_context->loop, wide ? n_threads : 1);
-        carve_profile_lap(frame_context->profile, CARVE_STAGE_DP);
+        update_energies(carver, slice);
+        carve_profile_lap(context->profile, CARVE_STAGE_REMOVE);
+        carve_dp_update(dp, slice, context->loop, wide ? n_threads : 1);
+        carve_profile_lap(context->profile, CARVE_STAGE_DP);
     }
 }
 
-void carve_plane_find_seams(CarvePlaneCarver *narrow, const CarveFrameContext *frame_context,
+void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *context,
                             CarvePlane source, uint32_t colour, int width)
 {
-    CarveDp *seams = &narrow->seams;
+    CarveDp *dp = &carver->dp;
 
-    narrow->source = source;
-    narrow->colour = colour;
-    carve_dp_reset(seams, frame_context->dsp);
-    carve_parallel_for(frame_context->loop, frame_context->n_threads, start_slice, narrow,
-                       seams->n_slices);
-    carve_profile_lap(frame_context->profile, CARVE_STAGE_ENERGY);
+    carver->source = source;
+    carver->colour = colour;
+    carve_dp_reset(dp, context->dsp);
+    carve_parallel_for(context->loop, context->n_threads, start_slice, carver, dp->n_slices);
+    carve_profile_lap(context->profile, CARVE_STAGE_ENERGY);
     if (width == source.width)
         return;
-    for (int slice = 0; slice < seams->n_slices; slice++)
-        carve_dp_update(
-            seams, slice, frame_context->loop,
-            carve_min(frame_context->n_threads, carve_parallel_threads(frame_context->loop)));
-    carve_profile_lap(frame_context->profile, CARVE_STAGE_DP);
+    for (int slice = 0; slice < dp->n_slices; slice++)
+        carve_dp_update(dp, slice, context->loop,
+                        carve_min(context->n_threads, carve_parallel_threads(context->loop)));
+    carve_profile_lap(context->profile, CARVE_STAGE_DP);
 
-    while (!*frame_context->interrupted) {
-        carve_dp_backtrack(seams);
-        carve_profile_lap(frame_context->profile, CARVE_STAGE_TRACE);
-        if (seams->width == width) {
-            carve_parallel_for(frame_context->loop, 1, remove_from_bitmap, narrow, seams->n_slices);
+    while (!*context->interrupted) {
+        carve_dp_backtrack(dp);
+        carve_profile_lap(context->profile, CARVE_STAGE_TRACE);
+        if (dp->width == width) {
+            carve_parallel_for(context->loop, 1, remove_from_bitmap, carver, dp->n_slices);
             break;
         }
-        remove_and_update(narrow, frame_context);
+        remove_and_update(carver, context);
     }
 }
 
-void carve_plane_carver_gather(const CarvePlaneCarver *narrow, CarvePlane dst, CarveSpan rows)
+void carve_plane_carver_gather(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows)
 {
     for (int y = rows.begin; y < rows.end; y++)
-        narrow->seams.dsp->seam.gather(
-            (CarvePixel *)carve_row(dst, y), pixel_row(narrow->source, y),
-            carve_bitmap_alive(&narrow->columns, y), narrow->seams.width);
+        carver->dp.dsp->seam.gather((CarvePixel *)carve_row(dst, y), pixel_row(carver->source, y),
+                                    carve_bitmap_alive(&carver->columns, y), carver->dp.width);
 }
 
-void carve_plane_carver_follow(const CarvePlaneCarver *narrow, CarvePlaces places, bool widens)
+static void list_kept_columns(const CarvePlaneCarver *carver, int y)
 {
-    const CarveColumnBitmap *columns = &narrow->columns;
+    const uint64_t *alive = carve_bitmap_alive(&carver->columns, y);
+    uint64_t bits = alive[0];
 
+    for (int i = 0, word = 0; i < carver->dp.width; i++)
+        carver->kept[i] = (uint16_t)carve_take_next(alive, &word, &bits);
+}
+
+void carve_plane_carver_move_places(const CarvePlaneCarver *carver, CarvePlaces places,
+                                    const CarveSeamPass *pass)
+{
     for (int row = 0; row < CARVE_MAP_ROWS; row++) {
-        const int y = carve_map_line(row, narrow->source.height);
-        for (int i = 0; i <= CARVE_KNOTS; i++) {
-            const int x = places[row][i] / CARVE_PLACE_UNIT;
-            const bool is_inside = x < narrow->source.width;
-            const int rank = is_inside
-                                 ? carve_bitmap_rank(columns, y)[x / 64] +
-                                       __builtin_popcountll(carve_bitmap_alive(columns, y)[x / 64] &
-                                                            ((UINT64_C(1) << x % 64) - 1))
-                                 : narrow->seams.width;
+        list_kept_columns(carver, carve_map_line(row, carver->source.height));
+        for (int i = 0; i <= CARVE_KNOTS; i++)
             places[row][i] = carve_place_after_pass(
-                places[row][i], rank, is_inside && carve_is_alive(columns, x, y), widens);
-        }
+                pass->is_first ? carve_uniform_place(i, pass->length) : places[row][i],
+                carver->kept, carver->dp.width, pass->new_length > pass->length);
     }
 }
 
-void carve_plane_carver_insert(const CarvePlaneCarver *narrow, CarvePlane dst, CarveSpan rows)
+void carve_plane_carver_insert(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows)
 {
-    const int last = narrow->source.width - 1;
+    const int last = carver->source.width - 1;
 
     for (int y = rows.begin; y < rows.end; y++) {
-        const CarvePixel *from = pixel_row(narrow->source, y);
+        const CarvePixel *from = pixel_row(carver->source, y);
         CarvePixel *to = (CarvePixel *)carve_row(dst, y), *end = to + dst.width;
 
         for (int x = 0; x < last; x++) {
             to[0] = from[x];
             to[1] = carve_mean_pixel(from[x], from[x + 1]);
-            to += 2 - carve_is_alive(&narrow->columns, x, y);
+            to += 2 - carve_is_alive(&carver->columns, x, y);
         }
         to[0] = end[-1] = from[last];
     }

@@ -9,6 +9,7 @@
 
 #include "carve/dsp/column_bitmap.h"
 #include "carve/seam/dp.h"
+#include "carve/seam/passes.h"
 
 typedef enum CarveStage {
     CARVE_STAGE_ENERGY,
@@ -36,10 +37,11 @@ typedef struct CarveFrameContext {
 typedef struct CarvePlaneCarver {
     CarvePlane source; /* four-byte pixels */
     uint32_t colour;
-    CarveDp seams;
+    CarveDp dp;
     CarveColumnBitmap columns;
     CarveSeamNeighbours *neighbours; /* of the last seam, in each row */
     uint32_t (*beside)[4];           /* the pixels in those columns */
+    uint16_t *kept;                  /* scratch, for a list of one row's kept columns */
     bool fetch_closes; /* whoever fetches a slice's pixels also closes its rows of energies */
 } CarvePlaneCarver;
 
@@ -47,7 +49,7 @@ typedef struct CarvePlaneCarver {
 void carve_profile_lap(CarveProfile *profile, CarveStage stage);
 
 /* Needed before each carve_plane_find_seams(), for a source of this size. */
-void carve_plane_carver_layout(CarvePlaneCarver *narrow, CarveArena *arena, CarveSize size);
+void carve_plane_carver_layout(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size);
 
 size_t carve_plane_carver_memory(CarveSize size);
 
@@ -56,16 +58,17 @@ void carve_energy_row(const CarveDsp *dsp, uint16_t *energy, CarvePlane plane, i
                       uint32_t colour);
 
 /* Finds which `width` columns of `source` to keep, unless interrupted. */
-void carve_plane_find_seams(CarvePlaneCarver *narrow, const CarveFrameContext *frame_context,
+void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *context,
                             CarvePlane source, uint32_t colour, int width);
 
 /* Copies them to `rows` of `dst`, which may be the source. */
-void carve_plane_carver_gather(const CarvePlaneCarver *narrow, CarvePlane dst, CarveSpan rows);
+void carve_plane_carver_gather(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows);
 
-/* Takes places through the round. */
-void carve_plane_carver_follow(const CarvePlaneCarver *narrow, CarvePlaces places, bool widens);
+/* Moves the places of an axis by the pass whose seams were found. The first pass starts them. */
+void carve_plane_carver_move_places(const CarvePlaneCarver *carver, CarvePlaces places,
+                                    const CarveSeamPass *pass);
 
 /* Copies the source with the others doubled, as rounds.h says. */
-void carve_plane_carver_insert(const CarvePlaneCarver *narrow, CarvePlane dst, CarveSpan rows);
+void carve_plane_carver_insert(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows);
 
 #endif

@@ -16,7 +16,7 @@ _Static_assert(MIN_STRIP >= 2 * CARVE_SLICE, "neighbouring inverted triangles mu
 _Static_assert(CARVE_MAX_GAIN < UINT16_MAX, "backtrack() needs a band's gain to fit a lane");
 _Static_assert((CARVE_MAX_SIDE * CARVE_MAX_ENERGY) < CARVE_COST_WALL, "no cost may reach the wall");
 
-void carve_dp_layout(CarveDp *seams, CarveArena *arena, CarveSize size)
+void carve_dp_layout(CarveDp *dp, CarveArena *arena, CarveSize size)
 {
     const int n_bands = carve_div_up(size.height, CARVE_BAND), n_rows = n_bands * CARVE_BAND;
     /* Room for two walls, in an odd number of cache lines so that rows spread over its sets. */
@@ -25,7 +25,7 @@ void carve_dp_layout(CarveDp *seams, CarveArena *arena, CarveSize size)
     const size_t n_energies =
         (size_t)(size.height + 1) * energy_stride + (size_t)4 * CARVE_OVERREAD;
 
-    *seams = (CarveDp){
+    *dp = (CarveDp){
         .width = size.width,
         .height = size.height,
         .n_slices = carve_div_up(n_bands, CARVE_SLICE_BANDS),
@@ -33,64 +33,64 @@ void carve_dp_layout(CarveDp *seams, CarveArena *arena, CarveSize size)
         .top = size.height - n_rows,
         .store = {.energy_stride = energy_stride, .cost_stride = cost_stride},
     };
-    seams->cost = carve_arena_take(arena, n_bands + 1, sizeof(int32_t *));
-    seams->store.energy_rows = carve_arena_take(arena, n_rows, sizeof(uint16_t *));
-    seams->store.seam = carve_arena_take(arena, n_rows + 1, sizeof(int16_t));
-    seams->store.cost = carve_arena_take(arena, n_bands + 1, cost_stride * sizeof(int32_t));
-    seams->store.energy = carve_arena_take(arena, n_energies, sizeof(uint16_t));
+    dp->cost = carve_arena_take(arena, n_bands + 1, sizeof(int32_t *));
+    dp->store.energy_rows = carve_arena_take(arena, n_rows, sizeof(uint16_t *));
+    dp->store.seam = carve_arena_take(arena, n_rows + 1, sizeof(int16_t));
+    dp->store.cost = carve_arena_take(arena, n_bands + 1, cost_stride * sizeof(int32_t));
+    dp->store.energy = carve_arena_take(arena, n_energies, sizeof(uint16_t));
 }
 
-static CarveBand band_at(const CarveDp *seams, int b)
+static CarveBand band_at(const CarveDp *dp, int b)
 {
-    return (CarveBand){seams->cost[b], seams->store.energy_rows + (ptrdiff_t)b * CARVE_BAND,
-                       seams->cost[b + 1]};
+    return (CarveBand){dp->cost[b], dp->store.energy_rows + (ptrdiff_t)b * CARVE_BAND,
+                       dp->cost[b + 1]};
 }
 
-static int band_top(const CarveDp *seams, int b)
+static int band_top(const CarveDp *dp, int b)
 {
-    return seams->top + b * CARVE_BAND;
+    return dp->top + b * CARVE_BAND;
 }
 
-static CarveSpan slice_bands(const CarveDp *seams, int slice)
+static CarveSpan slice_bands(const CarveDp *dp, int slice)
 {
     return (CarveSpan){slice * CARVE_SLICE_BANDS,
-                       carve_min((slice + 1) * CARVE_SLICE_BANDS, seams->n_bands)};
+                       carve_min((slice + 1) * CARVE_SLICE_BANDS, dp->n_bands)};
 }
 
-CarveSpan carve_dp_slice_rows(const CarveDp *seams, int slice)
+CarveSpan carve_dp_slice_rows(const CarveDp *dp, int slice)
 {
-    const CarveSpan bands = slice_bands(seams, slice);
-    return (CarveSpan){carve_max(band_top(seams, bands.begin), 0), band_top(seams, bands.end)};
+    const CarveSpan bands = slice_bands(dp, slice);
+    return (CarveSpan){carve_max(band_top(dp, bands.begin), 0), band_top(dp, bands.end)};
 }
 
-void carve_dp_reset(CarveDp *seams, const CarveDsp *dsp)
+void carve_dp_reset(CarveDp *dp, const CarveDsp *dsp)
 {
-    seams->dsp = dsp;
-    seams->energy = seams->store.energy_rows - seams->top;
-    seams->seam = seams->store.seam + 1 - seams->top;
-    memset(seams->store.seam, 0, (seams->n_bands * CARVE_BAND + 1) * sizeof(int16_t));
+    dp->dsp = dsp;
+    dp->energy = dp->store.energy_rows - dp->top;
+    dp->seam = dp->store.seam + 1 - dp->top;
+    memset(dp->store.seam, 0, (dp->n_bands * CARVE_BAND + 1) * sizeof(int16_t));
 
     /* The store starts with the row of zeros. */
-    memset(seams->store.energy, 0, (seams->width + 2 * CARVE_OVERREAD) * sizeof(uint16_t));
-    for (int y = seams->top; y < 0; y++)
-        seams->energy[y] = seams->store.energy + CARVE_OVERREAD;
+    memset(dp->store.energy, 0, (dp->width + 2 * CARVE_OVERREAD) * sizeof(uint16_t));
+    for (int y = dp->top; y < 0; y++)
+        dp->energy[y] = dp->store.energy + CARVE_OVERREAD;
 
-    for (int b = 0; b <= seams->n_bands; b++) {
-        int32_t *row = seams->store.cost + (ptrdiff_t)b * seams->store.cost_stride + CARVE_OVERREAD;
+    for (int b = 0; b <= dp->n_bands; b++) {
+        int32_t *row = dp->store.cost + (ptrdiff_t)b * dp->store.cost_stride + CARVE_OVERREAD;
         for (int i = 0; i < CARVE_OVERREAD; i++)
-            row[-1 - i] = row[seams->width + i] = CARVE_COST_WALL;
-        seams->cost[b] = memset(row, 0, seams->width * sizeof *row);
+            row[-1 - i] = row[dp->width + i] = CARVE_COST_WALL;
+        dp->cost[b] = memset(row, 0, dp->width * sizeof *row);
     }
-    seams->stale = CARVE_SPAN_NONE;
-    seams->fresh = true;
+    dp->stale = CARVE_SPAN_NONE;
+    dp->fresh = true;
 }
 
-uint16_t *carve_dp_new_row(CarveDp *seams, int y)
+uint16_t *carve_dp_new_row(CarveDp *dp, int y)
 {
-    uint16_t *row = seams->store.energy + (ptrdiff_t)(y + 1) * seams->store.energy_stride +
-                    2 * CARVE_OVERREAD + 1;
-    row[-1] = row[seams->width] = CARVE_ENERGY_WALL;
-    return seams->energy[y] = row;
+    uint16_t *row =
+        dp->store.energy + (ptrdiff_t)(y + 1) * dp->store.energy_stride + 2 * CARVE_OVERREAD + 1;
+    row[-1] = row[dp->width] = CARVE_ENERGY_WALL;
+    return dp->energy[y] = row;
 }
 
 /* accumulate() in 32 bits, for the rare tile whose costs lie more than 65535 apart. */
@@ -114,14 +114,14 @@ static void accumulate_32(const CarveBand *band, CarveSpan span)
 }
 
 /* Redoes `span` of a band's costs, and returns the part that changed. */
-static CarveSpan update_band(const CarveDp *seams, int b, CarveSpan span)
+static CarveSpan update_band(const CarveDp *dp, int b, CarveSpan span)
 {
-    const CarveBand band = band_at(seams, b);
+    const CarveBand band = band_at(dp, b);
     CarveSpan changed = CARVE_SPAN_NONE;
 
     for (int x = span.begin; x < span.end; x += CARVE_TILE) {
         const CarveSpan tile = {x, carve_min(x + CARVE_TILE, span.end)};
-        CarveSpan part = seams->dsp->seam.accumulate(&band, tile);
+        CarveSpan part = dp->dsp->seam.accumulate(&band, tile);
         if (part.begin == CARVE_SPAN_SATURATED.begin) {
             accumulate_32(&band, tile);
             part = tile;
@@ -134,14 +134,13 @@ static CarveSpan update_band(const CarveDp *seams, int b, CarveSpan span)
 /* The costs that can have changed, `depth` rows into band `b`: those below a changed cost, or below
  * a cell within two of the seam, which has a new energy or new cells above it. The seam cannot
  * leave the cone of its first row. */
-static CarveSpan suspect_span(const CarveDp *seams, int b, int depth)
+static CarveSpan suspect_span(const CarveDp *dp, int b, int depth)
 {
-    if (seams->fresh)
-        return (CarveSpan){0, seams->width};
-    const int x = seams->seam[band_top(seams, b)];
-    const CarveSpan span =
-        carve_join(b ? seams->stale : CARVE_SPAN_NONE, (CarveSpan){x - 1, x + 1});
-    return (CarveSpan){carve_max(span.begin - depth, 0), carve_min(span.end + depth, seams->width)};
+    if (dp->fresh)
+        return (CarveSpan){0, dp->width};
+    const int x = dp->seam[band_top(dp, b)];
+    const CarveSpan span = carve_join(b ? dp->stale : CARVE_SPAN_NONE, (CarveSpan){x - 1, x + 1});
+    return (CarveSpan){carve_max(span.begin - depth, 0), carve_min(span.end + depth, dp->width)};
 }
 
 /*
@@ -154,7 +153,7 @@ static CarveSpan suspect_span(const CarveDp *seams, int b, int depth)
  *     |        / gap \     / gap \        |
  */
 typedef struct Triangles {
-    const CarveDp *seams;
+    const CarveDp *dp;
     CarveSpan bands, span;
     int n_strips;
     CarveSpan changed[MAX_STRIPS]; /* in the last row: of each strip and the gap on its left */
@@ -171,7 +170,7 @@ static void update_strip(void *context, int strip)
     CarveSpan span = {strip_edge(t, strip), strip_edge(t, strip + 1)};
 
     for (int b = t->bands.begin; b < t->bands.end; b++) {
-        t->changed[strip] = update_band(t->seams, b, span);
+        t->changed[strip] = update_band(t->dp, b, span);
         span.begin += strip > 0 ? CARVE_BAND : 0;
         span.end -= strip < t->n_strips - 1 ? CARVE_BAND : 0;
     }
@@ -184,43 +183,43 @@ static void update_gap(void *context, int gap)
     CarveSpan changed = CARVE_SPAN_NONE;
 
     for (int b = t->bands.begin + 1, reach = CARVE_BAND; b < t->bands.end; b++, reach += CARVE_BAND)
-        changed = update_band(t->seams, b, (CarveSpan){edge - reach, edge + reach});
+        changed = update_band(t->dp, b, (CarveSpan){edge - reach, edge + reach});
     t->changed[gap + 1] = carve_join(t->changed[gap + 1], changed);
 }
 
-int carve_dp_update_threads(const CarveDp *seams, int slice)
+int carve_dp_update_threads(const CarveDp *dp, int slice)
 {
-    const CarveSpan span = suspect_span(seams, slice_bands(seams, slice).begin, 0);
+    const CarveSpan span = suspect_span(dp, slice_bands(dp, slice).begin, 0);
     return carve_max((span.end - span.begin) / MIN_STRIP, 1);
 }
 
-void carve_dp_update(CarveDp *seams, int slice, CarveParallelFor *loop, int n_threads)
+void carve_dp_update(CarveDp *dp, int slice, CarveParallelFor *loop, int n_threads)
 {
-    const CarveSpan bands = slice_bands(seams, slice);
+    const CarveSpan bands = slice_bands(dp, slice);
     const int n_strips =
-        n_threads > 1 ? carve_min(n_threads, carve_dp_update_threads(seams, slice)) : 1;
+        n_threads > 1 ? carve_min(n_threads, carve_dp_update_threads(dp, slice)) : 1;
 
     if (n_strips == 1) {
         for (int b = bands.begin; b < bands.end; b++)
-            seams->stale = update_band(seams, b, suspect_span(seams, b, CARVE_BAND));
+            dp->stale = update_band(dp, b, suspect_span(dp, b, CARVE_BAND));
         return;
     }
 
-    Triangles t = {.seams = seams,
+    Triangles t = {.dp = dp,
                    .bands = bands,
-                   .span = suspect_span(seams, bands.begin, CARVE_SLICE),
+                   .span = suspect_span(dp, bands.begin, CARVE_SLICE),
                    .n_strips = n_strips};
     carve_parallel_for(loop, n_strips, update_strip, &t, n_strips);
     carve_parallel_for(loop, n_strips, update_gap, &t, n_strips - 1);
-    seams->stale = CARVE_SPAN_NONE;
+    dp->stale = CARVE_SPAN_NONE;
     for (int i = 0; i < n_strips; i++)
-        seams->stale = carve_join(seams->stale, t.changed[i]);
+        dp->stale = carve_join(dp->stale, t.changed[i]);
 }
 
 /* Where the seam enters a band is known only once the band below is done. It is rarely far. */
-CARVE_INLINE void prefetch_band(const CarveDp *seams, int b, int x)
+CARVE_INLINE void prefetch_band(const CarveDp *dp, int b, int x)
 {
-    const CarveBand band = band_at(seams, b);
+    const CarveBand band = band_at(dp, b);
     for (int i = -24; i <= 24; i += 16)
         __builtin_prefetch(band.above + x + i);
     for (int y = 0; y < CARVE_BAND; y++) {
@@ -229,21 +228,21 @@ CARVE_INLINE void prefetch_band(const CarveDp *seams, int b, int x)
     }
 }
 
-void carve_dp_backtrack(CarveDp *seams)
+void carve_dp_backtrack(CarveDp *dp)
 {
-    int x = seams->dsp->seam.argmin(seams->cost[seams->n_bands], seams->width);
+    int x = dp->dsp->seam.argmin(dp->cost[dp->n_bands], dp->width);
 
-    seams->seam[seams->height - 1] = (int16_t)x;
-    for (int b = seams->n_bands - 1; b >= 0; b--) {
-        const CarveBand band = band_at(seams, b);
-        int16_t *path = seams->seam + band_top(seams, b) - 1;
+    dp->seam[dp->height - 1] = (int16_t)x;
+    for (int b = dp->n_bands - 1; b >= 0; b--) {
+        const CarveBand band = band_at(dp, b);
+        int16_t *path = dp->seam + band_top(dp, b) - 1;
         if (b > 0)
-            prefetch_band(seams, b - 1, x);
-        seams->dsp->seam.backtrack(path, &band, x);
+            prefetch_band(dp, b - 1, x);
+        dp->dsp->seam.backtrack(path, &band, x);
         x = path[0];
     }
-    seams->width--;
-    seams->fresh = false;
+    dp->width--;
+    dp->fresh = false;
 }
 
 /* Moves the shorter side of a row, with its wall, over cell `x`, leaving `width` cells of `size`
@@ -259,14 +258,13 @@ CARVE_INLINE void *close_row(void *row, ptrdiff_t size, int x, int width)
     return cells;
 }
 
-void carve_dp_remove(CarveDp *seams, int slice)
+void carve_dp_remove(CarveDp *dp, int slice)
 {
-    const CarveSpan rows = carve_dp_slice_rows(seams, slice), bands = slice_bands(seams, slice);
+    const CarveSpan rows = carve_dp_slice_rows(dp, slice), bands = slice_bands(dp, slice);
 
     for (int y = rows.begin; y < rows.end; y++)
-        seams->energy[y] =
-            close_row(seams->energy[y], sizeof(uint16_t), seams->seam[y], seams->width);
+        dp->energy[y] = close_row(dp->energy[y], sizeof(uint16_t), dp->seam[y], dp->width);
     for (int b = bands.begin + 1; b <= bands.end; b++)
-        seams->cost[b] = close_row(seams->cost[b], sizeof(int32_t),
-                                   seams->seam[band_top(seams, b) - 1], seams->width);
+        dp->cost[b] =
+            close_row(dp->cost[b], sizeof(int32_t), dp->seam[band_top(dp, b) - 1], dp->width);
 }

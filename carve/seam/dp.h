@@ -43,28 +43,28 @@ typedef struct CarveDp {
     } store;
 } CarveDp;
 
-void carve_dp_layout(CarveDp *seams, CarveArena *arena, CarveSize size);
+void carve_dp_layout(CarveDp *dp, CarveArena *arena, CarveSize size);
 
 /* Readies a layout for its energies. */
-void carve_dp_reset(CarveDp *seams, const CarveDsp *dsp);
+void carve_dp_reset(CarveDp *dp, const CarveDsp *dsp);
 
 /* Makes row `y` ready and returns it, for the caller to fill. Rows may be done side by side. */
-uint16_t *carve_dp_new_row(CarveDp *seams, int y);
+uint16_t *carve_dp_new_row(CarveDp *dp, int y);
 
-CarveSpan carve_dp_slice_rows(const CarveDp *seams, int slice);
+CarveSpan carve_dp_slice_rows(const CarveDp *dp, int slice);
 
 /* How many threads an update of this slice, the next in turn, could keep busy. */
-int carve_dp_update_threads(const CarveDp *seams, int slice);
+int carve_dp_update_threads(const CarveDp *dp, int slice);
 
 /* Brings a slice's costs up to date. Slices go in order. With more than one thread, `loop` must be
  * free. Since the last update, energies may have changed in the two cells beside the seam alone. */
-void carve_dp_update(CarveDp *seams, int slice, CarveParallelFor *loop, int n_threads);
+void carve_dp_update(CarveDp *dp, int slice, CarveParallelFor *loop, int n_threads);
 
 /* Sets `seam` to the cheapest: the one that ends leftmost, and going up prefers straight, then
  * left. `width` falls by one. */
-void carve_dp_backtrack(CarveDp *seams);
+void carve_dp_backtrack(CarveDp *dp);
 
 /* Closes a slice's rows over the seam. Slices may be done side by side. */
-void carve_dp_remove(CarveDp *seams, int slice);
+void carve_dp_remove(CarveDp *dp, int slice);
 
 #endif

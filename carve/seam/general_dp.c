@@ -6,23 +6,21 @@
 
 #include <string.h>
 
-#include "carve/dsp/dsp.h"
-
 enum {
     RUN = 256, /* costs that are compared with the old ones at a time */
 };
 
 static void accumulate(const CarveGeneralDp *s, const CarveDsp *dsp)
 {
-    const int width = s->guide.width;
+    const int width = s->working.width;
 
     memset(carve_general_costs(s, -1), 0, width * sizeof *s->costs);
-    for (int y = -1; y < s->guide.height; y++) {
+    for (int y = -1; y < s->working.height; y++) {
         int32_t *costs = carve_general_costs(s, y);
         costs[-1] = costs[width] = CARVE_UNREACHABLE;
         if (y >= 0)
             dsp->seam.accumulate_row(costs, carve_general_costs(s, y - 1),
-                                     carve_pixels(s->pixel_costs, y), width, s->reward);
+                                     carve_pixels(s->pixel_costs, y), width, s->params.reward);
     }
 }
 
@@ -36,7 +34,7 @@ static CarveSpan update_row(const CarveGeneralDp *s, const CarveDsp *dsp, int y,
         int begin = 0, end = carve_min(RUN, span.end - x);
 
         dsp->seam.accumulate_row(fresh, carve_general_costs(s, y - 1) + x,
-                                 carve_pixels(s->pixel_costs, y) + x, end, s->reward);
+                                 carve_pixels(s->pixel_costs, y) + x, end, s->params.reward);
         while (begin < end && fresh[begin] == costs[begin])
             begin++;
         while (begin < end && fresh[end - 1] == costs[end - 1])
@@ -49,36 +47,36 @@ static CarveSpan update_row(const CarveGeneralDp *s, const CarveDsp *dsp, int y,
 }
 
 /* Follows the seam up from column `x`, and says whether it takes anything that is marked. */
-static bool trace(const CarveGeneralDp *s, int x)
+static bool backtrack(const CarveGeneralDp *s, int x)
 {
     bool crosses_object = false;
 
-    for (int y = s->guide.height - 1; y >= 0; y--) {
+    for (int y = s->working.height - 1; y >= 0; y--) {
         uint8_t turn;
 
         s->seam[y] = x;
         crosses_object |= carve_general_is_object(s, x, y);
         carve_general_step(&turn, carve_general_costs(s, y - 1) + x,
-                           carve_pixels(s->pixel_costs, y)[x], s->reward);
+                           carve_pixels(s->pixel_costs, y)[x], s->params.reward);
         x += turn - 1;
     }
     return crosses_object;
 }
 
-static void close_cells(void *row, size_t size, int x, int width)
+static void close_entries(void *row, size_t size, int x, int width)
 {
-    uint8_t *cell = (uint8_t *)row + x * size;
-    memmove(cell, cell + size, (width - x) * size);
+    uint8_t *entry = (uint8_t *)row + x * size;
+    memmove(entry, entry + size, (width - x) * size);
 }
 
 static void close_row(const CarveGeneralDp *s, int y, int width)
 {
     const int x = s->seam[y];
 
-    __builtin_prefetch(carve_pixels(s->guide, y) + carve_words(s->columns, y)[x]);
-    close_cells(carve_pixels(s->pixel_costs, y), sizeof(uint32_t), x, width);
-    close_cells(carve_words(s->columns, y), sizeof(uint16_t), x, width);
-    close_cells(carve_general_costs(s, y), sizeof *s->costs, x, width + 1);
+    __builtin_prefetch(carve_pixels(s->working, y) + carve_words(s->columns, y)[x]);
+    close_entries(carve_pixels(s->pixel_costs, y), sizeof(uint32_t), x, width);
+    close_entries(carve_words(s->columns, y), sizeof(uint16_t), x, width);
+    close_entries(carve_general_costs(s, y), sizeof *s->costs, x, width + 1);
 }
 
 /* Leaves `width` columns. */
@@ -88,8 +86,8 @@ static void remove_seam(const CarveGeneralDp *s, const CarveDsp *dsp, int width)
 
     carve_general_costs(s, -1)[width] = CARVE_UNREACHABLE;
     close_row(s, 0, width);
-    for (int y = 0; y < s->guide.height; y++) {
-        if (y + 1 < s->guide.height)
+    for (int y = 0; y < s->working.height; y++) {
+        if (y + 1 < s->working.height)
             close_row(s, y + 1, width);
         for (int which = 0; which < 4; which++)
             carve_general_update_cost(s, y, which, width);
@@ -100,21 +98,27 @@ static void remove_seam(const CarveGeneralDp *s, const CarveDsp *dsp, int width)
     }
 }
 
-void carve_general_dp(const CarveGeneralDp *search, const CarveContext *context)
+void carve_general_dp_layout(CarveGeneralDp *dp, CarveArena *arena, CarveSize size)
 {
-    const CarveGeneralDp s = *search;
-    const int32_t *bottom = carve_general_costs(&s, s.guide.height - 1);
-    int width = s.guide.width;
+    dp->costs = carve_arena_take(arena, size.height + 1, (size.width + 2) * sizeof *dp->costs);
+    dp->seam = carve_arena_take(arena, size.height, sizeof *dp->seam);
+}
 
-    accumulate(&s, context->dsp);
-    while (width > s.min_width && !context->interrupted) {
+int carve_general_dp(const CarveGeneralDp *dp, const CarveDsp *dsp, const atomic_bool *interrupted)
+{
+    const CarveGeneralDp s = *dp;
+    const int32_t *bottom = carve_general_costs(&s, s.working.height - 1);
+    int width = s.working.width;
+
+    accumulate(&s, dsp);
+    while (width > s.params.min_width && !*interrupted) {
         int end = 0;
 
         for (int x = 1; x < width; x++)
             end = bottom[x] < bottom[end] ? x : end;
-        if (bottom[end] >= CARVE_UNREACHABLE || (!trace(&s, end) && s.removes_object))
+        if (bottom[end] >= CARVE_UNREACHABLE || (!backtrack(&s, end) && s.params.removes_object))
             break;
-        remove_seam(&s, context->dsp, --width);
+        remove_seam(&s, dsp, --width);
     }
-    s.progress->width = width;
+    return width;
 }

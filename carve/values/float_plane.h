@@ -16,29 +16,31 @@ typedef struct CarveFloatPlane {
     int width, height;
 } CarveFloatPlane;
 
-static inline int carve_floats_count(CarveFloatPlane field)
+static inline int carve_floats_count(CarveFloatPlane plane)
 {
-    return field.width * field.height;
+    return plane.width * plane.height;
 }
 
-static inline float *carve_floats_row(CarveFloatPlane field, int y)
+static inline float *carve_floats_row(CarveFloatPlane plane, int y)
 {
-    return field.data + (ptrdiff_t)y * field.width;
+    return plane.data + (ptrdiff_t)y * plane.width;
 }
 
 CarveFloatPlane carve_take_floats(CarveArena *arena, CarveSize size);
 
-void carve_floats_fill(CarveFloatPlane field, float value);
+void carve_floats_fill(CarveFloatPlane plane, float value);
 void carve_floats_copy(CarveFloatPlane dst, CarveFloatPlane src);
-float carve_floats_mean(CarveFloatPlane field);
+float carve_floats_mean(CarveFloatPlane plane);
 
-/* What its high values come to: a mean in which each counts as its square. */
-float carve_floats_contraharmonic_mean(CarveFloatPlane field);
+/* The sum of cubes over the sum of squares. It tells how high the plane's peaks are, whatever share
+ * of it they cover. */
+float carve_floats_contraharmonic_mean(CarveFloatPlane plane);
 
 /* Divides by `unit`, and clips to 1. */
-void carve_floats_normalise(CarveFloatPlane field, float unit);
+void carve_floats_normalise(CarveFloatPlane plane, float unit);
 
-/* A Gaussian, with deviations in cells. The border repeats. `scratch` is as large as the field. */
-void carve_floats_blur(CarveFloatPlane field, float *scratch, float sigma_x, float sigma_y);
+/* A Gaussian blur, in which the border repeats. The plane may be up to CARVE_MAX_BLUR_WIDTH wide,
+ * and `scratch` is as large as it is. */
+void carve_floats_blur(CarveFloatPlane plane, float *scratch, float sigma_x, float sigma_y);
 
 #endif

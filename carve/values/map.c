@@ -4,11 +4,9 @@
 
 #include <string.h>
 
-void carve_uniform_places(CarvePlaces places, int length)
+static int32_t *places_of(CarveMap *map, CarveAxis axis)
 {
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
-        for (int i = 0; i <= CARVE_KNOTS; i++)
-            places[row][i] = carve_uniform_place(i, length);
+    return (int32_t *)(axis == CARVE_AXIS_X ? map->across : map->down);
 }
 
 void carve_uniform_map(CarveMap *map, CarveSize in, CarveSize out)
@@ -16,41 +14,58 @@ void carve_uniform_map(CarveMap *map, CarveSize in, CarveSize out)
     map->in = in;
     map->out = out;
     map->overflowed = false;
-    carve_uniform_places(map->across, out.width);
-    carve_uniform_places(map->down, out.height);
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int i = 0; i <= CARVE_KNOTS; i++) {
+            map->across[row][i] = carve_uniform_place(i, out.width);
+            map->down[row][i] = carve_uniform_place(i, out.height);
+        }
 }
 
-void carve_uniform_mesh(CarveMesh knots, int length, CarveWindow window)
+void carve_map_set_places(CarveMap *map, CarveAxis axis, CarvePlaces places)
 {
-    for (int i = 0; i <= CARVE_KNOTS; i++)
-        knots[0][i] = (int32_t)lrint(
-            (window.begin + (window.end - window.begin) * i / CARVE_KNOTS) * length * CARVE_ONE);
-    for (int row = 1; row < CARVE_MAP_ROWS; row++)
-        memcpy(knots[row], knots[0], sizeof *knots);
+    memcpy(places_of(map, axis), places, sizeof(CarvePlaces));
 }
 
-void carve_invert_mesh(CarvePlaces places, CarveMesh knots, int in_length, int out_length)
+void carve_map_set_mesh(CarveMap *map, CarveAxis axis, CarveMesh mesh)
 {
-    const float farthest = 1 << 29; /* for what lies far outside a narrow window */
-    const float knot_size = (float)out_length * CARVE_PLACE_UNIT / CARVE_KNOTS;
+    const float farthest = 1 << 29; /* bounds what lies far outside a narrow window */
+    const float knot_size = (float)carve_length(map->out, axis) * CARVE_PLACE_UNIT / CARVE_KNOTS;
+    const int32_t source_step = carve_length(map->in, axis) * (CARVE_ONE / CARVE_KNOTS);
+    int32_t *place = places_of(map, axis);
 
     for (int row = 0; row < CARVE_MAP_ROWS; row++) {
-        const int32_t *k = knots[row];
+        const int32_t *k = mesh[row];
         for (int i = 0, at = 0; i <= CARVE_KNOTS; i++) {
-            const int32_t source = in_length * (CARVE_ONE / CARVE_KNOTS) * i;
+            const int32_t source = source_step * i;
             while (at < CARVE_KNOTS && k[at + 1] <= source)
                 at++;
             const int32_t step = source < k[0] || at == CARVE_KNOTS
                                      ? (k[CARVE_KNOTS] - k[0]) / CARVE_KNOTS + 1
                                      : k[at + 1] - k[at];
-            places[row][i] = (int32_t)carve_clampf(
+            *place++ = (int32_t)carve_clampf(
                 knot_size * ((float)at + (float)(source - k[at]) / (float)step), -farthest,
                 farthest);
         }
     }
 }
 
-/* In pixels. `along` and `across` run from 0 to 1 over the source. */
+void carve_map_from_plan(CarveMap *map, const CarvePlan *plan, CarveSize in, CarveSize out)
+{
+    const CarvePane *pane = plan->panes;
+    CarveMesh mesh;
+
+    carve_uniform_map(map, in, out);
+    map->overflowed = plan->scales_protected || plan->crops_protected;
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
+        if (axis != pane->axis && carve_is_whole(pane->from[axis]))
+            continue;
+        carve_pane_mesh(mesh, pane, in, axis);
+        carve_map_set_mesh(map, axis, mesh);
+    }
+}
+
+/* Interpolates places bilinearly, and returns pixels. `along` and `across` run from 0 to 1 over the
+ * source. */
 static double place_of(const int32_t *places, double along, double across)
 {
     const double x = fmin(fmax(along, 0), 1) * CARVE_KNOTS,
@@ -63,20 +78,23 @@ static double place_of(const int32_t *places, double along, double across)
     return (above + (below - above) * (y - row)) / CARVE_PLACE_UNIT;
 }
 
-void carve_chain_places(CarvePlaces places, const int32_t *before, int length)
+void carve_map_prepend(CarveMap *map, CarveAxis axis, const CarveMap *first)
 {
+    const int32_t *before = places_of((CarveMap *)first, axis);
+    int32_t *place = places_of(map, axis);
     CarvePlaces after;
 
-    memcpy(after, places, sizeof after);
+    memcpy(after, place, sizeof after);
     for (int row = 0; row < CARVE_MAP_ROWS; row++)
-        for (int i = 0; i <= CARVE_KNOTS; i++)
-            places[row][i] =
-                (int32_t)(CARVE_PLACE_UNIT * place_of((int32_t *)after,
-                                                      (double)*before++ / CARVE_PLACE_UNIT / length,
-                                                      (double)row / (CARVE_MAP_ROWS - 1)));
+        for (int i = 0; i <= CARVE_KNOTS; i++) {
+            const double along = (double)*before++ / CARVE_PLACE_UNIT / carve_length(map->in, axis);
+            *place++ = (int32_t)(CARVE_PLACE_UNIT * place_of((int32_t *)after, along,
+                                                             (double)row / (CARVE_MAP_ROWS - 1)));
+        }
 }
 
-/* What holds the lines from `from` to `to`, between `begin` and `end`. All four run from 0 to 1. */
+/* The output's pixels that hold the source from `begin` to `end`, on its lines from `from` to `to`.
+ * All four are shares of the source's sides. */
 static CarveSpan map_span(const int32_t *places, double begin, double end, double from, double to,
                           int length)
 {
@@ -106,7 +124,7 @@ CarveBox carve_map_box(const CarveMap *map, CarveBox box)
     return (CarveBox){x.begin, y.begin, x.end - x.begin, y.end - y.begin};
 }
 
-/* From 0 to 1. */
+/* Inverts place_of() by bisection, to 24 bits, and returns a share of the source's side. */
 static double source_of(const int32_t *places, double place, double across)
 {
     double low = 0, high = 1;

@@ -1,27 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Makes a CarveMap. Reading one is part of the public interface. */
+/* Makes the CarveMap that tells the caller how a frame was resized. Every mode starts from a
+ * uniform map, and then sets the axes that it has carved. */
 
 #ifndef CARVE_VALUES_MAP_H
 #define CARVE_VALUES_MAP_H
 
-#include "carve/ops/resample.h"
+#include "carve/values/plan.h"
 
-/* A part of the side that is carved, from 0 to 1. */
-typedef struct CarveWindow {
-    double begin, end;
-} CarveWindow;
-
-/* Spreads a window of a source that is `length` pixels long over the output. */
-void carve_uniform_mesh(CarveMesh knots, int length, CarveWindow window);
-
-void carve_uniform_places(CarvePlaces places, int length);
 void carve_uniform_map(CarveMap *map, CarveSize in, CarveSize out);
 
-/* The other way round from knots. Beyond their ends, the places go on at the knots' mean pace. */
-void carve_invert_mesh(CarvePlaces places, CarveMesh knots, int in_length, int out_length);
+/* Sets an axis from places that have been followed through seams. */
+void carve_map_set_places(CarveMap *map, CarveAxis axis, CarvePlaces places);
 
-/* Makes `places`, over a source of `length`, those of a frame that first went through `before`. */
-void carve_chain_places(CarvePlaces places, const int32_t *before, int length);
+/* Sets an axis to the inverse of a mesh. What the mesh crops goes on beyond the output's edges, at
+ * the mesh's mean scale. */
+void carve_map_set_mesh(CarveMap *map, CarveAxis axis, CarveMesh mesh);
+
+/* Sets the whole map, for a plan whose one pane fills the output. */
+void carve_map_from_plan(CarveMap *map, const CarvePlan *plan, CarveSize in, CarveSize out);
+
+/* Makes an axis that of a frame which first went through `first`, a map that keeps the size. */
+void carve_map_prepend(CarveMap *map, CarveAxis axis, const CarveMap *first);
 
 #endif

@@ -58,7 +58,7 @@ static __device__ __forceinline__ void find_band_ends(const CarveCudaPass &p, in
 {
     constexpr int REACH = CARVE_STAGE_BANDS * CARVE_CUDA_BAND;
     __shared__ uint8_t origins[CARVE_STAGE_BANDS][2 * REACH];
-    const int cheapest = argmin_column(p.keys + p.n_bands * p.stride, width, 0, COST_BITS);
+    const int cheapest = argmin_column(p.packed + p.n_bands * p.stride, width, 0, COST_BITS);
 
     if (threadIdx.x == 0)
         ends[p.n_bands - 1] = cheapest;
@@ -70,7 +70,7 @@ static __device__ __forceinline__ void find_band_ends(const CarveCudaPass &p, in
         for (int i = 0; i < static_cast<int>(sizeof origins); i += CARVE_SEAM_THREADS) {
             const int up = (i + threadIdx.x) / (2 * REACH), x = (i + threadIdx.x) % (2 * REACH);
             origins[up][x] =
-                p.keys[(max(last - up, 0) + 1) * p.stride + carve_clamp(left + x, 0, width - 1)];
+                p.packed[(max(last - up, 0) + 1) * p.stride + carve_clamp(left + x, 0, width - 1)];
         }
         __syncthreads();
         if (threadIdx.x == 0)
@@ -95,13 +95,14 @@ static __device__ __forceinline__ int backtrack_band(const CarveCudaPass &p, int
 #pragma unroll
     for (int y = 0; y < CARVE_CUDA_BAND - 1; y++)
         energies[y] = energy[y * p.stride];
-    uint32_t parent = choose_parent(key_above(p, band, x - 1, width), key_above(p, band, x, width),
-                                    key_above(p, band, x + 1, width));
+    uint32_t parent =
+        choose_parent(packed_above(p, band, x - 1, width), packed_above(p, band, x, width),
+                      packed_above(p, band, x + 1, width));
 #pragma unroll
     for (const uint32_t cell : energies) {
-        const uint32_t key = next_key(parent, cell, wall_at(x, width));
-        const uint32_t left_key = __shfl_up_sync(ALL_LANES, key, 1);
-        parent = choose_parent(left_key, key, __shfl_down_sync(ALL_LANES, key, 1));
+        const uint32_t packed_cost = next_packed(parent, cell, wall_at(x, width));
+        const uint32_t left_cost = __shfl_up_sync(ALL_LANES, packed_cost, 1);
+        parent = choose_parent(left_cost, packed_cost, __shfl_down_sync(ALL_LANES, packed_cost, 1));
         turns = turns << 2 | (parent & TURN_BITS) >> TURN_SHIFT;
     }
 

@@ -38,30 +38,30 @@ static __device__ __forceinline__ BandEnergies load_energies(const CarveCudaPass
     return energies;
 }
 
-static __device__ __forceinline__ uint4 accumulate_band(uint4 keys, const BandEnergies &energies,
+static __device__ __forceinline__ uint4 accumulate_band(uint4 packed, const BandEnergies &energies,
                                                         uint4 walls)
 {
 #pragma unroll
     for (const uint2 energy : energies.row) {
-        const uint32_t left = __shfl_up_sync(ALL_LANES, keys.w, 1);
-        const uint32_t right = __shfl_down_sync(ALL_LANES, keys.x, 1);
-        keys =
-            make_uint4(next_key(choose_parent(left, keys.x, keys.y), energy.x & 0xffff, walls.x),
-                       next_key(choose_parent(keys.x, keys.y, keys.z), energy.x >> 16, walls.y),
-                       next_key(choose_parent(keys.y, keys.z, keys.w), energy.y & 0xffff, walls.z),
-                       next_key(choose_parent(keys.z, keys.w, right), energy.y >> 16, walls.w));
+        const uint32_t left = __shfl_up_sync(ALL_LANES, packed.w, 1);
+        const uint32_t right = __shfl_down_sync(ALL_LANES, packed.x, 1);
+        packed = make_uint4(
+            next_packed(choose_parent(left, packed.x, packed.y), energy.x & 0xffff, walls.x),
+            next_packed(choose_parent(packed.x, packed.y, packed.z), energy.x >> 16, walls.y),
+            next_packed(choose_parent(packed.y, packed.z, packed.w), energy.y & 0xffff, walls.z),
+            next_packed(choose_parent(packed.z, packed.w, right), energy.y >> 16, walls.w));
     }
-    return keys;
+    return packed;
 }
 
 /* Makes the keys of columns `x` to `x` + 3 their own origins. */
-static __device__ __forceinline__ uint4 restart_origins(uint4 keys, int x, uint4 walls)
+static __device__ __forceinline__ uint4 restart_origins(uint4 packed, int x, uint4 walls)
 {
     const uint32_t origin = x & ORIGIN_BITS;
-    return make_uint4((keys.x & COST_BITS) | walls.x | origin,
-                      (keys.y & COST_BITS) | walls.y | (origin + 1),
-                      (keys.z & COST_BITS) | walls.z | (origin + 2),
-                      (keys.w & COST_BITS) | walls.w | (origin + 3));
+    return make_uint4((packed.x & COST_BITS) | walls.x | origin,
+                      (packed.y & COST_BITS) | walls.y | (origin + 1),
+                      (packed.z & COST_BITS) | walls.z | (origin + 2),
+                      (packed.w & COST_BITS) | walls.w | (origin + 3));
 }
 
 /* Stores the keys of one stage's bands, in the CARVE_BLOCK_SPAN columns from `left`. */
@@ -69,7 +69,7 @@ static __device__ __forceinline__ void accumulate_stage(const CarveCudaPass &p, 
                                                         int left, int width)
 {
     /* Two rows in turn, so that one barrier a band is enough. */
-    __shared__ uint4 shared_keys[2][BLOCK_COLUMNS / CARVE_LANE_CELLS];
+    __shared__ uint4 shared_packed[2][BLOCK_COLUMNS / CARVE_LANE_CELLS];
 
     const int warp = threadIdx.x / CARVE_WARP_SIZE,
               end_band = min(first_band + CARVE_STAGE_BANDS, p.n_bands);
@@ -83,29 +83,29 @@ static __device__ __forceinline__ void accumulate_stage(const CarveCudaPass &p, 
     const uint4 walls = make_uint4(wall_at(x, width), wall_at(x + 1, width), wall_at(x + 2, width),
                                    wall_at(x + 3, width));
     BandEnergies next = {};
-    uint4 keys = {};
+    uint4 packed = {};
 
     if (works) {
         next = load_energies(p, first_band, x);
         if (!walls.x)
-            keys = *reinterpret_cast<const uint4 *>(p.keys + first_band * p.stride + x);
+            packed = *reinterpret_cast<const uint4 *>(p.packed + first_band * p.stride + x);
     }
     for (int band = first_band; band < end_band; band++) {
-        uint4 *meeting = shared_keys[band % 2];
+        uint4 *meeting = shared_packed[band % 2];
         if (works) {
             /* The next band's energies arrive while this one is worked on. */
             const BandEnergies energies = next;
             if (band + 1 < end_band)
                 next = load_energies(p, band + 1, x);
-            keys = accumulate_band(restart_origins(keys, x, walls), energies, walls);
+            packed = accumulate_band(restart_origins(packed, x, walls), energies, walls);
             if (survives)
-                meeting[in_block / CARVE_LANE_CELLS] = keys;
+                meeting[in_block / CARVE_LANE_CELLS] = packed;
             if (stores)
-                *reinterpret_cast<uint4 *>(p.keys + (band + 1) * p.stride + x) = keys;
+                *reinterpret_cast<uint4 *>(p.packed + (band + 1) * p.stride + x) = packed;
         }
         __syncthreads();
         if (works && reloads && band + 1 < end_band)
-            keys = meeting[in_block / CARVE_LANE_CELLS];
+            packed = meeting[in_block / CARVE_LANE_CELLS];
     }
 }
 

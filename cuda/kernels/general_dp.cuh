@@ -15,12 +15,12 @@
 constexpr int GENERAL_SPAN = 2 * CARVE_WARP_SIZE - 2 * CARVE_CUDA_BAND; /* of two columns a lane */
 
 /* Stores the turns of a band, and its last costs, in the GENERAL_SPAN columns from `left`. */
-static __device__ __forceinline__ void general_band(const CarveGeneralDp &s, int band, int left,
+static __device__ __forceinline__ void general_band(const CarveCudaGeneralDp &s, int band, int left,
                                                     int width)
 {
     const int x = left - CARVE_CUDA_BAND + 2 * (threadIdx.x % CARVE_WARP_SIZE),
               top = band * CARVE_CUDA_BAND;
-    const int n_rows = carve_min(s.guide.height - top, CARVE_CUDA_BAND),
+    const int n_rows = carve_min(s.dp.working.height - top, CARVE_CUDA_BAND),
               end = min(left + GENERAL_SPAN, width);
     uint32_t pixel_costs[CARVE_CUDA_BAND][2];
     int32_t above[4]; /* this lane's two, and one on each side */
@@ -29,13 +29,13 @@ static __device__ __forceinline__ void general_band(const CarveGeneralDp &s, int
     for (int i = 0; i < 2; i++) {
         const bool is_outside = wall_at(x + i, width);
         above[1 + i] = is_outside ? CARVE_UNREACHABLE
-                       : band     ? carve_general_costs(&s, band - 1)[x + i]
+                       : band     ? carve_general_costs(&s.dp, band - 1)[x + i]
                                   : 0;
 #pragma unroll
         for (int y = 0; y < CARVE_CUDA_BAND; y++)
             pixel_costs[y][i] = is_outside || y >= n_rows
                                     ? static_cast<uint32_t>(CARVE_PIXEL_COST_WALL)
-                                    : carve_pixels(s.pixel_costs, top + y)[x + i];
+                                    : carve_pixels(s.dp.pixel_costs, top + y)[x + i];
     }
 #pragma unroll
     for (int y = 0; y < CARVE_CUDA_BAND; y++) {
@@ -47,7 +47,8 @@ static __device__ __forceinline__ void general_band(const CarveGeneralDp &s, int
 #pragma unroll
         for (int i = 0; i < 2; i++) {
             uint8_t turn;
-            costs[i] = carve_general_step(&turn, above + 1 + i, pixel_costs[y][i], s.reward);
+            costs[i] =
+                carve_general_step(&turn, above + 1 + i, pixel_costs[y][i], s.dp.params.reward);
             if (x + i >= left && x + i < end)
                 carve_row(s.turns, top + y)[x + i] = turn;
         }
@@ -57,16 +58,17 @@ static __device__ __forceinline__ void general_band(const CarveGeneralDp &s, int
 #pragma unroll
     for (int i = 0; i < 2; i++)
         if (x + i >= left && x + i < end)
-            carve_general_costs(&s, band)[x + i] = above[1 + i];
+            carve_general_costs(&s.dp, band)[x + i] = above[1 + i];
 }
 
 /* A warp follows the seam up from column `at`. For each band's worth of rows, each lane first loads
  * the turns of one column that the seam can reach. */
-static __device__ __forceinline__ void general_backtrack(const CarveGeneralDp &s, int at, int width)
+static __device__ __forceinline__ void general_backtrack(const CarveCudaGeneralDp &s, int at,
+                                                         int width)
 {
     const int lane = threadIdx.x % CARVE_WARP_SIZE;
 
-    for (int bottom = s.guide.height - 1; bottom >= 0; bottom -= CARVE_CUDA_BAND) {
+    for (int bottom = s.dp.working.height - 1; bottom >= 0; bottom -= CARVE_CUDA_BAND) {
         const int left = at - CARVE_CUDA_BAND, x = carve_clamp(left + lane, 0, width - 1);
         uint32_t turns = 0; /* two bits a row, the last row's lowest */
         int mine = at;
@@ -80,24 +82,24 @@ static __device__ __forceinline__ void general_backtrack(const CarveGeneralDp &s
             at += static_cast<int>(__shfl_sync(ALL_LANES, turns >> 2 * up, at - left) & 3) - 1;
         }
         if (lane < CARVE_CUDA_BAND && lane <= bottom)
-            s.seam[bottom - lane] = mine;
+            s.dp.seam[bottom - lane] = mine;
     }
     __syncwarp();
 }
 
 /* A warp says whether the seam takes anything that is marked for removal. */
-static __device__ __forceinline__ bool crosses_object(const CarveGeneralDp &s)
+static __device__ __forceinline__ bool crosses_object(const CarveCudaGeneralDp &s)
 {
     bool found = false;
 
-    for (int y = threadIdx.x % CARVE_WARP_SIZE; y < s.guide.height; y += CARVE_WARP_SIZE)
-        found |= carve_general_is_object(&s, s.seam[y], y);
+    for (int y = threadIdx.x % CARVE_WARP_SIZE; y < s.dp.working.height; y += CARVE_WARP_SIZE)
+        found |= carve_general_is_object(&s.dp, s.dp.seam[y], y);
     return !warp_min(!found);
 }
 
 /* One block finds the seam, if there is one to take, and records the progress. */
-static __device__ __forceinline__ void general_choose(const CarveGeneralDp &s, const int32_t *costs,
-                                                      int width)
+static __device__ __forceinline__ void general_choose(const CarveCudaGeneralDp &s,
+                                                      const int32_t *costs, int width)
 {
     const int cheapest =
         argmin_column(reinterpret_cast<const uint32_t *>(costs), width, CARVE_UNREACHABLE, ~0u);
@@ -108,20 +110,21 @@ static __device__ __forceinline__ void general_choose(const CarveGeneralDp &s, c
     bool is_taken = costs[end] < CARVE_UNREACHABLE;
     if (is_taken) {
         general_backtrack(s, end, width);
-        is_taken = !s.removes_object || crosses_object(s);
+        is_taken = !s.dp.params.removes_object || crosses_object(s);
     }
     if (threadIdx.x == 0)
         *s.progress = {width - is_taken, !is_taken};
 }
 
 /* A warp closes a row, leaving `width` cells. */
-static __device__ __forceinline__ void general_close_row(const CarveGeneralDp &s, int y, int width)
+static __device__ __forceinline__ void general_close_row(const CarveCudaGeneralDp &s, int y,
+                                                         int width)
 {
     constexpr int RUNS = 8; /* of a cell for each lane, whose loads wait together */
-    uint32_t *pixel_cost = carve_pixels(s.pixel_costs, y);
-    uint16_t *column = carve_words(s.columns, y);
+    uint32_t *pixel_cost = carve_pixels(s.dp.pixel_costs, y);
+    uint16_t *column = carve_words(s.dp.columns, y);
 
-    for (int left = s.seam[y]; left < width; left += RUNS * CARVE_WARP_SIZE) {
+    for (int left = s.dp.seam[y]; left < width; left += RUNS * CARVE_WARP_SIZE) {
         const int first = left + threadIdx.x % CARVE_WARP_SIZE;
         uint32_t pixel_costs[RUNS];
         uint16_t columns[RUNS];
@@ -142,12 +145,12 @@ static __device__ __forceinline__ void general_close_row(const CarveGeneralDp &s
 
 /* Needs a cooperative launch. Goes on from its progress, which another launch may have left. */
 extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)
-    carve_general_seams(const CarveGeneralDp s)
+    carve_general_seams(const CarveCudaGeneralDp s)
 {
     const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
-    const int n_bands = carve_div_up(s.guide.height, CARVE_CUDA_BAND);
+    const int n_bands = carve_div_up(s.dp.working.height, CARVE_CUDA_BAND);
 
-    for (CarveDpProgress at = *s.progress; at.width > s.min_width && !at.is_over;) {
+    for (CarveDpProgress at = *s.progress; at.width > s.dp.params.min_width && !at.is_over;) {
         for (int band = 0; band < n_bands; band++) {
             for (int left = grid_warp() * GENERAL_SPAN; left < at.width;
                  left += grid_warps() * GENERAL_SPAN)
@@ -155,18 +158,18 @@ extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)
             grid.sync();
         }
         if (blockIdx.x == 0)
-            general_choose(s, carve_general_costs(&s, n_bands - 1), at.width);
+            general_choose(s, carve_general_costs(&s.dp, n_bands - 1), at.width);
         grid.sync();
 
         at = *s.progress;
         if (at.is_over)
             break;
-        for (int y = grid_warp(); y < s.guide.height; y += grid_warps())
+        for (int y = grid_warp(); y < s.dp.working.height; y += grid_warps())
             general_close_row(s, y, at.width);
         grid.sync();
-        for (int i = blockIdx.x * CARVE_SEAM_THREADS + threadIdx.x; i < 4 * s.guide.height;
+        for (int i = blockIdx.x * CARVE_SEAM_THREADS + threadIdx.x; i < 4 * s.dp.working.height;
              i += gridDim.x * CARVE_SEAM_THREADS)
-            carve_general_update_cost(&s, i / 4, i % 4, at.width);
+            carve_general_update_cost(&s.dp, i / 4, i % 4, at.width);
         grid.sync();
     }
 }

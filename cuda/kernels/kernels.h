@@ -5,7 +5,9 @@
 #ifndef CARVE_CUDA_KERNELS_KERNELS_H
 #define CARVE_CUDA_KERNELS_KERNELS_H
 
+#include "carve/ops/general_dp.h"
 #include "carve/ops/op_table.h"
+#include "carve/ops/resample.h"
 
 enum {
     CARVE_WARP_SIZE = 32,
@@ -42,7 +44,7 @@ typedef struct CarveCudaPass {
     uint16_t *energy;
     uint16_t *column; /* of each cell's pixel in `src` */
 
-    uint32_t *keys;   /* n_bands + 1 rows: above the first band, and the last row of each */
+    uint32_t *packed; /* n_bands + 1 rows: above the first band, and the last row of each */
     int *seam;        /* its column in each row */
     uint32_t *beside; /* in each row, the two pixels on either side of it */
 
@@ -51,6 +53,17 @@ typedef struct CarveCudaPass {
     int32_t *places; /* one of a CarveMap's halves */
     bool is_first_pass;
 } CarveCudaPass;
+
+/* How far the general DP has come, which lets one launch go on from another. */
+typedef struct CarveDpProgress {
+    int32_t width, is_over;
+} CarveDpProgress;
+
+typedef struct CarveCudaGeneralDp {
+    CarveGeneralDp dp; /* its costs are those of each band's last row */
+    CarvePlane turns;  /* a byte for each entry, from carve_general_step() */
+    CarveDpProgress *progress;
+} CarveCudaGeneralDp;
 
 typedef struct CarveCudaOp {
     CarveOp op;
@@ -62,7 +75,7 @@ typedef struct CarveCudaOp {
     X(carve_energy, CARVE_PIXEL_THREADS)                                                           \
     X(carve_seams, CARVE_SEAM_THREADS)                                                             \
     X(carve_general_seams, CARVE_SEAM_THREADS)                                                     \
-    X(carve_follow, CARVE_PIXEL_THREADS)                                                           \
+    X(carve_move_places, CARVE_PIXEL_THREADS)                                                      \
     X(carve_gather, CARVE_PIXEL_THREADS)                                                           \
     X(carve_insert, CARVE_PIXEL_THREADS)                                                           \
     X(carve_copy_bytes, CARVE_PIXEL_THREADS)                                                       \

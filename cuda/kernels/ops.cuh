@@ -8,10 +8,10 @@
 #include "cuda/kernels/pixels.cuh"
 
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
-    carve_downscale(const CarveDownscaleArgs shrink)
+    carve_downscale(const CarveDownscaleArgs args)
 {
-    if (is_inside(shrink.dst))
-        carve_downscale_pixel(&shrink, pixel_x(), pixel_y());
+    if (is_inside(args.dst))
+        carve_downscale_pixel(&args, pixel_x(), pixel_y());
 }
 
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS, 1) carve_op(const CarveCudaOp s)
@@ -26,10 +26,10 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS, 1) carve_op(co
 }
 
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
-    carve_resample_pixels(const CarveResampleArgs warp)
+    carve_resample_pixels(const CarveResampleArgs args)
 {
-    if (is_inside(warp.dst))
-        carve_resample_pixel(&warp, pixel_x(), pixel_y());
+    if (is_inside(args.dst))
+        carve_resample_pixel(&args, pixel_x(), pixel_y());
 }
 
 #endif

@@ -37,23 +37,24 @@ static __device__ __forceinline__ uint32_t choose_parent(uint32_t left, uint32_t
     return min(min(left + (TURN_LEFT << TURN_SHIFT), straight), right + (TURN_RIGHT << TURN_SHIFT));
 }
 
-static __device__ __forceinline__ uint32_t next_key(uint32_t parent, uint32_t energy, uint32_t wall)
+static __device__ __forceinline__ uint32_t next_packed(uint32_t parent, uint32_t energy,
+                                                       uint32_t wall)
 {
     return ((parent + (energy << COST_SHIFT)) & ~TURN_BITS) | wall;
 }
 
 /* The key of column `x` in the row above a band, as its own origin. */
-static __device__ __forceinline__ uint32_t key_above(const CarveCudaPass &p, int band, int x,
-                                                     int width)
+static __device__ __forceinline__ uint32_t packed_above(const CarveCudaPass &p, int band, int x,
+                                                        int width)
 {
     return wall_at(x, width) ? COST_BITS
-                             : (p.keys[band * p.stride + x] & COST_BITS) | (x & ORIGIN_BITS);
+                             : (p.packed[band * p.stride + x] & COST_BITS) | (x & ORIGIN_BITS);
 }
 
-static __device__ __forceinline__ int origin_of(uint32_t key, int x)
+static __device__ __forceinline__ int origin_of(uint32_t packed_cost, int x)
 {
     const int leftmost = x - CARVE_CUDA_BAND;
-    return leftmost + ((key - leftmost) & ORIGIN_BITS);
+    return leftmost + ((packed_cost - leftmost) & ORIGIN_BITS);
 }
 
 #endif

@@ -61,7 +61,7 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     p.column[row * p.stride + x] = x;
     p.energy[row * p.stride + x] = y < 0 || x >= p.src.width ? 0 : first_energy(p, x, y);
     if (row == 0)
-        p.keys[x] = 0;
+        p.packed[x] = 0;
 }
 
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
@@ -88,7 +88,7 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
 
 /* Takes each of the map's places through the round. */
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
-    carve_follow(const CarveCudaPass p)
+    carve_move_places(const CarveCudaPass p)
 {
     if (pixel_x() > CARVE_KNOTS || pixel_y() >= CARVE_MAP_ROWS)
         return;
@@ -96,10 +96,7 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     const uint16_t *kept = p.column + (carve_map_line(pixel_y(), p.src.height) + p.lead) * p.stride;
     int32_t &place = p.places[pixel_y() * (CARVE_KNOTS + 1) + pixel_x()];
     const int from = p.is_first_pass ? carve_uniform_place(pixel_x(), p.src.width) : place;
-    const int rank = carve_last_kept(kept, p.width, from / CARVE_PLACE_UNIT - 1, 0) + 1;
-    place =
-        carve_place_after_pass(from, rank, rank < p.width && kept[rank] == from / CARVE_PLACE_UNIT,
-                               p.dst.width > p.src.width);
+    place = carve_place_after_pass(from, kept, p.width, p.dst.width > p.src.width);
 }
 
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * bench-background WIDTH HEIGHT SECONDS_A_FRAME <CELLS >FOREGROUND
+ * bench-background WIDTH HEIGHT SECONDS_A_FRAME <COLOURS >FOREGROUND
  *
  * The background model alone, on one thread, for scripts/mog2.py. Frames come as Y, Cb, Cr and a
  * zero for each pixel, and leave as a byte for each. The milliseconds a frame go to stderr.
@@ -11,8 +11,22 @@
 #include <stdlib.h>
 
 #include "carve/analysis/cues/background.h"
-#include "carve/cpu/device.h"
 #include "tests/bench/bench.h"
+#include "tests/support/device.h"
+
+typedef struct Bench {
+    CarveSize size;
+    CarveMirror colour;
+    CarveBackground model;
+} Bench;
+
+static void layout(void *self, CarveWorkspace *workspace)
+{
+    Bench *bench = self;
+
+    bench->colour = carve_take_mirror(workspace, bench->size, sizeof(CarvePixel));
+    carve_background_layout(&bench->model, workspace, bench->size);
+}
 
 int main(int argc, char **argv)
 {
@@ -20,36 +34,30 @@ int main(int argc, char **argv)
                             argc == 4 ? (int)strtol(argv[2], NULL, 10) : 0};
     if (carve_min(size.width, size.height) < 1 ||
         carve_max(size.width, size.height) > CARVE_MAX_SIDE)
-        bench_fail("usage", "bench-background WIDTH HEIGHT SECONDS_A_FRAME <CELLS >FOREGROUND");
+        bench_fail("usage", "bench-background WIDTH HEIGHT SECONDS_A_FRAME <COLOURS >FOREGROUND");
 
-    const Picture cells = picture_new(CARVE_FORMAT_RGBA, size, 0);
-    CarveDsp dsp;
-    CarveContext context = {.dsp = &dsp};
-    CarveThreadPool *team = carve_pool_new(1);
-    CarveCpuDevice cpu;
-    CarveBackground model;
-    CarveArena arena = {0};
+    Bench bench = {size};
+    CarveWorkspace workspace = {0};
+    TestDevice cpu;
     double ms = 0;
     int n = 0;
 
-    carve_dsp_init(&dsp, CARVE_SIMD_AVX512);
-    carve_background_layout(&model, &arena, size);
-    if (!team || !carve_arena_allocate(&arena))
-        bench_fail("bench-background", "out of memory");
-    carve_background_layout(&model, &arena, size);
-    carve_cpu_device_init(&cpu, &context, team);
+    device_open(&cpu, &carve_cpu_backend, &(CarveConfig){.in = size, .out = size});
+    if (carve_workspace_allocate(&workspace, cpu.device, layout, &bench) != CARVE_OK)
+        bench_fail("bench-background", cpu.log.error);
+    for (; fread(bench.colour.host.data, sizeof(CarvePixel) * carve_area(size), 1, stdin) == 1;
+         n++) {
+        cpu.device->ops->upload(cpu.device, bench.colour);
 
-    for (; fread(cells.plane.data, cells.plane.stride * size.height, 1, stdin) == 1; n++) {
         const double start = bench_ms();
         if (!n)
-            carve_background_start(&model, &cpu.base, cells.plane);
-        carve_background_update(&model, &cpu.base, cells.plane, strtof(argv[3], NULL));
+            carve_background_start(&bench.model, cpu.device, bench.colour.device);
+        carve_background_update(&bench.model, cpu.device, bench.colour, strtof(argv[3], NULL));
         ms += bench_ms() - start;
-        fwrite(model.foreground.data, size.width, size.height, stdout);
+        fwrite(bench.model.foreground.data, size.width, size.height, stdout);
     }
     fprintf(stderr, "%f\n", ms / carve_max(n, 1));
-    carve_pool_free(team);
-    carve_arena_free(&arena);
-    picture_free(cells);
+    carve_workspace_free(&workspace);
+    device_close(&cpu);
     return 0;
 }

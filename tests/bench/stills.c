@@ -32,35 +32,36 @@ static double total_ms(const CarveProfile *profile)
     return (double)total / 1e6;
 }
 
-/* The stages are timed below the queue, with the crew that the CPU back end would give a frame. */
+/* The stages are timed below the queue, with the threads that the CPU back end would give a frame.
+ */
 static CarveProfile profile_carving(Contender contender, Picture picture, Picture result)
 {
     const CarveConfig config = {
         .format = picture.format, .in = picture_size(picture), .out = picture_size(result)};
     const atomic_bool interrupted = false;
-    CarveThreadPool *team = carve_pool_new(carve_count_threads(contender.n_threads));
+    CarveThreadPool *pool = carve_pool_new(carve_count_threads(contender.n_threads));
     CarveDsp dsp;
-    CarveCpuFrame exact;
+    CarveCpuFrame frame;
     CarveProfile best = {0};
 
-    if (!team || !carve_cpu_frame_init(&exact, &config))
+    if (!pool || !carve_cpu_frame_init(&frame, &config))
         bench_fail("libcarve", "out of memory");
     carve_dsp_init(&dsp, contender.simd);
     for (int round = 0; round < ROUNDS; round++) {
         CarveProfile profile = {.since = carve_now()};
-        exact.frame_context = (CarveFrameContext){
-            &dsp, carve_pool_parallel_for(team, 0),
-            carve_cpu_frame_threads(&config, carve_pool_size(team)), &interrupted, &profile};
-        CarveJob job = {.run = carve_cpu_frame_carve, .context = &exact};
-        exact.input = picture.plane;
-        carve_pool_submit(team, &job);
-        carve_pool_wait(team, &job);
-        carve_cpu_frame_write(&exact, result.plane);
+        frame.context = (CarveFrameContext){&dsp, carve_pool_parallel_for(pool, 0),
+                                            carve_cpu_frame_threads(&config, carve_pool_size(pool)),
+                                            &interrupted, &profile};
+        CarveJob job = {.run = carve_cpu_frame_carve, .context = &frame};
+        frame.plane = picture.plane;
+        carve_pool_submit(pool, &job);
+        carve_pool_wait(pool, &job);
+        carve_cpu_frame_write(&frame, result.plane);
         if (round == 0 || total_ms(&profile) < total_ms(&best))
             best = profile;
     }
-    carve_cpu_frame_clear(&exact);
-    carve_pool_free(team);
+    carve_cpu_frame_clear(&frame);
+    carve_pool_free(pool);
     return best;
 }
 

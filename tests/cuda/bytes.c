@@ -129,10 +129,10 @@ static void carve_at_once(CarveEngine *const engines[2], CarveConfig config, Car
     }
 }
 
-static CarvePlane new_plane(CarveCudaGpu *device, CarveMemory memory, CarveSize size)
+static CarvePlane new_plane(CarveCudaGpu *gpu, CarveMemory memory, CarveSize size)
 {
     const ptrdiff_t stride = 3 * size.width + 1;
-    uint8_t *data = carve_cuda_alloc(device, memory, stride * size.height);
+    uint8_t *data = carve_cuda_alloc(gpu, memory, stride * size.height);
 
     CHECK(data);
     return (CarvePlane){data, stride, size.width, size.height, 3, memory};
@@ -141,25 +141,25 @@ static CarvePlane new_plane(CarveCudaGpu *device, CarveMemory memory, CarveSize 
 static void two_engines_carve_device_frames_in_the_callers_context(void)
 {
     const CarveConfig config = {.format = CARVE_FORMAT_RGB, .in = {71, 40}, .out = {63, 37}};
-    CarveContext context = {0};
-    CarveCudaGpu device;
+    CarveLog log;
+    CarveCudaGpu gpu;
     CarveCudaStream stream;
 
-    CHECK_EQUAL(carve_cuda_gpu_open(&device, &context), CARVE_OK);
-    CHECK(carve_cuda_enter(&device));
-    carve_cuda_stream_open(&stream, &device);
+    CHECK_EQUAL(carve_cuda_gpu_open(&gpu, &(CarveHost){.log = &log}), CARVE_OK);
+    CHECK(carve_cuda_enter(&gpu));
+    carve_cuda_stream_open(&stream, &gpu);
     /* The input, and a result of each mode; then one more, to bring results back in. */
     CarvePlane host[4], there[3];
     for (int i = 0; i < COUNT(host); i++)
-        host[i] = new_plane(&device, CARVE_MEMORY_HOST, i ? config.out : config.in);
+        host[i] = new_plane(&gpu, CARVE_MEMORY_HOST, i ? config.out : config.in);
     for (int i = 0; i < COUNT(there); i++)
-        there[i] = new_plane(&device, CARVE_MEMORY_CUDA, i ? config.out : config.in);
+        there[i] = new_plane(&gpu, CARVE_MEMORY_CUDA, i ? config.out : config.in);
     picture_paint((Picture){config.format, host[0]}, PATTERN_SCENE, &test_random);
     carve_cuda_copy(&stream, there[0], host[0]);
     CHECK(carve_cuda_wait(&stream));
 
     for (CarveBackend backend = CARVE_BACKEND_CPU; backend <= CARVE_BACKEND_CUDA; backend++) {
-        const CarveParams params = {.backend = backend, .cuda_context = device.context};
+        const CarveParams params = {.backend = backend, .cuda_context = gpu.context};
         const CarvePlane *planes = backend == CARVE_BACKEND_CPU ? host : there;
         carve_at_once((CarveEngine *[]){open_engine(params), video_engine(params)}, config,
                       planes[0], planes + 1);
@@ -173,12 +173,12 @@ static void two_engines_carve_device_frames_in_the_callers_context(void)
     }
 
     for (int i = 0; i < COUNT(host); i++)
-        carve_cuda_free(&device, CARVE_MEMORY_HOST, host[i].data);
+        carve_cuda_free(&gpu, CARVE_MEMORY_HOST, host[i].data);
     for (int i = 0; i < COUNT(there); i++)
-        carve_cuda_free(&device, CARVE_MEMORY_CUDA, there[i].data);
+        carve_cuda_free(&gpu, CARVE_MEMORY_CUDA, there[i].data);
     carve_cuda_stream_close(&stream);
-    CHECK_EQUAL(carve_cuda_leave(&device), CARVE_OK);
-    carve_cuda_gpu_close(&device);
+    CHECK_EQUAL(carve_cuda_leave(&gpu), CARVE_OK);
+    carve_cuda_gpu_close(&gpu);
 }
 
 static void seams_can_be_split_over_launches(void)

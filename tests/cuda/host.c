@@ -172,6 +172,22 @@ static void the_first_fit_device_is_taken(void)
     check_left_clean();
 }
 
+static void only_fit_devices_are_listed_and_none_is_started(void)
+{
+    StandinMachine machine = standin_default_machine();
+    int ids[2] = {-1, -1};
+
+    machine.n_devices = 2;
+    machine.capability[0] = 52;
+    standin_reset(machine);
+    CHECK_EQUAL(carve_list_devices(CARVE_BACKEND_CUDA, ids, 0), 0);
+    CHECK_EQUAL(carve_list_devices(CARVE_BACKEND_CPU, ids, 2), 0);
+    CHECK_EQUAL(carve_list_devices(CARVE_BACKEND_CUDA, ids, 2), 1);
+    CHECK(ids[0] == 1 && ids[1] == -1);
+    CHECK_EQUAL(standin_counts().allocations, 0);
+    check_left_clean();
+}
+
 static void auto_chooses_again_for_each_size(void)
 {
     StandinMachine machine = standin_default_machine();
@@ -310,6 +326,7 @@ int main(int argc, char **argv)
         TEST(an_error_in_any_call_leaks_nothing),
         TEST(an_unfit_machine_is_named_and_auto_goes_on_without_it),
         TEST(the_first_fit_device_is_taken),
+        TEST(only_fit_devices_are_listed_and_none_is_started),
         TEST(auto_chooses_again_for_each_size),
         TEST(engines_share_a_device_and_change_threads),
         TEST(a_flush_leaves_no_work_on_the_buffers),

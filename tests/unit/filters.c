@@ -6,20 +6,16 @@
 #include <stdlib.h>
 
 #include "carve/analysis/cues/line_bank.h"
-#include "carve/dsp/dsp.h"
+#include "tests/support/device.h"
 #include "tests/support/picture.h"
 #include "tests/support/test.h"
 
-static void run_on_cpu(CarveDevice *wide, CarveOp stencil, const CarveOpArgs *args)
+static const CarveConfig config = {.in = {1, 1}, .out = {1, 1}};
+
+static CarveDevicePlane wrap(const TestDevice *cpu, Picture picture)
 {
-    CarveDsp dsp;
-
-    (void)wide;
-    carve_dsp_init(&dsp, CARVE_SIMD_AVX512);
-    dsp.image.ops[stencil](args, (CarveSpan){0, args->dst.height});
+    return cpu->device->ops->wrap(cpu->device, picture.plane);
 }
-
-static CarveDevice cpu = {.ops = &(CarveDeviceOps){.op = run_on_cpu}};
 
 static int channel_at(Picture p, int x, int y, int channel)
 {
@@ -31,10 +27,14 @@ static void diffusion_is_within_rounding_of_real_numbers(void)
 {
     const Picture in = picture_new(CARVE_FORMAT_RGBA, (CarveSize){97, 60}, 0),
                   out = picture_new(in.format, picture_size(in), 0);
+    TestDevice cpu;
 
     for (int i = 0; i < 97 * 60 * 4; i++)
         in.plane.data[i] = (uint8_t)test_between(0, 255 >> i % 4);
-    carve_diffuse(&cpu, in.plane, (CarvePlane[]){out.plane, out.plane}, 1);
+    device_open(&cpu, &carve_cpu_backend, &config);
+    carve_diffuse(cpu.device, wrap(&cpu, in),
+                  (CarveDevicePlane[]){wrap(&cpu, out), wrap(&cpu, out)}, 1);
+    device_close(&cpu);
     for (int i = 0; i < 97 * 60 * 4; i++) {
         const int x = i / 4 % 97, y = i / 4 / 97;
         double expected = in.plane.data[i];
@@ -88,26 +88,31 @@ static double line_contrast(Picture p, int x, int y, double angle, double sigma,
     return fabs(sum / lobe);
 }
 
+static void layout_bank(void *bank, CarveWorkspace *workspace)
+{
+    carve_line_bank_layout(bank, workspace, (CarveSize){50, 40});
+}
+
 static void line_filters_are_within_rounding_of_real_numbers(void)
 {
-    const Picture cells = picture_new(CARVE_FORMAT_RGBA, (CarveSize){50, 40}, 0);
+    const Picture colour = picture_new(CARVE_FORMAT_RGBA, (CarveSize){50, 40}, 0);
     CarveLineBank bank;
-    CarveArena arena = {0};
+    CarveWorkspace workspace = {0};
+    TestDevice cpu;
 
-    picture_paint(cells, PATTERN_SCENE, &test_random);
-    carve_line_bank_layout(&bank, &arena, picture_size(cells));
-    CHECK(carve_arena_allocate(&arena));
-    carve_line_bank_layout(&bank, &arena, picture_size(cells));
-    carve_line_bank_run(&bank, &cpu, cells.plane);
+    picture_paint(colour, PATTERN_SCENE, &test_random);
+    device_open(&cpu, &carve_cpu_backend, &config);
+    CHECK_EQUAL(carve_workspace_allocate(&workspace, cpu.device, layout_bank, &bank), CARVE_OK);
+    CHECK(carve_line_bank_run(&bank, cpu.device, wrap(&cpu, colour)));
     for (int i = 0; i < 50 * 40; i += 13) {
-        const int response = carve_words(bank.responses, 0)[i];
+        const int response = carve_words(bank.responses.host, 0)[i];
         double most = 0, at_its_angle = 0;
 
         for (int k = 0; k < CARVE_N_ANGLES; k++) {
             const double angle = M_PI * k / CARVE_N_ANGLES;
             const double contrast = fmax(
-                line_contrast(cells, i % 50, i / 50, angle, CARVE_LINE_FINE, CARVE_FINE_TAPS),
-                line_contrast(cells, i % 50, i / 50, angle, CARVE_LINE_COARSE, CARVE_COARSE_TAPS));
+                line_contrast(colour, i % 50, i / 50, angle, CARVE_LINE_FINE, CARVE_FINE_TAPS),
+                line_contrast(colour, i % 50, i / 50, angle, CARVE_LINE_COARSE, CARVE_COARSE_TAPS));
             most = fmax(most, contrast);
             at_its_angle = k == response % (1 << CARVE_ANGLE_BITS) ? contrast : at_its_angle;
         }
@@ -115,8 +120,9 @@ static void line_filters_are_within_rounding_of_real_numbers(void)
                      most + 0.5);
         CHECK_WITHIN(at_its_angle, most - 1, most);
     }
-    carve_arena_free(&arena);
-    picture_free(cells);
+    carve_workspace_free(&workspace);
+    device_close(&cpu);
+    picture_free(colour);
 }
 
 int main(int argc, char **argv)

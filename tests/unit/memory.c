@@ -146,8 +146,41 @@ static void a_failed_allocation_is_named_and_loses_nothing(void)
     picture_free(picture);
 }
 
+static void releasing_or_failing_to_configure_frees_what_was_allocated(void)
+{
+    const Picture picture = picture_new(config.format, config.in, 0);
+    const CarveFrame input = picture_frame(picture);
+
+    for (CarveMode mode = 0; mode < CARVE_N_MODES; mode++) {
+        failing = -1;
+        is_watching = true;
+        CarveEngine *engine = video_engine((CarveParams){mode, 1, .backend = CARVE_BACKEND_CPU});
+        const long when_opened = n_live;
+
+        for (long call = 0;; call++) {
+            failing = n_calls + call;
+            if (carve_configure(engine, &config) == CARVE_OK)
+                break;
+            CHECK_EQUAL(n_live, when_opened);
+        }
+        failing = -1;
+        CHECK_EQUAL(carve_send(engine, &input), CARVE_OK);
+        CHECK(n_live > when_opened);
+        carve_release(engine);
+        CHECK_EQUAL(n_live, when_opened);
+        CHECK_EQUAL(carve_send(engine, &input), CARVE_ERROR_USAGE);
+        CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
+        carve_close(engine);
+        is_watching = false;
+    }
+    picture_free(picture);
+}
+
 int main(int argc, char **argv)
 {
-    static const Test tests[] = {TEST(a_failed_allocation_is_named_and_loses_nothing)};
+    static const Test tests[] = {
+        TEST(a_failed_allocation_is_named_and_loses_nothing),
+        TEST(releasing_or_failing_to_configure_frees_what_was_allocated),
+    };
     return test_main(tests, COUNT(tests), argc, argv);
 }

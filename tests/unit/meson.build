@@ -1,7 +1,16 @@
-foreach name : ['engine', 'exact', 'filters', 'render', 'thread_pool']
+foreach name : ['engine', 'exact', 'filters', 'planner', 'render', 'thread_pool']
   test(name, executable(name, name + '.c', dependencies: support_dep),
     suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach
+
+renderer_test = executable('renderer', 'renderer.c', dependencies: support_dep)
+test('renderer', renderer_test, suite: 'unit', protocol: 'tap')
+
+test('interface', executable('interface', 'interface.c', dependencies: support_dep,
+    c_args: '-DVERSION="@0@"'.format(meson.project_version())),
+  suite: 'unit', protocol: 'tap', timeout: 300)
+test('exports', find_program('exports.sh'), args: [libcarve, files('../../carve/carve.h')],
+  suite: 'unit', protocol: 'tap')
 
 wrapped = []
 foreach name : ['malloc', 'calloc', 'aligned_alloc', 'posix_memalign', 'free', 'pthread_create']

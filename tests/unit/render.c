@@ -177,10 +177,11 @@ static void check_engines_of(CarveMode mode)
 static void the_map_of_the_narrowest_window_is_monotone(void)
 {
     static CarveMap map;
-    static CarveMesh knots;
+    static CarveMesh mesh;
 
-    carve_uniform_mesh(knots, CARVE_MAX_SIDE, (CarveWindow){0, 1.0 / CARVE_MAX_SIDE});
-    carve_invert_mesh(map.across, knots, CARVE_MAX_SIDE, CARVE_MAX_SIDE);
+    carve_uniform_mesh(mesh, CARVE_MAX_SIDE, (CarveWindow){0, 1.0 / CARVE_MAX_SIDE});
+    map.in.width = map.out.width = CARVE_MAX_SIDE;
+    carve_map_set_mesh(&map, CARVE_AXIS_X, mesh);
     check_maps_agree(&map, &map);
 }
 

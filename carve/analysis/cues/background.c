@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What was not there before: it finds someone who has walked in, also once they stand still. */
+/* The background cue: what was not there before. It keeps someone who has walked in, also once they
+ * stand still. */
 
 #include "carve/analysis/cues/background.h"
 
@@ -8,91 +9,97 @@
 
 #include "carve/analysis/cues/cue.h"
 
-/* Seconds. What stands still joins the background in a fifth of the model's memory. */
-static const float memory = 100;
-static const float lighting_time = 2; /* in which a component follows its matches */
+/* Time constants in seconds: of the mixing weights, and of a component's mean and variance. What
+ * stands still joins the background in about a fifth of the first. */
+static const float weight_time = 100, lighting_time = 2;
+/* The camera counts as fixed while it has strayed less than this, in pixels of the luma thumbnail.
+ */
+static const float max_drift = 1.2f;
+/* If a greater share of the picture is foreground, the light has changed. */
+static const float max_foreground = 0.45f;
+static const float blur_sigma = 0.7f; /* grid points */
 
-static const float most_drift = 1.2f; /* thumbnail pixels that the camera may stray */
-static const float most_foreground =
-    0.45f; /* of the picture; more means that the light has changed */
-
-void carve_background_layout(CarveBackground *model, CarveArena *shared, CarveSize cells)
+void carve_background_layout(CarveBackground *model, CarveWorkspace *workspace, CarveSize size)
 {
-    model->foreground = carve_take_plane(shared, cells, 1);
-    model->verdicts = carve_take_plane(shared, cells, sizeof(uint32_t));
-    model->patch =
-        carve_arena_take(shared, (size_t)cells.width * cells.height, sizeof *model->patch);
-    model->state = carve_take_plane(
-        shared, (CarveSize){cells.width, cells.height * CARVE_N_GAUSSIANS * CARVE_N_MEMBERS},
+    model->foreground = carve_take_plane(&workspace->host, size, 1);
+    model->matches = carve_take_mirror(workspace, size, sizeof(uint32_t));
+    model->blob = carve_arena_take(&workspace->host, carve_area(size), sizeof *model->blob);
+    model->state = carve_take_device_plane(
+        &workspace->device,
+        (CarveSize){size.width, size.height * CARVE_N_GAUSSIANS * CARVE_N_MEMBERS},
         sizeof(int32_t));
 }
 
-void carve_background_start(CarveBackground *model, CarveDevice *device, CarvePlane cells)
+void carve_background_start(CarveBackground *model, CarveDevice *device, CarveDevicePlane colour)
 {
-    device->ops->op(device, CARVE_OP_gmm_start,
-                    &(CarveOpArgs){model->verdicts, {cells, model->state}});
+    device->ops->run_op(device, CARVE_OP_gmm_start,
+                        &(CarveOpCall){model->matches.device, {colour, model->state}});
 }
 
-/* Takes the patch of foreground around cell `first` out of the verdicts. Its outline is an edge in
- * the picture if something has come, and in the model if something has left: that is only a ghost.
- */
-static void take_patch(CarveBackground *model, CarvePlane cells, int first)
+/* Flood-fills the blob of foreground around pixel `first`, and keeps it unless it is a ghost. If
+ * something has come, its outline is an edge in the picture. If something has left, the outline is
+ * an edge only in the model. */
+static void fill_blob(CarveBackground *model, CarvePlane colour, int first)
 {
-    const uint32_t taken = 2 * CARVE_FOREGROUND, *now = carve_pixels(cells, 0);
-    uint32_t *usual = carve_pixels(model->verdicts, 0);
-    const int width = cells.width, count = width * cells.height;
-    int n = 1, presence = 0;
+    const uint32_t visited = 2 * CARVE_FOREGROUND, *now = carve_pixels(colour, 0);
+    uint32_t *usual = carve_pixels(model->matches.host, 0);
+    const int width = colour.width, count = width * colour.height;
+    int n = 1, outline_gain = 0;
 
-    model->patch[0] = first;
-    usual[first] |= taken;
+    model->blob[0] = first;
+    usual[first] |= visited;
     for (int i = 0; i < n; i++) {
-        const int at = model->patch[i], x = at % width;
+        const int at = model->blob[i], x = at % width;
         const int around[] = {x ? at - 1 : at, x < width - 1 ? at + 1 : at,
                               at >= width ? at - width : at, at + width < count ? at + width : at};
 
         for (const int *next = around; next < around + 4; next++)
             if (!(usual[*next] & CARVE_FOREGROUND)) {
-                presence += carve_colour_distance(now[at], now[*next]) -
-                            carve_colour_distance(usual[at], usual[*next]);
-            } else if (!(usual[*next] & taken)) {
-                usual[*next] |= taken;
-                model->patch[n++] = *next;
+                outline_gain += carve_colour_distance(now[at], now[*next]) -
+                                carve_colour_distance(usual[at], usual[*next]);
+            } else if (!(usual[*next] & visited)) {
+                usual[*next] |= visited;
+                model->blob[n++] = *next;
             }
     }
     for (int i = 0; i < n; i++)
-        model->foreground.data[model->patch[i]] = presence >= 0 ? UINT8_MAX : 0;
+        model->foreground.data[model->blob[i]] = outline_gain >= 0 ? UINT8_MAX : 0;
 }
 
-bool carve_background_update(CarveBackground *model, CarveDevice *device, CarvePlane cells,
+bool carve_background_update(CarveBackground *model, CarveDevice *device, CarveMirror colour,
                              float step)
 {
+    const int count = carve_area(carve_plane_size(colour.host));
+    CarveOpCall call = {model->matches.device, {colour.device, model->state}};
 
-    const int weight_pace = carve_clamp((int)(65536 * step / memory), 1, 2047),
-              pace = carve_clamp((int)(256 * step / lighting_time), 1, 128);
-
-    device->ops->op(device, CARVE_OP_gmm_update,
-                    &(CarveOpArgs){model->verdicts, {cells, model->state}, {weight_pace, pace}});
-    if (!carve_pull_plane(device, model->verdicts))
+    call.params.gmm.weight_rate =
+        carve_clamp((int)(65536 * step / weight_time), 1, CARVE_MAX_WEIGHT_RATE);
+    call.params.gmm.match_rate =
+        carve_clamp((int)(256 * step / lighting_time), 1, CARVE_MAX_MATCH_RATE);
+    device->ops->run_op(device, CARVE_OP_gmm_update, &call);
+    if (!carve_fetch(device, model->matches))
         return false;
-    memset(model->foreground.data, 0, (size_t)cells.width * cells.height);
-    for (int i = 0; i < cells.width * cells.height; i++)
-        if (carve_pixels(model->verdicts, 0)[i] >> 24 == 1)
-            take_patch(model, cells, i);
+    memset(model->foreground.data, 0, count);
+    for (int i = 0; i < count; i++)
+        if (carve_pixels(model->matches.host, 0)[i] / CARVE_FOREGROUND == 1)
+            fill_blob(model, colour.host, i);
     return true;
 }
 
 typedef struct Cue {
     CarveBackground model;
-    CarveGlobalMotion drift; /* since it started */
+    CarveGlobalMotion drift; /* of the camera, since the model started */
     bool is_started;
 } Cue;
 
-static void background_layout(void *self, CarveArena *shared, const CarveThumbnail *thumbnail)
+static void background_layout(void *self, CarveWorkspace *workspace,
+                              const CarveThumbnail *thumbnail)
 {
-    carve_background_layout(&((Cue *)self)->model, shared, carve_plane_size(thumbnail->cells));
+    carve_background_layout(&((Cue *)self)->model, workspace,
+                            carve_plane_size(thumbnail->colour.host));
 }
 
-/* Returns how far the camera has moved any part of the picture, beyond what the model could follow.
+/* Returns how far the camera has moved any part of the picture, less what the model has adapted to.
  */
 static float add_drift(CarveGlobalMotion *drift, const CarveGlobalMotion *move, float step)
 {
@@ -106,34 +113,36 @@ static float add_drift(CarveGlobalMotion *drift, const CarveGlobalMotion *move, 
     return carve_maxf(x, y);
 }
 
+/* Returns whether the model still fits the picture. */
 static bool find_foreground(Cue *cue, const CarveScene *scene, CarveFloatPlane evidence)
 {
     const CarvePlane foreground = cue->model.foreground;
 
-    if (!carve_background_update(&cue->model, scene->device, scene->cells, scene->step))
+    if (!carve_background_update(&cue->model, scene->device, scene->colour, scene->step))
         return false;
     for (int y = 0; y < evidence.height; y++)
         for (int x = 0; x < evidence.width; x++)
             carve_floats_row(evidence, y)[x] =
                 (float)carve_halve_bytes(foreground, x, y) / UINT8_MAX;
-    carve_floats_blur(evidence, scene->scratch, 0.7f, 0.7f);
-    return carve_floats_mean(evidence) <= most_foreground;
+    carve_floats_blur(evidence, scene->scratch, blur_sigma, blur_sigma);
+    return carve_floats_mean(evidence) <= max_foreground;
 }
 
-/* While the camera moves there is no model. It starts again from the first key after that. */
-static void background_measure(void *self, const CarveScene *scene, CarveFloatPlane evidence)
+/* While the camera moves there is no model. A new one starts as soon as the camera rests. */
+static void background_measure(void *self, const CarveScene *scene, const CarveCueOutput *output)
 {
     Cue *cue = self;
     const bool is_fixed =
-        !scene->flow || add_drift(&cue->drift, &scene->camera, scene->step) <= most_drift;
+        !scene->flow || add_drift(&cue->drift, &scene->camera, scene->step) <= max_drift;
 
-    if (scene->flow && is_fixed && cue->is_started && find_foreground(cue, scene, evidence))
+    if (scene->flow && is_fixed && cue->is_started && find_foreground(cue, scene, output->evidence))
         return;
-    carve_floats_fill(evidence, 0);
+    carve_floats_fill(output->evidence, 0);
     if (is_fixed)
-        carve_background_start(&cue->model, scene->device, scene->cells);
+        carve_background_start(&cue->model, scene->device, scene->colour.device);
     cue->is_started = is_fixed;
     cue->drift = (CarveGlobalMotion){{0}};
 }
 
-const CarveCue carve_background_cue = {sizeof(Cue), background_layout, background_measure};
+const CarveCue carve_background_cue = {sizeof(Cue), background_layout, background_measure,
+                                       .needs_flow = true};

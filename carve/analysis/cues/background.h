@@ -1,26 +1,27 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A model of what a fixed camera sees when nobody is there. */
+/* Background subtraction: a Gaussian mixture model (GMM) of what a fixed camera sees when nobody is
+ * there. */
 
 #ifndef CARVE_ANALYSIS_CUES_BACKGROUND_H
 #define CARVE_ANALYSIS_CUES_BACKGROUND_H
 
-#include "carve/backend/device.h"
+#include "carve/backend/workspace.h"
 
 typedef struct CarveBackground {
-    CarvePlane foreground; /* 255 or 0 for each cell */
-    CarvePlane verdicts;   /* of the mixture op */
-    CarvePlane state;      /* never leaves the back end */
-    int32_t *patch;
+    CarvePlane foreground;  /* the result: 255 or 0 for each pixel */
+    CarveMirror matches;    /* what the op gmm_update gives */
+    CarveDevicePlane state; /* the mixtures, which never leave the device */
+    int32_t *blob;          /* the pixels of one connected component */
 } CarveBackground;
 
-void carve_background_layout(CarveBackground *model, CarveArena *shared, CarveSize cells);
+void carve_background_layout(CarveBackground *model, CarveWorkspace *workspace, CarveSize size);
 
-/* Takes all that is in sight for background. */
-void carve_background_start(CarveBackground *model, CarveDevice *device, CarvePlane cells);
+/* Takes all of a colour thumbnail for background. */
+void carve_background_start(CarveBackground *model, CarveDevice *device, CarveDevicePlane colour);
 
-/* `cells` must be on the host too. `step` is in seconds. */
-bool carve_background_update(CarveBackground *model, CarveDevice *device, CarvePlane cells,
+/* Takes the next one, `step` seconds later. Returns false if the device fails. */
+bool carve_background_update(CarveBackground *model, CarveDevice *device, CarveMirror colour,
                              float step);
 
 #endif

@@ -7,42 +7,49 @@
 
 #include "carve/analysis/global_motion.h"
 #include "carve/analysis/thumbnail.h"
-#include "carve/values/float_plane.h"
+#include "carve/values/features.h"
 
-/* What is known of a key frame. */
+/* What cues are told of a sampled frame. */
 typedef struct CarveScene {
     CarveDevice *device;
     CarveEnergy energy;
-    CarvePlane cells;      /* the thumbnail's, denoised; shared */
-    CarvePlane colours;    /* the same, at the grid's size */
-    const CarveFlow *flow; /* since the last key, at the grid's size; NULL if that is of no use */
-    CarveGlobalMotion camera;
-    float step;             /* seconds since the last key */
-    CarveFloatPlane slants; /* for the line cue to set: its evidence, as far as it runs aslant */
-    float *scratch;         /* as large as the grid */
+    CarveMirror colour;     /* the thumbnail's, denoised; both copies are up to date */
+    CarvePlane grid_colour; /* the same, at the grid's size */
+    /* The motion since the last sampled frame, at the grid's size. It is NULL in the first of a
+     * shot, and unless a cue that is measured needs it. */
+    const CarveFlow *flow;
+    CarveGlobalMotion camera; /* set if there is a flow */
+    float step;               /* seconds since the last sampled frame */
+    float *scratch;           /* as large as the grid */
 } CarveScene;
+
+/* Where a cue puts what it finds. All of it starts as 0. */
+typedef struct CarveCueOutput {
+    CarveFloatPlane evidence; /* from 0 to 1; the analyser makes importance of it */
+    /* A cue may set the grid's other layers itself, scaled by the weight that the user gave it. */
+    CarveGrid *grid;
+    float weight;
+} CarveCueOutput;
 
 typedef struct CarveCue {
     size_t size; /* of `self`, which starts as zeros */
-    /* May be NULL. It also runs to measure the arena, and must not write to what it takes. */
-    void (*layout)(void *self, CarveArena *shared, const CarveThumbnail *thumbnail);
-    /* Sets cells of the grid, which start as 0, to at most 1. */
-    void (*measure)(void *self, const CarveScene *scene, CarveFloatPlane evidence);
+    /* As a CarveLayoutFunction. It may be NULL. */
+    void (*layout)(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail);
+    void (*measure)(void *self, const CarveScene *scene, const CarveCueOutput *output);
+    bool needs_flow;
 } CarveCue;
 
-/*
- * X(name, where CarveControls has its weight, the importance of full evidence at the usual weight,
- *   the view that needs it whatever its weight). Its file defines carve_NAME_cue.
- */
-#define CARVE_WEIGHT(name) offsetof(CarveControls, name)
-#define CARVE_NO_WEIGHT SIZE_MAX
+#define CARVE_UNWEIGHTED CARVE_N_OPTIONS
+
+/* X(name, the option that is its weight, the importance of full evidence at a weight of 1). The
+ * cue's file defines carve_NAME_cue. */
 /* clang-format off */
 #define CARVE_CUES(X) \
-    X(edge,       CARVE_NO_WEIGHT,               0.4f, CARVE_VIEW_ENERGY) \
-    X(saliency,   CARVE_WEIGHT(saliency_weight), 2,    CARVE_N_VIEWS)     \
-    X(motion,     CARVE_WEIGHT(motion_weight),   8,    CARVE_VIEW_MOTION) \
-    X(background, CARVE_WEIGHT(motion_weight),   5,    CARVE_VIEW_MOTION) \
-    X(line,       CARVE_WEIGHT(line_weight),     0.3f, CARVE_VIEW_LINES)
+    X(edge,       CARVE_UNWEIGHTED,             0.4f) \
+    X(saliency,   CARVE_OPTION_SALIENCY_WEIGHT, 2)    \
+    X(motion,     CARVE_OPTION_MOTION_WEIGHT,   8)    \
+    X(background, CARVE_OPTION_MOTION_WEIGHT,   5)    \
+    X(line,       CARVE_OPTION_LINE_WEIGHT,     0.3f)
 /* clang-format on */
 
 #define CARVE_CUE_DECLARE(name, ...) extern const CarveCue carve_##name##_cue;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Long straight lines: chains of cells in which the filter bank peaks in the same direction. */
+/* The line cue finds long straight lines. Ridges are the local maxima of the filter bank's
+ * response. They are chained where they agree in direction, and a line is fitted to each chain.
+ * Lengths are in pixels of the colour thumbnail. */
 
 #include <string.h>
 
@@ -9,34 +11,36 @@
 
 enum {
     NO_RIDGE = UINT8_MAX,
-    FAINTEST = 3,  /* contrast of a ridge, in luma steps */
-    SHORTEST = 16, /* cells in a chain that is worth a look */
+    FAINTEST = 3,     /* the least contrast of a ridge, in levels of luma */
+    ECHO_DIVISOR = 4, /* a ridge is an echo if one two pixels away is stronger by this part */
+    SHORTEST = 16,    /* the fewest points in a chain that a line is fitted to */
 };
 
-typedef struct Cell {
+typedef struct Point {
     int16_t x, y;
-} Cell;
+} Point;
 
 typedef struct Lines {
     CarveLineBank bank;
     CarvePlane ridges; /* the angle of each peak that is in no chain yet */
-    Cell *chain;
+    Point *chain;
 } Lines;
 
-static void lines_layout(void *self, CarveArena *shared, const CarveThumbnail *thumbnail)
+static void lines_layout(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail)
 {
     Lines *lines = self;
-    const CarveSize size = carve_plane_size(thumbnail->cells);
+    const CarveSize size = carve_plane_size(thumbnail->colour.host);
 
-    carve_line_bank_layout(&lines->bank, shared, size);
-    lines->ridges = carve_take_plane(shared, size, 1);
-    lines->chain = carve_arena_take(shared, (size_t)size.width * size.height, sizeof(Cell));
+    carve_line_bank_layout(&lines->bank, workspace, size);
+    lines->ridges = carve_take_plane(&workspace->host, size, 1);
+    lines->chain =
+        carve_arena_take(&workspace->host, (size_t)size.width * size.height, sizeof(Point));
 }
 
-/* A line also has a fainter echo on each side. */
+/* Non-maximum suppression. The filter also gives a line a fainter echo on each side. */
 CARVE_INLINE bool is_peak(const uint16_t *at, ptrdiff_t step)
 {
-    const uint16_t generous = (uint16_t)(*at + *at / 4);
+    const uint16_t generous = (uint16_t)(*at + *at / ECHO_DIVISOR);
     return (*at >= at[-step]) & (*at >= at[step]) & (generous >= at[-2 * step]) &
            (generous >= at[2 * step]);
 }
@@ -64,7 +68,7 @@ static void find_ridges(CarvePlane ridges, CarvePlane responses)
 }
 
 /* Takes the ridges that touch the first and have about its angle, and returns how many. */
-static int grow_chain(Cell *chain, CarvePlane ridges, Cell first)
+static int grow_chain(Point *chain, CarvePlane ridges, Point first)
 {
     const int angle = carve_row(ridges, first.y)[first.x];
     const int before = (angle + CARVE_N_ANGLES - 1) % CARVE_N_ANGLES,
@@ -74,10 +78,10 @@ static int grow_chain(Cell *chain, CarvePlane ridges, Cell first)
     chain[0] = first;
     carve_row(ridges, first.y)[first.x] = NO_RIDGE;
     for (int i = 0; i < n; i++) {
-        const Cell cell = chain[i];
+        const Point point = chain[i];
         CARVE_UNROLL
         for (int k = 0; k < 9; k++) {
-            const Cell next = {(int16_t)(cell.x + k % 3 - 1), (int16_t)(cell.y + k / 3 - 1)};
+            const Point next = {(int16_t)(point.x + k % 3 - 1), (int16_t)(point.y + k / 3 - 1)};
             uint8_t *ridge = carve_row(ridges, next.y) + next.x;
             const bool joins = (*ridge == angle) | (*ridge == before) | (*ridge == after);
             chain[n] = next;
@@ -89,14 +93,14 @@ static int grow_chain(Cell *chain, CarvePlane ridges, Cell first)
 }
 
 typedef struct Line {
-    float belief; /* from 0 to 1 */
-    float slant;  /* 0 if it is level or upright, up to 1 */
+    float confidence; /* from 0 to 1 */
+    float slant;      /* 0 if it is level or upright, up to 1 */
 } Line;
 
-/* Where each goes from counting for nothing to counting in full. */
-static const float length_ramp[] = {25, 60};     /* cells */
-static const float wobble_ramp[] = {1.4f, 0.8f}; /* cells off the straight, as a deviation */
-static const float contrast_ramp[] = {6, 20};    /* luma steps */
+/* Between its two values, each measure goes from counting for nothing to counting in full. */
+static const float length_ramp[] = {25, 60};     /* pixels */
+static const float wobble_ramp[] = {1.4f, 0.8f}; /* pixels off the line, as a standard deviation */
+static const float contrast_ramp[] = {6, 20};    /* levels of luma */
 static const float slant_ramp[] = {0.03f, 0.8f}; /* the sine of twice the angle */
 
 static float ramp(float value, const float ends[2])
@@ -104,7 +108,7 @@ static float ramp(float value, const float ends[2])
     return carve_clampf((value - ends[0]) / (ends[1] - ends[0]), 0, 1);
 }
 
-static Line judge_chain(const Cell *chain, int n, CarvePlane responses)
+static Line fit_line(const Point *chain, int n, CarvePlane responses)
 {
     float x = 0, y = 0, xx = 0, xy = 0, yy = 0, contrast = 0;
 
@@ -115,7 +119,7 @@ static Line judge_chain(const Cell *chain, int n, CarvePlane responses)
     }
     xx -= x * x / (float)n, xy -= x * y / (float)n, yy -= y * y / (float)n;
 
-    /* From the two axes of the cells' spread. */
+    /* These come from the two eigenvalues of the points' covariance. */
     const float split = hypotf(xx - yy, 2 * xy) + 1e-3f;
     const float length = sqrtf(6 * (xx + yy + split) / (float)n),
                 wobble = sqrtf(carve_maxf(xx + yy - split, 0) / (float)(2 * n));
@@ -126,29 +130,36 @@ static Line judge_chain(const Cell *chain, int n, CarvePlane responses)
     };
 }
 
-static void lines_measure(void *self, const CarveScene *scene, CarveFloatPlane evidence)
+static void draw_line(const CarveCueOutput *output, const Point *chain, int n, Line line)
+{
+    float *evidence = output->evidence.data, *lines = output->grid->layers[CARVE_LAYER_LINES],
+          *slants = output->grid->layers[CARVE_LAYER_SLANTS];
+
+    for (int i = 0; i < n && line.confidence > 0; i++) {
+        const int at = chain[i].y / 2 * output->evidence.width + chain[i].x / 2;
+
+        evidence[at] = carve_maxf(evidence[at], line.confidence);
+        lines[at] = output->weight * evidence[at];
+        slants[at] = carve_maxf(slants[at], output->weight * (line.confidence * line.slant));
+    }
+}
+
+static void lines_measure(void *self, const CarveScene *scene, const CarveCueOutput *output)
 {
     Lines *lines = self;
-    const CarvePlane ridges = lines->ridges, responses = lines->bank.responses;
+    const CarvePlane ridges = lines->ridges, responses = lines->bank.responses.host;
 
-    carve_floats_fill(scene->slants, 0);
-    carve_line_bank_run(&lines->bank, scene->device, scene->cells);
-    if (!carve_pull_plane(scene->device, responses))
+    if (!carve_line_bank_run(&lines->bank, scene->device, scene->colour.device))
         return;
     find_ridges(ridges, responses);
     for (int16_t y = 0; y < ridges.height; y++)
         for (int16_t x = 0; x < ridges.width; x++) {
-            const int n = carve_row(ridges, y)[x] == NO_RIDGE
-                              ? 0
-                              : grow_chain(lines->chain, ridges, (Cell){x, y});
-            const Line line = n >= SHORTEST ? judge_chain(lines->chain, n, responses) : (Line){0};
+            if (carve_row(ridges, y)[x] == NO_RIDGE)
+                continue;
 
-            for (int i = 0; i < n && line.belief > 0; i++) {
-                const int at = lines->chain[i].y / 2 * evidence.width + lines->chain[i].x / 2;
-                evidence.data[at] = carve_maxf(evidence.data[at], line.belief);
-                scene->slants.data[at] =
-                    carve_maxf(scene->slants.data[at], line.belief * line.slant);
-            }
+            const int n = grow_chain(lines->chain, ridges, (Point){x, y});
+            if (n >= SHORTEST)
+                draw_line(output, lines->chain, n, fit_line(lines->chain, n, responses));
         }
 }
 

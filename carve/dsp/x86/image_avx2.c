@@ -253,7 +253,7 @@ CARVE_INLINE __m256i flux_from(const uint8_t *from, __m256i own)
 static void diffuse_avx2(const CarveOpArgs *args, CarveSpan rows)
 {
     const CarvePlane src = args->src[0];
-    const int step = args->values[0], last = src.width - step - 16;
+    const int step = args->params.diffuse.pixel_size, last = src.width - step - 16;
 
     if (last < step) {
         diffuse_loop(args, rows);

@@ -1,48 +1,49 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "carve/modes/overlay.h"
+#include "carve/view/overlay.h"
 
-#include "carve/plan/compressibility.h"
+#include "carve/ops/op_table.h"
 
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
-    SEAM_OPACITY = 150,
+    SEAM_OPACITY = 150, /* of the planner's seams, out of 255 */
 };
 
-void carve_view_field(CarvePlane overlay, CarveFloatPlane field, float white)
+void carve_draw_layer(CarvePlane overlay, CarveFloatPlane layer, float white)
 {
-    for (int i = 0; i < carve_floats_count(field); i++)
+    for (int i = 0; i < carve_floats_count(layer); i++)
         overlay.data[i] =
-            (uint8_t)carve_maxf(overlay.data[i], UINT8_MAX * carve_minf(field.data[i] / white, 1));
+            (uint8_t)carve_maxf(overlay.data[i], UINT8_MAX * carve_minf(layer.data[i] / white, 1));
 }
 
-static uint8_t *cell_of(CarveLines lines, int x, int y)
+static uint8_t *pixel_of(CarveOverlayLines lines, int x, int y)
 {
     return lines.data + y * lines.across + x * lines.along;
 }
 
-void carve_view_colours(CarveLines lines, CarvePlane pixels, int n_channels)
+void carve_draw_grey(CarveOverlayLines lines, CarvePlane pixels, int n_channels)
 {
     for (int y = 0; y < pixels.height; y++)
         for (int x = 0; x < pixels.width; x++) {
             int sum = 0;
             for (int c = 0; c < n_channels; c++)
                 sum += carve_channel(carve_pixels(pixels, y)[x], c);
-            *cell_of(lines, x, y) = (uint8_t)(sum / n_channels);
+            *pixel_of(lines, x, y) = (uint8_t)(sum / n_channels);
         }
 }
 
-void carve_view_tolls(CarveLines lines, CarvePlane pixel_costs)
+void carve_draw_pixel_costs(CarveOverlayLines lines, CarvePlane pixel_costs)
 {
     for (int y = 0; y < pixel_costs.height; y++)
         for (int x = 0; x < pixel_costs.width; x++)
-            *cell_of(lines, x, y) = (uint8_t)carve_min(
+            *pixel_of(lines, x, y) = (uint8_t)carve_min(
                 carve_cost_magnitude(carve_pixels(pixel_costs, y)[x]), UINT8_MAX);
 }
 
-/* Each row is shown against its dearest cell. */
-void carve_view_toll_costs(CarveLines lines, CarvePlane pixel_costs)
+/* This plain DP stands in for the real one: it averages forward energy's terms, and takes
+ * protection for a high cost. Each row is drawn against its own highest cost. */
+void carve_draw_seam_costs(CarveOverlayLines lines, CarvePlane pixel_costs)
 {
     for (int y = 0; y < pixel_costs.height; y++) {
         int32_t *cost = (int32_t *)carve_row(pixel_costs, y), most = 0;
@@ -56,67 +57,58 @@ void carve_view_toll_costs(CarveLines lines, CarvePlane pixel_costs)
             most = carve_max(most, cost[x]);
         }
         for (int x = 0; x < pixel_costs.width; x++)
-            *cell_of(lines, x, y) = (uint8_t)((int64_t)cost[x] * UINT8_MAX / (most + 1));
+            *pixel_of(lines, x, y) = (uint8_t)((int64_t)cost[x] * UINT8_MAX / (most + 1));
     }
 }
 
-void carve_view_survivors(CarveLines lines, CarvePlane columns)
+void carve_draw_seams(CarveOverlayLines lines, CarvePlane columns)
 {
     for (int y = 0; y < columns.height; y++) {
         for (int x = 0; x < lines.length; x++)
-            *cell_of(lines, x, y) = UINT8_MAX;
+            *pixel_of(lines, x, y) = UINT8_MAX;
         for (int i = 0; i < columns.width; i++)
-            *cell_of(lines, carve_words(columns, y)[i], y) = 0;
+            *pixel_of(lines, carve_words(columns, y)[i], y) = 0;
     }
 }
 
-void carve_view_cost(CarveLines lines, const CarveSeamOrder *order)
+void carve_draw_cell_costs(CarveOverlayLines lines, const CarveSeamOrder *order)
 {
     uint32_t pixel_costs[ROWS][COLUMNS];
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
             pixel_costs[row][x] = carve_min(order->energy[row][x], CARVE_PIXEL_COST_REMOVE - 1);
-    carve_view_toll_costs(lines, (CarvePlane){(uint8_t *)pixel_costs, sizeof *pixel_costs, COLUMNS,
+    carve_draw_seam_costs(lines, (CarvePlane){(uint8_t *)pixel_costs, sizeof *pixel_costs, COLUMNS,
                                               ROWS, sizeof **pixel_costs});
 }
 
-void carve_view_seams(CarveLines lines, const CarveSeamOrder *order, float ratio)
+void carve_draw_cell_seams(CarveOverlayLines lines, const CarveSeamOrder *order, float ratio)
 {
-    const int n_seams = carve_slack_seams(ratio);
+    /* One pass doubles at most half of the columns. */
+    const int n_seams = (int)lrintf(COLUMNS * carve_minf(fabsf(1 - ratio), ratio > 1 ? 0.5f : 1));
 
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++)
-            *cell_of(lines, x, row) = order->seam[row][x] < n_seams ? SEAM_OPACITY : 0;
+            *pixel_of(lines, x, row) = order->seam[row][x] < n_seams ? SEAM_OPACITY : 0;
 }
 
-void carve_view_window(CarveLines lines, CarveWindow window)
+void carve_draw_window(CarveOverlayLines lines, CarveWindow window)
 {
     for (int row = 0; row < ROWS; row++) {
-        *cell_of(lines, (int)(window.begin * COLUMNS), row) = UINT8_MAX;
-        *cell_of(lines, carve_min((int)(window.end * COLUMNS), COLUMNS - 1), row) = UINT8_MAX;
+        *pixel_of(lines, (int)(window.begin * COLUMNS), row) = UINT8_MAX;
+        *pixel_of(lines, carve_min((int)(window.end * COLUMNS), COLUMNS - 1), row) = UINT8_MAX;
     }
 }
 
-/* One component of a colour, in the format's own terms. */
-static int component(const CarveFormatInfo *format, int i, int r, int g, int b)
-{
-    const int value = format->model == CARVE_MODEL_RGB ? (int[]){r, g, b}[i]
-                      : format->model == CARVE_MODEL_GREY
-                          ? r
-                          : carve_channel(carve_to_ycbcr(r, g, b), i);
-    return value * (format->depth.max + 1) / 256;
-}
-
 static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int i,
-                            CarvePlane overlay, bool as_red)
+                            CarvePlane overlay, CarvePaint paint)
 {
     const int n_channels = format->planes[format->colours[i].plane].n_channels;
-    const int red = component(format, i, UINT8_MAX, 0, 0);
+    const int red = carve_colour_sample(format, i, UINT8_MAX, 0, 0);
     int greys[UINT8_MAX + 1];
 
     for (int grey = 0; grey <= UINT8_MAX; grey++)
-        greys[grey] = component(format, i, grey, grey, grey);
+        greys[grey] = carve_colour_sample(format, i, grey, grey, grey);
     for (int x0 = 0; x0 < plane.width; x0 += 256) {
         const int n = carve_min(plane.width - x0, 256);
         int across[256];
@@ -129,18 +121,20 @@ static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int
                 const int at = (x0 + x) * n_channels + format->colours[i].channel,
                           value = carve_interpolate(overlay, across[x], down);
                 carve_store_sample(row, at, format->depth,
-                                   as_red ? carve_mix(carve_load_sample(row, at, format->depth),
-                                                      red, value + value / 128)
-                                          : greys[value]);
+                                   paint == CARVE_PAINT_RED
+                                       ? carve_mix(carve_load_sample(row, at, format->depth), red,
+                                                   value + value / 128)
+                                       : greys[value]);
             }
         }
     }
 }
 
-void carve_view_paint(const CarveImage *canvas, CarveFormat format, CarvePlane overlay, bool as_red)
+void carve_paint_overlay(const CarveImage *canvas, CarveFormat format, CarvePlane overlay,
+                         CarvePaint paint)
 {
     const CarveFormatInfo *info = carve_format_info(format);
 
-    for (int i = 0; i < (info->model == CARVE_MODEL_GREY ? 1 : 3); i++)
-        paint_component(canvas->planes[info->colours[i].plane], info, i, overlay, as_red);
+    for (int i = 0; i < carve_colour_count(info); i++)
+        paint_component(canvas->planes[info->colours[i].plane], info, i, overlay, paint);
 }

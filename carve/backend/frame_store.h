@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Brings the caller's frames to a device, and results back. A frame that already lies in the
+ * device's kind of memory is used where it is. */
+
+#ifndef CARVE_BACKEND_FRAME_STORE_H
+#define CARVE_BACKEND_FRAME_STORE_H
+
+#include "carve/backend/workspace.h"
+
+typedef struct CarveFrameStore {
+    CarveWorkspace workspace;
+    CarveConfig config;
+    int n_copies; /* of inputs; 0 if the device works in the host's memory */
+    CarveDeviceArena inputs;
+    CarveDeviceImage output;
+} CarveFrameStore;
+
+/* Makes room for `n_slots` inputs and one result, of the device's configuration. */
+CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *device, int n_slots);
+void carve_frame_store_release(CarveFrameStore *store);
+
+/* Returns an input as the device reads it. That stays valid until the slot is used again. */
+CarveDeviceImage carve_import_frame(const CarveFrameStore *store, int slot,
+                                    const CarveImage *frame);
+
+/* Returns the image to render into, so that carve_export_frame() can make `frame` of it. */
+CarveDeviceImage carve_output_image(const CarveFrameStore *store, const CarveImage *frame);
+
+/* Returns when `frame` is complete, or the device has failed. */
+void carve_export_frame(const CarveFrameStore *store, const CarveImage *frame);
+
+#endif

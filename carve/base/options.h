@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The values of all options, which a frame carries with it. A new option is a value of CarveOption
+ * and a row in options.c. */
+
+#ifndef CARVE_BASE_OPTIONS_H
+#define CARVE_BASE_OPTIONS_H
+
+#include "carve/base/log.h"
+
+typedef struct CarveOptions {
+    double values[CARVE_N_OPTIONS];
+} CarveOptions;
+
+CarveOptions carve_default_options(void);
+
+/* Each of these changes nothing if a value is out of range. */
+CarveStatus carve_options_set(CarveOptions *options, CarveOption option, double value,
+                              CarveLog *log);
+CarveStatus carve_options_set_controls(CarveOptions *options, const CarveControls *controls,
+                                       CarveLog *log);
+
+/* Returns the options with each "the mode's own" replaced by what it means in that mode. */
+CarveOptions carve_resolve_options(const CarveOptions *options, CarveMode mode);
+
+#endif

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/modes/stages.h"
+
+CarveStatus carve_stages_configure(CarveStages *s, const CarveStream *stream, int n_slots,
+                                   CarveSize intermediate)
+{
+    CarveDevice *device = stream->ops->device(stream->backend);
+
+    /* The old frames go first, so that they and the new never need room at once. */
+    carve_general_carver_release(&s->carver);
+    carve_frame_store_release(&s->store);
+    carve_renderer_release(&s->renderer);
+
+    CarveStatus status = device->ops->prepare(device);
+    if (status == CARVE_OK)
+        status = carve_frame_store_configure(&s->store, device, n_slots);
+    if (status == CARVE_OK)
+        status = carve_analyser_configure(&s->analyser, device, stream->host.dsp);
+    if (status == CARVE_OK)
+        status = carve_renderer_configure(&s->renderer, device, intermediate);
+    s->stream = stream;
+    s->device = status == CARVE_OK ? device : NULL;
+    return status;
+}
+
+void carve_stages_release(CarveStages *s)
+{
+    carve_general_carver_release(&s->carver);
+    carve_frame_store_release(&s->store);
+    carve_renderer_release(&s->renderer);
+    carve_analyser_release(&s->analyser);
+    s->device = NULL;
+}
+
+CarveSize carve_single_pane_intermediate(const CarveConfig *config, CarveAxis axis)
+{
+    const CarvePane pane = {{CARVE_WHOLE, CARVE_WHOLE},
+                            {0, 0, config->out.width, config->out.height},
+                            axis,
+                            .has_mesh = true};
+    return carve_intermediate_size(&pane, config->in);
+}
+
+void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDeviceImage *image,
+                          unsigned extra_cues, CarveFeatures *features)
+{
+    const CarveAnalysisInput analysis = {
+        .image = *image,
+        .time = input->time,
+        .regions = input->regions,
+        .n_regions = input->n_regions,
+        .options = carve_resolve_options(&input->options, s->stream->host.params.mode),
+        .extra_cues = extra_cues,
+    };
+    carve_analyse(&s->analyser, &analysis, features);
+}
+
+CarveStatus carve_stages_finish(CarveStages *s, const CarvePlan *plan, const CarveImage *output,
+                                const CarveDeviceImage *source, bool interlaced)
+{
+    const CarveDeviceImage target = carve_output_image(&s->store, output);
+    const CarveStatus rendered = carve_render(&s->renderer, plan, &target, source, interlaced);
+
+    carve_export_frame(&s->store, output);
+    const CarveStatus ended = s->device->ops->end(s->device);
+    return ended == CARVE_OK ? rendered : ended;
+}

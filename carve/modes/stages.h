@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The stages that every mode with a device has, and the calls that go to all of them. */
+
+#ifndef CARVE_MODES_STAGES_H
+#define CARVE_MODES_STAGES_H
+
+#include "carve/analysis/analyser.h"
+#include "carve/backend/frame_store.h"
+#include "carve/exact/general_carver.h"
+#include "carve/modes/mode.h"
+#include "carve/render/render.h"
+
+/* It starts as zeros. */
+typedef struct CarveStages {
+    const CarveStream *stream;
+    CarveDevice *device; /* NULL until configured */
+    CarveFrameStore store;
+    CarveAnalyser analyser;
+    CarveGeneralCarver carver; /* whoever needs it prepares it */
+    CarveRenderer renderer;
+} CarveStages;
+
+/* `intermediate` is as for carve_renderer_configure(). The analyser keeps what it can. */
+CarveStatus carve_stages_configure(CarveStages *stages, const CarveStream *stream, int n_slots,
+                                   CarveSize intermediate);
+void carve_stages_release(CarveStages *stages);
+
+/* The intermediate size for plans of one pane that fills the output, and changes shape on `axis`.
+ */
+CarveSize carve_single_pane_intermediate(const CarveConfig *config, CarveAxis axis);
+
+/* The rest go between the device's begin() and end(). This analyses an input, which is `image` on
+ * the device. `extra_cues` are as in CarveAnalysisInput. */
+void carve_stages_analyse(CarveStages *stages, const CarveInput *input,
+                          const CarveDeviceImage *image, unsigned extra_cues,
+                          CarveFeatures *features);
+
+/* Renders a plan into the caller's frame, and then calls the device's end(). */
+CarveStatus carve_stages_finish(CarveStages *stages, const CarvePlan *plan,
+                                const CarveImage *output, const CarveDeviceImage *source,
+                                bool interlaced);
+
+#endif
