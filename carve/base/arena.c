@@ -6,13 +6,12 @@
 #include <sys/mman.h>
 
 enum {
-    CACHE_LINE = 64,
-    HUGE_PAGE = 2 << 20,
+    HUGE_PAGE = 2 << 20, /* bytes */
 };
 
 size_t carve_arena_size(size_t bytes)
 {
-    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return (bytes + CARVE_CACHE_LINE - 1) / CARVE_CACHE_LINE * CARVE_CACHE_LINE;
 }
 
 void *carve_arena_take(CarveArena *arena, size_t count, size_t size)
@@ -37,10 +36,10 @@ bool carve_arena_allocate(CarveArena *arena)
 {
     const bool huge = arena->used >= HUGE_PAGE;
     void *block;
-    if (posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, arena->used))
+    if (posix_memalign(&block, huge ? HUGE_PAGE : CARVE_CACHE_LINE, arena->used))
         return false;
 #ifdef MADV_HUGEPAGE
-    /* A seam touches every row, and so nearly every small page. */
+    /* A seam touches every row, and so nearly every small page. Huge pages spare the TLB. */
     if (huge)
         madvise(block, arena->used, MADV_HUGEPAGE);
 #endif

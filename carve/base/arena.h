@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One block of memory, handed out in pieces. Taking from an arena that has no block yet only
- * counts the bytes, so the code that lays out a workspace also measures it. */
+/* An arena is one block of memory that is handed out in pieces. Taking from an arena that has no
+ * block yet only counts the bytes, so the code that lays out a workspace also measures it. */
 
 #ifndef CARVE_BASE_ARENA_H
 #define CARVE_BASE_ARENA_H
@@ -13,7 +13,7 @@ typedef struct CarveArena {
     size_t used;
 } CarveArena;
 
-/* What a piece of `bytes` takes up: whole cache lines. */
+/* Returns the bytes that a piece takes up, which is `bytes` rounded up to whole cache lines. */
 size_t carve_arena_size(size_t bytes);
 
 /* Takes a piece that is aligned to a cache line, and not cleared. It is NULL while measuring. */
@@ -22,7 +22,8 @@ void *carve_arena_take(CarveArena *arena, size_t count, size_t size);
 /* Takes room for a plane without gaps between its rows. */
 CarvePlane carve_take_plane(CarveArena *arena, CarveSize size, int pixel_size);
 
-/* Gives the arena a block of the size that it has measured, and starts again from its beginning. */
+/* Gives the arena a block of the size that it has measured, and starts again from its beginning.
+ * Returns false if there is too little memory. */
 bool carve_arena_allocate(CarveArena *arena);
 
 void carve_arena_free(CarveArena *arena);

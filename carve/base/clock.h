@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <time.h>
 
-/* Nanoseconds. */
+/* Returns the monotonic clock, in nanoseconds. */
 static inline int64_t carve_now(void)
 {
     struct timespec now;

@@ -18,7 +18,7 @@
 #define CARVE_INLINE static inline __attribute__((always_inline))
 #endif
 
-/* Before a short loop whose length is a constant. */
+/* Put this before a short loop whose length is a constant, to have it unrolled. */
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define CARVE_UNROLL _Pragma("unroll")
 #else
@@ -28,7 +28,8 @@
 #define CARVE_SECOND 1e9f /* nanoseconds */
 
 enum {
-    CARVE_ONE = 1 << 16, /* in 16.16 fixed point */
+    CARVE_ONE = 1 << 16,   /* in 16.16 fixed point */
+    CARVE_CACHE_LINE = 64, /* bytes */
 };
 
 typedef enum CarveAxis {
@@ -42,7 +43,7 @@ typedef enum CarveAxis {
  * columns, on each of 15 evenly spaced rows. The first and last of each are the output's edges. */
 typedef int32_t CarveMesh[CARVE_MAP_ROWS][CARVE_KNOTS + 1];
 
-/* Four bytes, one of them alpha or padding, at any address. */
+/* A pixel of four bytes, one of which is alpha or padding. It may lie at any address. */
 typedef uint32_t CarvePixel __attribute__((aligned(1), may_alias));
 
 typedef struct CarvePlane {
@@ -53,7 +54,7 @@ typedef struct CarvePlane {
     CarveMemory memory;
 } CarvePlane;
 
-/* The columns, or rows, from `begin` up to but without `end`. */
+/* The columns or rows from `begin` up to, but not including, `end`. */
 typedef struct CarveSpan {
     int begin, end;
 } CarveSpan;
@@ -83,14 +84,14 @@ CARVE_INLINE int carve_round_up(int a, int b)
     return carve_div_up(a, b) * b;
 }
 
-/* One of `n_parts` nearly equal parts of a length. */
+/* Returns part number `index` of a length that is cut into `n_parts` nearly equal parts. */
 CARVE_INLINE CarveSpan carve_part(int length, int index, int n_parts)
 {
     const CarveSpan part = {length * index / n_parts, length * (index + 1) / n_parts};
     return part;
 }
 
-/* The shortest span that holds both. */
+/* Returns the shortest span that holds both. */
 CARVE_INLINE CarveSpan carve_join(CarveSpan a, CarveSpan b)
 {
     const CarveSpan both = {carve_min(a.begin, b.begin), carve_max(a.end, b.end)};
@@ -117,25 +118,25 @@ CARVE_INLINE float carve_square(float value)
     return value * value;
 }
 
-/* The middle of item `i` of `n`, on a scale from -1 to 1. */
+/* Returns the middle of item `i` of `n`, on a scale from -1 to 1. */
 CARVE_INLINE float carve_centred(int i, int n)
 {
     return (float)(2 * i + 1 - n) / (float)n;
 }
 
-/* The mean of each of the four bytes, rounded up. */
+/* Returns the mean of two pixels, byte by byte, rounded up. */
 CARVE_INLINE uint32_t carve_mean_pixel(uint32_t a, uint32_t b)
 {
     return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
 }
 
-/* The row of a frame that a row of a map stands for. */
+/* Returns the row of a frame that a row of a map or a mesh stands for. */
 CARVE_INLINE int carve_map_line(int row, int height)
 {
     return row * (height - 1) / (CARVE_MAP_ROWS - 1);
 }
 
-/* Entry `i` in a row of CarvePlaces, for uniform scaling to `length` pixels. */
+/* Returns place `i` in a row of CarvePlaces, for uniform scaling to `length` pixels. */
 CARVE_INLINE int carve_uniform_place(int i, int length)
 {
     return i * length * CARVE_PLACE_UNIT / CARVE_KNOTS;
@@ -167,7 +168,7 @@ CARVE_INLINE CarveSize carve_transposed(CarveSize size)
     return transposed;
 }
 
-/* Any object on the host, as a plane of one row. */
+/* Describes any object in host memory as a plane of one row, so that it can be transferred. */
 CARVE_INLINE CarvePlane carve_bytes_plane(const void *data, int bytes)
 {
     const CarvePlane plane = {(uint8_t *)data, bytes, bytes, 1, 1, CARVE_MEMORY_HOST};

@@ -17,8 +17,7 @@ static const CarveFormatInfo formats[CARVE_N_FORMATS] = {CARVE_FORMATS(FORMAT)};
 
 #define BITS(bytes, shift, bits) (bits)
 #define CHECK_BITS(name, model, depth, ...)                                                        \
-    _Static_assert(BITS depth <= 14, "the CPU's resampler keeps overshoot in signed 16-bit "       \
-                                     "lanes");
+    _Static_assert(BITS depth <= 14, "overshoot must fit the CPU resampler's 16-bit lanes");
 CARVE_FORMATS(CHECK_BITS)
 
 const CarveFormatInfo *carve_format_info(CarveFormat format)

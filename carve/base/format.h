@@ -14,7 +14,8 @@ typedef enum CarveModel {
     CARVE_MODEL_GREY,
 } CarveModel;
 
-/* A sample takes `bytes`, and its value is (stored >> shift) & max, which has `bits` bits. */
+/* A sample is stored in `bytes` bytes. Its value is (stored >> shift) & max, and has `bits`
+ * bits. */
 typedef struct CarveDepth {
     int bytes, shift, bits, max;
 } CarveDepth;
@@ -24,11 +25,12 @@ typedef struct CarveFormatInfo {
     CarveDepth depth;
     int n_planes;
     struct {
-        int n_channels, log_x, log_y; /* the last two are those of the subsampling */
+        /* The plane is subsampled by 1 << log_x horizontally, and 1 << log_y vertically. */
+        int n_channels, log_x, log_y;
     } planes[CARVE_MAX_PLANES];
     struct {
         int plane, channel;
-    } colours[3]; /* R, G, B or Y, Cb, Cr */
+    } colours[3]; /* where R, G and B are, or Y, Cb and Cr */
 } CarveFormatInfo;
 
 typedef struct CarveImage {
@@ -41,7 +43,7 @@ CARVE_INLINE int carve_load_sample(const uint8_t *row, int i, CarveDepth depth)
     return depth.bytes == 1 ? row[i] : ((const uint16_t *)row)[i] >> depth.shift & depth.max;
 }
 
-/* The sample's highest eight bits. */
+/* Returns the highest eight bits of sample `i`. */
 CARVE_INLINE int carve_load_8_bits(const uint8_t *row, int i, CarveDepth depth)
 {
     return carve_load_sample(row, i, depth) >> (depth.bits - 8);
@@ -55,16 +57,17 @@ CARVE_INLINE void carve_store_sample(uint8_t *row, int i, CarveDepth depth, int 
         ((uint16_t *)row)[i] = (uint16_t)(value << depth.shift);
 }
 
-/* How many of `colours` it has. */
+/* Returns how many of `colours` the format has. */
 CARVE_INLINE int carve_colour_count(const CarveFormatInfo *format)
 {
     return format->model == CARVE_MODEL_GREY ? 1 : 3;
 }
 
-/* NULL if there is no such format. */
+/* Returns NULL if there is no such format. */
 const CarveFormatInfo *carve_format_info(CarveFormat format);
 
-/* The colour bits of an RGB format's CarvePixel. Three bytes fill its first three. */
+/* Returns the bits of a CarvePixel that hold colour, for an RGB format. A pixel of three bytes lies
+ * in the CarvePixel's first three. */
 uint32_t carve_colour_mask(CarveFormat format);
 
 CarveImage carve_frame_image(const CarveFrame *frame, CarveFormat format, CarveSize size);
@@ -72,7 +75,7 @@ CarveImage carve_frame_image(const CarveFrame *frame, CarveFormat format, CarveS
 /* Takes room for an image without gaps between its rows. */
 CarveImage carve_take_image(CarveArena *arena, CarveFormat format, CarveSize size);
 
-/* The bytes that carve_take_image() takes. */
+/* Returns the bytes that carve_take_image() takes. */
 size_t carve_image_memory(CarveFormat format, CarveSize size);
 
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Every pixel format. */
+/* The table of pixel formats. A new format is a value of CarveFormat, a row here, and a row in
+ * gst/gstseamcarvecaps.c. */
 
 #ifndef CARVE_BASE_FORMAT_TABLE_H
 #define CARVE_BASE_FORMAT_TABLE_H

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+enum {
+    PART_BYTES = 1 << 18, /* Copying this much takes about as long as waking a thread. */
+    /* A transposition works on this many columns at a time: a cache line of four-byte pixels. */
+    BLOCK = CARVE_CACHE_LINE / sizeof(CarvePixel),
+};
+
 void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows)
 {
     for (int y = rows.begin; y < rows.end; y++) {
@@ -34,20 +40,16 @@ static void copy_part(void *context, int index)
 
 void carve_copy_in_parts(CarveParallelFor *loop, int n_threads, CarvePlane dst, CarvePlane src)
 {
-    const int part_bytes = 1 << 18; /* about as long as a thread takes to wake */
     Copy copy = {
         dst, src,
-        carve_clamp(dst.width * dst.pixel_size * dst.height / part_bytes, 1, CARVE_MAX_TASKS)};
+        carve_clamp(dst.width * dst.pixel_size * dst.height / PART_BYTES, 1, CARVE_MAX_TASKS)};
 
     carve_parallel_for(loop, n_threads, copy_part, &copy, copy.n_parts);
 }
 
-/* `size` is a constant, the smaller of the two pixel sizes. */
+/* `size` is the smaller of the two pixel sizes, in bytes. It must be a constant, for speed. */
 CARVE_INLINE void transpose(CarvePlane dst, CarvePlane src, CarveSpan rows, const size_t size)
 {
-    enum {
-        BLOCK = 16
-    }; /* pixels: a cache line */
     for (int left = 0; left < dst.width; left += BLOCK) {
         const int n = carve_min(BLOCK, dst.width - left);
         for (int y = rows.begin; y < rows.end; y++) {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Copies between planes, straight or transposed. Pixels may go between three bytes and four. */
+/* Copies between planes, straight or transposed. A copy may also pad pixels from three bytes to
+ * four, or drop that padding. */
 
 #ifndef CARVE_BASE_PLANE_COPY_H
 #define CARVE_BASE_PLANE_COPY_H
@@ -8,7 +9,7 @@
 #include "carve/base/common.h"
 #include "carve/base/thread_pool.h"
 
-/* Each fills `rows` of `dst`. The fourth byte of a widened pixel is undefined. */
+/* Each of these fills `rows` of `dst`. The fourth byte of a padded pixel is undefined. */
 void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows);
 void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows);
 

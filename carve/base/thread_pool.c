@@ -19,8 +19,10 @@
 #include "carve/base/common.h"
 
 enum {
-    /* A helper looks for tasks this long before it sleeps: enough to bridge one seam's trace. */
+    /* A helping thread looks for tasks for this long before it sleeps. That bridges the
+     * backtracking of one seam, which has no tasks to share. */
     SPIN_NS = 200000,
+    NAP_NS = SPIN_NS / 4, /* one sleep of a thread that has waited longer than that for a task */
     /* A wait this long for a task means that its thread lost the CPU. The loop's owner then works
      * alone for SOLO_FACTOR times the wait, which bounds the share of time lost that way. */
     STALL_NS = 1000000,
@@ -29,14 +31,15 @@ enum {
 };
 
 struct CarveParallelFor {
-    /* The number of tasks << TICKET_SHIFT | the next one to be claimed. */
-    _Alignas(64) atomic_uint ticket;
+    /* This holds the number of tasks from bit TICKET_SHIFT up, and below that the index of the next
+     * task to be claimed. */
+    _Alignas(CARVE_CACHE_LINE) atomic_uint ticket;
     CarveTask *task;
     void *context;
-    _Alignas(64) atomic_bool done[CARVE_MAX_TASKS];
+    _Alignas(CARVE_CACHE_LINE) atomic_bool done[CARVE_MAX_TASKS];
 
-    /* The owner's alone. */
-    _Alignas(64) CarveThreadPool *pool;
+    /* Only the thread that starts the loop uses the rest. */
+    _Alignas(CARVE_CACHE_LINE) CarveThreadPool *pool;
     bool offered;
     int n_awaited;
     int64_t solo_until;
@@ -48,12 +51,12 @@ struct CarveThreadPool {
     CarveParallelFor *loops;
 
     pthread_mutex_t lock;
-    pthread_cond_t work; /* for the pool: a job, a loop or the end has come */
-    pthread_cond_t news; /* for callers: the pool has started, or a job is done */
+    pthread_cond_t work; /* wakes the pool's threads for a job, a loop or the end */
+    pthread_cond_t news; /* wakes callers when the pool has started or a job is done */
     CarveJob *queue;
     bool started, closing;
 
-    /* Written under the lock, and read without. */
+    /* These are written under the lock, and read without it. */
     atomic_int n_queued, n_running, n_helping, n_asleep;
 };
 
@@ -82,7 +85,7 @@ static bool run_task(CarveParallelFor *loop)
     return true;
 }
 
-/* Works on others' loops until a job is waiting, or no more tasks are likely. */
+/* Works on other threads' loops until a job is waiting, or no more tasks are likely. */
 static void help(CarveThreadPool *pool)
 {
     int64_t last_task = carve_now();
@@ -143,7 +146,7 @@ static void *pass_lock(void *lock)
     return NULL;
 }
 
-/* libgomp exits the process if it cannot start a thread, so see first how many there can be. */
+/* libgomp exits the process if it cannot start a thread, so this first tries how many can start. */
 static int count_startable(CarveThreadPool *pool, int wanted)
 {
     pthread_t threads[CARVE_MAX_THREADS];
@@ -283,7 +286,8 @@ void carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task
         atomic_store_explicit(&loop->done[i], false, memory_order_relaxed);
     atomic_store(&loop->ticket, (unsigned)n_tasks << TICKET_SHIFT);
 
-    /* Without the lock a thread may just miss its call, and is called again for the next loop. */
+    /* This is done without the lock, so a thread may just miss its signal. The next loop wakes
+     * it. */
     for (int n = carve_min(n_threads - 1 - pool->n_helping, pool->n_asleep); n > 0; n--)
         pthread_cond_signal(&pool->work);
 }
@@ -296,7 +300,7 @@ static void wait_for_helper(CarveParallelFor *loop, const atomic_bool *done)
     while (!atomic_load_explicit(done, memory_order_acquire)) {
         /* Sleeping frees this CPU for the helper, which may be queued behind another program. */
         if (waited > SPIN_NS)
-            nanosleep(&(struct timespec){.tv_nsec = SPIN_NS / 4}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
         else
             relax();
         waited = carve_now() - start;

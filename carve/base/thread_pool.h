@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The engine's threads. Each takes a whole job (a frame) if one is waiting, and otherwise helps
- * with the loops of jobs that are running. Nobody waits for a thread that has not taken a task, so
- * there is no barrier for a busy machine to stretch. */
+/* The engine's thread pool. Each thread takes a whole job, which is a frame, if one is waiting.
+ * Otherwise it helps with the parallel loops of running jobs. Nobody waits for a thread that has
+ * not claimed a task, so there is no barrier at which a busy machine could hold all threads up. */
 
 #ifndef CARVE_BASE_THREAD_POOL_H
 #define CARVE_BASE_THREAD_POOL_H
@@ -15,7 +15,7 @@ enum {
 
 typedef struct CarveThreadPool CarveThreadPool;
 
-/* A place where one thread at a time offers the tasks of a loop to idle threads. */
+/* A parallel loop, through which one thread at a time offers tasks to the idle threads. */
 typedef struct CarveParallelFor CarveParallelFor;
 
 typedef void CarveTask(void *context, int index);
@@ -23,15 +23,15 @@ typedef void CarveTask(void *context, int index);
 typedef struct CarveJob {
     void (*run)(void *context);
     void *context;
-    struct CarveJob *next; /* this and `pending` are the pool's */
+    struct CarveJob *next; /* Only the pool uses this and `pending`. */
     bool pending;
 } CarveJob;
 
-/* The number that CarveParams.n_threads stands for. */
+/* Returns the number of threads that a value of CarveParams.n_threads stands for. */
 int carve_count_threads(int n_threads);
 
-/* The pool may come out smaller than asked. A pool of one has no
- * thread of its own, and runs jobs as they are submitted. NULL if out of memory. */
+/* Returns a pool of at most `wanted` threads, or NULL if there is too little memory. A pool of one
+ * has no thread of its own, and runs each job as it is submitted. */
 CarveThreadPool *carve_pool_new(int wanted);
 
 /* No job may be pending. */
@@ -42,13 +42,13 @@ int carve_pool_size(const CarveThreadPool *pool);
 void carve_pool_submit(CarveThreadPool *pool, CarveJob *job);
 void carve_pool_wait(CarveThreadPool *pool, CarveJob *job);
 
-/* `index` runs from 0 to the pool's size, inclusive. */
+/* Returns one of the pool's loops. `index` runs from 0 to the pool's size, inclusive. */
 CarveParallelFor *carve_pool_parallel_for(CarveThreadPool *pool, int index);
 
-/* How many threads, the caller included, could work on this loop's tasks at present. */
+/* Returns how many threads, the caller included, could work on this loop's tasks at present. */
 int carve_parallel_threads(const CarveParallelFor *loop);
 
-/* Offers tasks 0 to n_tasks - 1, to about `n_threads` threads with the caller. */
+/* Offers tasks 0 to n_tasks - 1 to about `n_threads` threads, of which the caller is one. */
 void carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task, void *context,
                           int n_tasks);
 

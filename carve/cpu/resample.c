@@ -7,8 +7,9 @@
 #include "carve/base/plane_copy.h"
 
 enum {
-    MARGIN = CARVE_FILTER_SIZE / 2 + 8, /* samples beyond a line's end that taps can reach */
-    STRIP_BYTES = 64,                   /* of each row, in a strip of columns */
+    /* how many samples beyond a line's end the taps can reach */
+    MARGIN = CARVE_FILTER_SIZE / 2 + 8,
+    STRIP_BYTES = 64, /* how much of each row a strip of columns takes */
 };
 
 void carve_resampler_layout(CarveResampler *r, CarveArena *arena, int length)
@@ -132,8 +133,9 @@ static CarvePlane strip_of(CarvePlane plane, int left, int width)
 
 static CarvePlane transposed(CarvePlane strip, uint8_t *room)
 {
-    /* An odd number of cache lines, so that the rows spread over its sets. */
-    const int stride = (carve_div_up(strip.height * strip.pixel_size, 64) | 1) * 64;
+    /* The stride is an odd number of cache lines, so that the rows spread over the cache's sets. */
+    const int stride =
+        (carve_div_up(strip.height * strip.pixel_size, CARVE_CACHE_LINE) | 1) * CARVE_CACHE_LINE;
     return (CarvePlane){room,        stride,           strip.height,
                         strip.width, strip.pixel_size, CARVE_MEMORY_HOST};
 }
@@ -154,7 +156,7 @@ static void resample_columns(CarveResampler *r, const CarveResampleArgs *args, C
     }
 }
 
-/* Where all columns go the same way, whole rows can be weighed. */
+/* If all columns are resampled alike, an output row is a weighted sum of whole source rows. */
 static void resample_uniform_columns(CarveResampler *r, const CarveResampleArgs *args,
                                      CarveSpan rows)
 {

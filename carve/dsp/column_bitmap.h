@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Which of a frame's columns are still alive in each row. Pixels stay where they are until the
- * last seam is found; this is the way from a column of the narrowed frame to its pixel. */
+/* A bitmap of the columns in each row that no seam has taken, which are called alive. Pixels stay
+ * where they are until the last seam is found. Meanwhile a select query on the bitmap leads from a
+ * column of the narrowed frame to its pixel. */
 
 #ifndef CARVE_DSP_COLUMN_BITMAP_H
 #define CARVE_DSP_COLUMN_BITMAP_H
@@ -14,21 +15,22 @@ enum {
 };
 
 typedef struct CarveColumnBitmap {
-    uint64_t *alive;      /* a bit for each source column */
-    int16_t *rank;        /* for each word of `alive`, the bits set in the row's earlier words; the
-                             padding stays above every column's number */
+    uint64_t *alive; /* a bit for each source column */
+    /* For each word of `alive`, how many bits are set in the row's earlier words. The padding stays
+     * above every column's number. */
+    int16_t *rank;
     int n_words, n_ranks; /* in a row */
 } CarveColumnBitmap;
 
-/* The source columns of the two living pixels on either side of a removed one, left to right.
- * Where the frame ends, its border pixel repeats. */
+/* The source columns of the two pixels that are alive on each side of a removed one, from left to
+ * right. Where the frame ends, its border pixel repeats. */
 typedef struct CarveSeamNeighbours {
     uint16_t column[4];
 } CarveSeamNeighbours;
 
 void carve_bitmap_layout(CarveColumnBitmap *columns, CarveArena *arena, CarveSize size);
 
-/* Brings all `width` columns of row `y` to life. */
+/* Makes all `width` columns of row `y` alive. */
 void carve_bitmap_reset(const CarveColumnBitmap *columns, int y, int width);
 
 CARVE_INLINE uint64_t *carve_bitmap_alive(const CarveColumnBitmap *columns, int y)
@@ -46,7 +48,8 @@ CARVE_INLINE bool carve_is_alive(const CarveColumnBitmap *columns, int x, int y)
     return carve_bitmap_alive(columns, y)[x / 64] >> x % 64 & 1;
 }
 
-/* Takes the highest bit from `bits`, going down to earlier words for more, and gives its column. */
+/* Takes the highest set bit from `bits`, which is what is left of alive[*word], and returns its
+ * column. If there is none, it goes on to earlier words. */
 CARVE_INLINE int carve_take_previous(const uint64_t *alive, int *word, uint64_t *bits)
 {
     while (!*bits)
@@ -56,6 +59,7 @@ CARVE_INLINE int carve_take_previous(const uint64_t *alive, int *word, uint64_t 
     return *word * 64 + bit;
 }
 
+/* This does the same with the lowest set bit, and later words. */
 CARVE_INLINE int carve_take_next(const uint64_t *alive, int *word, uint64_t *bits)
 {
     while (!*bits)
@@ -65,7 +69,8 @@ CARVE_INLINE int carve_take_next(const uint64_t *alive, int *word, uint64_t *bit
     return *word * 64 + bit;
 }
 
-/* Clears `bit` in alive[word], which is living column `x`, leaving `width` > 0 columns. */
+/* Clears `bit` in alive[word]. That is column `x` among those that are alive, and `width` of them
+ * are left, which must be at least one. */
 CARVE_INLINE CarveSeamNeighbours carve_remove_bit(uint64_t *alive, int word, uint64_t bit, int x,
                                                   int width)
 {

@@ -51,7 +51,7 @@ typedef struct CarveNeighbours {
 } CarveNeighbours;
 
 typedef struct CarveSeamDsp {
-    /* The dual-gradient energy of `n` pixels. `colour` masks out their alpha. */
+    /* Sets the dual-gradient energy of `n` pixels. `colour` has the bits that are not alpha. */
     void (*energy)(uint16_t *energy, const CarveNeighbours *pixels, int n, uint32_t colour);
 
     /* The DP through one band: sets band->cost over `span`, and returns the part that changed.
@@ -66,7 +66,7 @@ typedef struct CarveSeamDsp {
      * the triangle is cheaper than that, and what saturates costs more than the seam. */
     void (*backtrack)(int16_t *path, const CarveBand *band, int x);
 
-    /* The index of the least of `n` costs, and the first among equals. */
+    /* Returns the index of the least of `n` costs, and the first among equals. */
     int (*argmin)(const int32_t *cost, int n);
 
     /* Takes column seam[y], counted among those that are left, out of each of the bitmap's `rows`.
@@ -93,7 +93,7 @@ typedef struct CarveImageDsp {
      * the result, and for one pixel more. */
     void (*downscale)(const CarveDownscaleArgs *args, int y, uint16_t *scratch);
 
-    /* The sums of absolute differences (SAD) between a block and each of `n` others. */
+    /* Sets the sums of absolute differences (SAD) between a block and each of `n` others. */
     void (*sad)(int *differences, const uint8_t *block, const uint8_t *const *others, int n,
                 ptrdiff_t stride);
 } CarveImageDsp;
@@ -130,7 +130,7 @@ typedef struct CarveResampleDsp {
     /* Filters four-byte pixels, and writes no more than `n`. */
     void (*filter_pixels)(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n);
 
-    /* The weighted sum of `n_taps` rows of `n` samples. */
+    /* Makes the weighted sum of `n_taps` rows of `n` samples. */
     void (*blend_rows)(uint8_t *out, const uint8_t *const *rows, const int16_t *weights, int n_taps,
                        int n, CarveDepth depth);
 } CarveResampleDsp;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Steady mode's kernels, in plain C. */
+/* The kernels for analysis and resampling, in plain C. */
 
 #include <stdlib.h>
 

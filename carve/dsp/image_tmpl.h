@@ -11,14 +11,14 @@
 #include "carve/dsp/dsp.h"
 #include "carve/ops/general_dp.h"
 
-/* Before a loop whose rounds do not depend on each other. */
+/* Put this before a loop whose iterations do not depend on each other. */
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-/* Runs `statement` with a `depth` whose size is a constant. */
+/* Runs `statement` with a `depth` whose `bytes` is a constant, so that it vectorises. */
 #define WITH_DEPTH(any_depth, statement)                                                           \
     do {                                                                                           \
         if ((any_depth).bytes == 1) {                                                              \
@@ -69,7 +69,7 @@ CARVE_INLINE void add_rows(uint16_t *restrict sums, const CarveDownscaleArgs *s,
     }
 }
 
-/* Four channels are added as one word, where none can carry. */
+/* Up to four 16-bit sums are added as one 64-bit word. None can overflow into the next. */
 CARVE_INLINE void add_columns(uint16_t *restrict boxes, const uint16_t *sums,
                               const CarveDownscaleArgs *s, int n_channels, int size, int n_columns)
 {
@@ -90,7 +90,7 @@ CARVE_INLINE void add_columns(uint16_t *restrict boxes, const uint16_t *sums,
 CARVE_INLINE void add_any_columns(uint16_t *boxes, const uint16_t *sums,
                                   const CarveDownscaleArgs *s, int n_channels, int size)
 {
-    /* Those of 720p, 1080p and 4K are unrolled. */
+    /* The box widths of 720p, 1080p and 4K get unrolled loops. */
     const int n_columns = carve_downscale_columns(s);
     if (n_columns == 4)
         add_columns(boxes, sums, s, n_channels, size, 4);
@@ -196,7 +196,7 @@ CARVE_INLINE void blend_rows(uint8_t *restrict out, const uint8_t *const *rows,
                              const int16_t *weights, int n_taps, int n, CarveDepth depth)
 {
     enum {
-        RUN = 512
+        RUN = 512 /* samples that are summed at a time, in a buffer that stays in the cache */
     };
     int32_t sums[RUN];
 

@@ -21,13 +21,13 @@ static void narrow_costs(uint16_t *restrict lanes, const int32_t *cost, int n, i
         lanes[i] = (uint16_t)carve_min(cost[i] - base, UINT16_MAX);
 }
 
-/* In 16-bit terms throughout, so that compilers keep 16-bit lanes. */
+/* This is written in 16-bit terms throughout, so that compilers keep 16-bit lanes. */
 CARVE_INLINE uint16_t min_lane(uint16_t a, uint16_t b)
 {
     return a < b ? a : b;
 }
 
-/* One row of the DP. Lanes slide one column to the right with each row, so the three cells above
+/* One row of the DP. Lanes slide one column to the right with each row, so the three entries above
  * lane i are lanes i, i + 1 and i + 2, and two fewer lanes come out than went in. */
 CARVE_INLINE void next_row(uint16_t *restrict lanes, const uint16_t *above, const uint16_t *energy,
                            int n)
@@ -49,8 +49,8 @@ static int32_t least_cost(const int32_t *cost, int n)
 static CarveSpan accumulate_c(const CarveBand *band, CarveSpan span)
 {
     enum {
-        WHOLE = 8
-    }; /* lanes: rows are rounded up, to spare the compiler's scalar tail */
+        WHOLE = 8 /* Rows are rounded up to this many lanes, which avoids a scalar tail. */
+    };
     const int n = span.end - span.begin, x = span.begin - CARVE_BAND;
     const int32_t base = least_cost(band->above + x, n + 2 * CARVE_BAND);
     uint16_t lanes[2][CARVE_TILE + 2 * CARVE_BAND + WHOLE] = {0};
@@ -81,7 +81,7 @@ static CarveSpan accumulate_c(const CarveBand *band, CarveSpan span)
 static void backtrack_c(int16_t *path, const CarveBand *band, int x)
 {
     enum {
-        LANES = 32
+        LANES = 32 /* enough for the 2 * CARVE_BAND + 1 costs at the top of the triangle */
     };
     const int left = x - CARVE_BAND;
     uint16_t lanes[CARVE_BAND][LANES + 8] = {0};
@@ -108,7 +108,7 @@ static int argmin_c(const int32_t *cost, int n)
     return x;
 }
 
-/* The set bit of `bits` that has `n` set bits below it. */
+/* Returns the set bit of `bits` that has `n` set bits below it: a broadword select. */
 static uint64_t select_bit(uint64_t bits, int n)
 {
     const uint64_t ones = UINT64_MAX / 0xff, tops = ones << 7;
@@ -127,7 +127,8 @@ static uint64_t select_bit(uint64_t bits, int n)
 static void remove_column_c(CarveSeamNeighbours *neighbours, const CarveColumnBitmap *columns,
                             const int16_t *seam, CarveSpan rows, int width)
 {
-    const int n_ranks = columns->n_ranks & -CARVE_RANK_LANES; /* tells the compiler so */
+    /* The mask changes nothing, but tells the compiler that the loop below needs no tail. */
+    const int n_ranks = columns->n_ranks & -CARVE_RANK_LANES;
     for (int y = rows.begin; y < rows.end; y++) {
         uint64_t *alive = carve_bitmap_alive(columns, y);
         int16_t *rank = carve_bitmap_rank(columns, y);

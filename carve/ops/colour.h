@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From shrunk planes to a thumbnail. Its cells hold Y, Cb and Cr, from the lowest byte up. */
+/* The pixel ops that convert colours. Most make the colour thumbnail from downscaled planes. Its
+ * pixels hold 8-bit Y, Cb and Cr, from the lowest byte up. */
 
 #ifndef CARVE_OPS_COLOUR_H
 #define CARVE_OPS_COLOUR_H
 
 #include "carve/ops/op.h"
 
-/* BT.601, in limited range, as most decoded video is. */
+/* Converts 8-bit RGB by BT.601, to the limited range that most decoded video has. */
 CARVE_INLINE uint32_t carve_to_ycbcr(int r, int g, int b)
 {
     const int y = (66 * r + 129 * g + 25 * b + 4224) >> 8;
@@ -16,7 +17,7 @@ CARVE_INLINE uint32_t carve_to_ycbcr(int r, int g, int b)
     return (uint32_t)(y | cb << 8 | cr << 16);
 }
 
-/* Uses params.rgb. */
+/* Converts an RGB pixel whose channels lie as params.rgb says. */
 CARVE_INLINE uint32_t carve_pixel_to_ycbcr(const CarveOpArgs *a, uint32_t pixel)
 {
     return carve_to_ycbcr(carve_channel(pixel, a->params.rgb.channels[0]),
@@ -24,12 +25,13 @@ CARVE_INLINE uint32_t carve_pixel_to_ycbcr(const CarveOpArgs *a, uint32_t pixel)
                           carve_channel(pixel, a->params.rgb.channels[2]));
 }
 
+/* Makes a plane of luma bytes from the RGB pixels in src[0]. Uses params.rgb. */
 CARVE_OP(luma)
 {
     carve_row(a->dst, y)[x] = (uint8_t)carve_pixel_to_ycbcr(a, carve_pixels(a->src[0], y)[x]);
 }
 
-/* The mean of the square of four at twice (x, y). */
+/* Returns the mean of the 2x2 pixels whose top left is at (2x, 2y). */
 CARVE_INLINE uint32_t carve_halve_pixels(CarvePlane plane, int x, int y)
 {
     const uint32_t *upper = carve_pixels(plane, 2 * y) + 2 * x,
@@ -44,12 +46,13 @@ CARVE_INLINE int carve_halve_bytes(CarvePlane plane, int x, int y)
     return (upper[0] + upper[1] + lower[0] + lower[1] + 2) >> 2;
 }
 
+/* src[0] has RGB pixels, at twice the size of `dst`. Uses params.rgb. */
 CARVE_OP(colour_from_rgb)
 {
     carve_pixels(a->dst, y)[x] = carve_pixel_to_ycbcr(a, carve_halve_pixels(a->src[0], x, y));
 }
 
-/* Luma at twice the size, Cb and Cr. */
+/* src[0] has luma at twice the size of `dst`. src[1] has Cb and src[2] has Cr, at its size. */
 CARVE_OP(colour_from_ycbcr)
 {
     const int at = x * a->src[1].pixel_size;
@@ -58,12 +61,14 @@ CARVE_OP(colour_from_ycbcr)
                    carve_row(a->src[2], y)[at] << 16);
 }
 
+/* src[0] has luma at twice the size of `dst`. The chroma is set to neutral. */
 CARVE_OP(colour_from_grey)
 {
     carve_pixels(a->dst, y)[x] = (uint32_t)carve_halve_bytes(a->src[0], x, y) | 0x808000;
 }
 
-/* One component of an RGB colour, as a sample of a format. Grey formats take the red. */
+/* Returns one component of an 8-bit RGB colour as a sample of a format. Grey formats take the
+ * red. */
 CARVE_INLINE int carve_colour_sample(const CarveFormatInfo *format, int component, int r, int g,
                                      int b)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One step of Perona-Malik diffusion. Each byte takes a fifth of d exp(-(d / K)^2) from each of its
- * four neighbours, d being their difference. The result is within one of that of real numbers. */
+/* One step of anisotropic diffusion (Perona and Malik, 1990), which smooths noise but not edges.
+ * Each byte takes a fifth of d exp(-(d / K)^2) from each of its four neighbours, where d is their
+ * difference. The result is within one level of what real numbers would give. */
 
 #ifndef CARVE_OPS_DIFFUSION_H
 #define CARVE_OPS_DIFFUSION_H
@@ -9,17 +10,20 @@
 #include "carve/ops/op.h"
 
 enum {
-    CARVE_EDGE_CONTRAST = 16, /* K */
+    CARVE_EDGE_CONTRAST = 16, /* K, in 8-bit levels */
+    /* This turns d^2 into (d / K)^2 / 16, in 65536ths. */
     CARVE_STOP_GAIN = 65536 / 16 / (CARVE_EDGE_CONTRAST * CARVE_EDGE_CONTRAST),
-    CARVE_FIFTH = 65536 / 5,
+    CARVE_FIFTH = 65536 / 5, /* in 65536ths */
 };
 
+/* `fraction` is in 65536ths. */
 CARVE_INLINE uint16_t carve_times(uint16_t a, uint16_t fraction)
 {
     return (uint16_t)((uint32_t)a * fraction >> 16);
 }
 
-/* In 64ths. exp(-t) is taken as (1 - t / 16)^16, which needs no table. */
+/* Returns d exp(-(d / K)^2) for d = from - to, in 64ths of a level. exp(-t) is approximated by (1 -
+ * t / 16)^16, which needs no table. */
 CARVE_INLINE int16_t carve_flux(uint8_t from, uint8_t to)
 {
     const uint8_t gap = from > to ? from - to : to - from;
@@ -32,7 +36,7 @@ CARVE_INLINE int16_t carve_flux(uint8_t from, uint8_t to)
     return from > to ? flux : (int16_t)-flux;
 }
 
-/* Works on planes of single bytes, and uses params.diffuse. */
+/* src[0] and `dst` are planes of single bytes. Uses params.diffuse. */
 CARVE_OP(diffuse)
 {
     const CarvePlane src = a->src[0];

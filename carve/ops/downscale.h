@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The way from a frame to its thumbnail, defined in integers for every back end. */
+/* Scales a frame to its thumbnail with a box filter that reads only some of the rows. It is defined
+ * in integers for every back end. */
 
 #ifndef CARVE_OPS_DOWNSCALE_H
 #define CARVE_OPS_DOWNSCALE_H
@@ -8,12 +9,12 @@
 #include "carve/base/format.h"
 
 enum {
-    CARVE_MAX_THUMBNAIL_SIDE = 640,
-    CARVE_DOWNSCALE_ROWS = 3,     /* that are read, of those which a small pixel covers */
-    CARVE_DOWNSCALE_COLUMNS = 64, /* at most, so that the sum fits 16 bits */
+    CARVE_MAX_THUMBNAIL_SIDE = 640, /* pixels */
+    CARVE_DOWNSCALE_ROWS = 3,       /* how many source rows are read for a pixel of the result */
+    CARVE_DOWNSCALE_COLUMNS = 64, /* the most columns that are read, so that the sum fits 16 bits */
 };
 
-/* A plane of a frame, to a smaller or larger one with the same channels in 8 bits. Three
+/* Scales a plane of a frame to a plane of any size, which has the same channels in 8 bits. Three
  * channels are padded to four bytes. */
 typedef struct CarveDownscaleArgs {
     CarvePlane src, dst;
@@ -21,6 +22,7 @@ typedef struct CarveDownscaleArgs {
     CarveDepth depth;
 } CarveDownscaleArgs;
 
+/* Returns source row number `i` of those that are read for row `y` of the result. */
 CARVE_INLINE int carve_downscale_row(const CarveDownscaleArgs *s, int y, int i)
 {
     const int n_rows = s->src.height / s->dst.height;
@@ -32,12 +34,13 @@ CARVE_INLINE int carve_downscale_columns(const CarveDownscaleArgs *s)
     return carve_clamp(s->src.width / s->dst.width, 1, CARVE_DOWNSCALE_COLUMNS);
 }
 
-/* Times x, the first column that is read, in 16.16. */
+/* Returns the source columns for each column of the result, in 16.16 fixed point. */
 CARVE_INLINE int carve_downscale_step(const CarveDownscaleArgs *s)
 {
     return s->src.width * CARVE_ONE / s->dst.width;
 }
 
+/* Returns one over the number of samples in a box, in 16.16 fixed point. */
 CARVE_INLINE int carve_downscale_gain(const CarveDownscaleArgs *s)
 {
     return CARVE_ONE / (CARVE_DOWNSCALE_ROWS * carve_downscale_columns(s));

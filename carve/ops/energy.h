@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The energy op, for every back end. */
+/* The dual-gradient energy, which is the default, defined once for every back end. */
 
 #ifndef CARVE_OPS_ENERGY_H
 #define CARVE_OPS_ENERGY_H
@@ -8,7 +8,7 @@
 #include "carve/base/common.h"
 
 enum {
-    CARVE_MAX_GRADIENT = 625,
+    CARVE_MAX_GRADIENT = 625, /* the greatest energy: the rounded root of 6 * 255^2 */
 };
 
 CARVE_INLINE int carve_squared_distance(uint32_t a, uint32_t b)
@@ -30,7 +30,7 @@ CARVE_INLINE int carve_rounded_root(int squares)
     return (int)(sqrtf((float)squares) + 0.5f);
 }
 
-/* Dual-gradient energy, from a pixel's four neighbours; `colour` masks out alpha. */
+/* Returns a pixel's energy, from its four neighbours. `colour` has the bits that are not alpha. */
 CARVE_INLINE int carve_dual_gradient(uint32_t left, uint32_t right, uint32_t above, uint32_t below,
                                      uint32_t colour)
 {

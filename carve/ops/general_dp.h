@@ -15,8 +15,8 @@ enum {
 typedef struct CarveGeneralDpParams {
     CarveEnergy energy;
     int min_width;       /* seams stop when this many columns are left */
-    bool removes_object; /* they also stop at the first that misses what is to be removed */
-    int reward;          /* what each pixel of that takes off a seam's cost */
+    bool removes_object; /* they also stop at the first seam that misses the object */
+    int reward;          /* what each pixel of the object takes off a seam's cost */
 } CarveGeneralDpParams;
 
 /* All planes have the working image's size. */
@@ -27,9 +27,10 @@ typedef struct CarveGeneralDp {
     CarvePlane pixel_costs, columns;
     CarveGeneralDpParams params;
 
-    /* The back end's scratch. */
-    int32_t *costs; /* the rows that it keeps and one above, with a spare entry at both ends */
-    int32_t *seam;  /* its column in each row */
+    /* The back end provides this scratch memory. */
+    /* The rows of costs that it stores, and one above them. Each has a spare entry at both ends. */
+    int32_t *costs;
+    int32_t *seam; /* the latest seam's column in each row */
 } CarveGeneralDp;
 
 CARVE_INLINE int32_t *carve_general_costs(const CarveGeneralDp *s, int y)
@@ -53,14 +54,15 @@ CARVE_INLINE int32_t carve_general_step(uint8_t *turn, const int32_t *above, uin
                                                                            : cost;
 }
 
-/* Whether a pixel is to be removed. */
+/* Returns whether an entry belongs to the object that is to be removed. */
 CARVE_INLINE bool carve_general_is_object(const CarveGeneralDp *s, int x, int y)
 {
     return carve_cost_base(carve_pixels(s->pixel_costs, y)[x]) == CARVE_PIXEL_COST_REMOVE;
 }
 
-/* A seam gives new neighbours to four pixels around it in each row. This renews the cost of number
- * `which` of them, once this row and those next to it have been closed up to `width`. */
+/* A seam gives new neighbours to four pixels around it in each row. This updates the pixel cost of
+ * one of them, which `which` counts from 0 to 3. This row and those next to it must have been
+ * closed up to `width` entries. */
 CARVE_INLINE void carve_general_update_cost(const CarveGeneralDp *s, int y, int which, int width)
 {
     const int x = s->seam[y] - 2 + which;

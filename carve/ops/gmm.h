@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* An adaptive mixture of Gaussians for each cell, after Stauffer and Grimson. */
+/* The pixel ops of the background model: an adaptive Gaussian mixture model (GMM) for each pixel of
+ * the colour thumbnail (Stauffer and Grimson, 1999). Each Gaussian is called a component. */
 
 #ifndef CARVE_OPS_GMM_H
 #define CARVE_OPS_GMM_H
@@ -8,25 +9,27 @@
 #include "carve/ops/op.h"
 
 enum {
-    CARVE_FOREGROUND = 1 << 24,
+    CARVE_FOREGROUND = 1 << 24, /* a flag above the three colours of a result */
     CARVE_N_GAUSSIANS = 3,
-    CARVE_MAX_WEIGHT_RATE = 2047, /* so that its product with a weight fits 32 bits */
-    CARVE_MAX_MATCH_RATE = 128,
-    CARVE_MATCH_DISTANCE = 14, /* squared, in standard deviations */
-    CARVE_FULL_WEIGHT = 1 << 20,
+    CARVE_MAX_WEIGHT_RATE = 2047, /* in 65536ths; its product with a weight must fit 32 bits */
+    CARVE_MAX_MATCH_RATE = 128,   /* in 256ths */
+    /* A pixel matches a component if its squared Mahalanobis distance is less than this. */
+    CARVE_MATCH_DISTANCE = 14,
+    CARVE_FULL_WEIGHT = 1 << 20, /* a mixing weight of 1 */
     /* A component is background unless the heavier ones have this much between them. */
     CARVE_BACKGROUND_WEIGHT = CARVE_FULL_WEIGHT / 5 * 4,
-    /* Variances, in 16ths. Cb and Cr share one. */
+    /* Variances are in 16ths of a squared 8-bit level. Cb and Cr share one. */
     CARVE_LEAST_LUMA_VARIANCE = 12 * 16,
     CARVE_FIRST_LUMA_VARIANCE = 24 * 16,
     CARVE_MOST_LUMA_VARIANCE = 120 * 16,
-    CARVE_CHROMA_SHARE = 3, /* its bounds are those of luma over this */
+    /* The chroma variance's three values are those of luma, divided by this. */
+    CARVE_CHROMA_SHARE = 3,
 };
 
-/* For each row of cells, the state has a row of 32-bit numbers for each member of each component.
- */
+/* The numbers that describe a component. For each row of pixels, the state has a row of 32-bit
+ * values for each member of each component. */
 typedef enum CarveMember {
-    CARVE_MEAN_Y, /* these three in 256ths */
+    CARVE_MEAN_Y, /* The three means are in 256ths of a level. */
     CARVE_MEAN_CB,
     CARVE_MEAN_CR,
     CARVE_LUMA_VARIANCE,
@@ -41,17 +44,18 @@ CARVE_INLINE int32_t *carve_member(CarvePlane state, int y, int component, int m
                                 (y * CARVE_N_GAUSSIANS + component) * CARVE_N_MEMBERS + member);
 }
 
-/* Of a component that starts from a cell. */
-CARVE_INLINE int carve_new_member(uint32_t cell, int member, int weight)
+/* Returns a member of a new component, which is centred on `pixel`. */
+CARVE_INLINE int carve_new_member(uint32_t pixel, int member, int weight)
 {
-    return member <= CARVE_MEAN_CR ? carve_channel(cell, member) << 8
+    return member <= CARVE_MEAN_CR ? carve_channel(pixel, member) << 8
            : member == CARVE_MIXING_WEIGHT
                ? weight
                : CARVE_FIRST_LUMA_VARIANCE /
                      (member == CARVE_LUMA_VARIANCE ? 1 : CARVE_CHROMA_SHARE);
 }
 
-/* src[0] are the cells, and src[1] the state. All of the picture becomes background. */
+/* Starts a model in which all of the picture is background. src[0] is the picture, and src[1] is
+ * the state, which this writes. */
 CARVE_OP(gmm_start)
 {
     CARVE_UNROLL
@@ -64,15 +68,16 @@ CARVE_OP(gmm_start)
     carve_pixels(a->dst, y)[x] = carve_pixels(a->src[0], y)[x];
 }
 
-/* Sets `goals` to what the component's members would be if it knew only this cell. */
-CARVE_INLINE bool carve_gaussian_matches(int *goals, const int *members, uint32_t cell)
+/* Returns whether a pixel matches a component. Sets `goals` to the means and variances that the
+ * component would have if it knew only this pixel. */
+CARVE_INLINE bool carve_gaussian_matches(int *goals, const int *members, uint32_t pixel)
 {
     int squares[3];
 
     CARVE_UNROLL
     for (int c = 0; c < 3; c++) {
-        const int difference = carve_channel(cell, c) - ((members[c] + 128) >> 8);
-        goals[c] = carve_channel(cell, c) << 8;
+        const int difference = carve_channel(pixel, c) - ((members[c] + 128) >> 8);
+        goals[c] = carve_channel(pixel, c) << 8;
         squares[c] = difference * difference;
     }
     const int luma = members[CARVE_LUMA_VARIANCE], chroma = members[CARVE_CHROMA_VARIANCE];
@@ -85,13 +90,14 @@ CARVE_INLINE bool carve_gaussian_matches(int *goals, const int *members, uint32_
            CARVE_MATCH_DISTANCE * luma * chroma / 16;
 }
 
-/* Takes the same planes, and params.gmm. The result is the mean colour of the heaviest component,
- * with CARVE_FOREGROUND set if the pixel is not background. */
+/* Updates the model. It takes the same planes as gmm_start, and uses params.gmm. The result is the
+ * mean colour of the heaviest component, with CARVE_FOREGROUND set if the pixel is not
+ * background. */
 CARVE_OP(gmm_update)
 {
-    const uint32_t cell = carve_pixels(a->src[0], y)[x];
+    const uint32_t pixel = carve_pixels(a->src[0], y)[x];
     int members[CARVE_N_GAUSSIANS][CARVE_N_MEMBERS], goals[CARVE_N_GAUSSIANS][CARVE_N_MEMBERS];
-    /* A rank is a weight with the component's number below it, so that none are equal. */
+    /* A rank is a weight with the component's index in its low bits, so that no two are equal. */
     int match = -1, lightest = INT32_MAX, heaviest = 0, heavier = 0;
     uint32_t usual = 0;
 
@@ -101,7 +107,7 @@ CARVE_OP(gmm_update)
         for (int member = 0; member < CARVE_N_MEMBERS; member++)
             members[k][member] = carve_member(a->src[1], y, k, member)[x];
         const int rank = members[k][CARVE_MIXING_WEIGHT] * 8 + k;
-        match = carve_max(match, carve_gaussian_matches(goals[k], members[k], cell) ? rank : -1);
+        match = carve_max(match, carve_gaussian_matches(goals[k], members[k], pixel) ? rank : -1);
         lightest = carve_min(lightest, rank);
         heaviest = carve_max(heaviest, rank);
     }
@@ -124,7 +130,7 @@ CARVE_OP(gmm_update)
                                          ? (goal - old) * a->params.gmm.weight_rate >> 16
                                          : ((goals[k][member] - old) * pace + 128) >> 8);
             carve_member(a->src[1], y, k, member)[x] =
-                rank == replaced ? carve_new_member(cell, member, a->params.gmm.weight_rate << 4)
+                rank == replaced ? carve_new_member(pixel, member, a->params.gmm.weight_rate << 4)
                                  : moved;
         }
     }

@@ -11,8 +11,10 @@ static double sinc(double x)
     return x == 0 ? 1 : sin(M_PI * x) / (M_PI * x);
 }
 
-/* A Lanczos filter whose lobes go from three to one as it widens, so that eight taps do up to a
- * squeeze of four. Sharpness then hardly varies with the phase, which would shimmer. */
+/* Makes the weights for one phase, which is a fraction of a source sample. `scale` is the source
+ * samples for each output sample. The Lanczos window goes from three lobes to one as that grows, so
+ * that eight taps are enough up to a scale of four. Sharpness then hardly varies with the phase; if
+ * it did, the picture would shimmer. */
 static void make_phase(int16_t *weights, int n_taps, double scale, double phase)
 {
     const double radius = fmax(fmin(2 + scale, CARVE_MIN_TAPS / 2.0), scale);

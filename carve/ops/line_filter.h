@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One direction of the line filter, in two passes over planes that have a margin for their taps. */
+/* The pixel ops of the oriented line filter. For each direction, one op smooths along it, and the
+ * next takes the second derivative across it at two scales. The planes have a margin for the
+ * taps. */
 
 #ifndef CARVE_OPS_LINE_FILTER_H
 #define CARVE_OPS_LINE_FILTER_H
@@ -9,14 +11,16 @@
 
 enum {
     CARVE_ALONG_TAPS = 19,
-    CARVE_FINE_TAPS = 7, /* across; those of the coarse scale follow */
+    /* The taps across: first those of the fine scale, and then those of the coarse one. */
+    CARVE_FINE_TAPS = 7,
     CARVE_COARSE_TAPS = 13,
-    CARVE_LINE_MARGIN = CARVE_ALONG_TAPS / 2 + CARVE_COARSE_TAPS / 2, /* pixels that both read */
+    /* The pixels that the two ops together read beyond each edge. */
+    CARVE_LINE_MARGIN = CARVE_ALONG_TAPS / 2 + CARVE_COARSE_TAPS / 2,
     CARVE_ANGLE_BITS = 4,
     CARVE_LINE_UNIT = 8, /* the response to a line, for each luma step of its contrast */
 };
 
-/* Weights are in 65536ths. */
+/* Returns the weighted sum of `n` taps of params.line, from `first`. Weights are in 65536ths. */
 CARVE_INLINE int16_t carve_weigh_taps(const CarveOpArgs *a, int x, int y, int first, int n)
 {
     const int16_t *centre = (const int16_t *)carve_row(a->src[0], y) + x;
@@ -30,17 +34,19 @@ CARVE_INLINE int16_t carve_weigh_taps(const CarveOpArgs *a, int x, int y, int fi
     return sum;
 }
 
-/* The luma of cells, in 128ths, with a margin of CARVE_LINE_MARGIN. */
+/* Copies the luma of the colour thumbnail in src[0], in 128ths of a level, and adds a margin of
+ * CARVE_LINE_MARGIN pixels. */
 CARVE_OP(line_source)
 {
-    const CarvePlane cells = a->src[0];
-    const uint32_t *row = carve_pixels(cells, carve_nearest_row(cells, y - CARVE_LINE_MARGIN));
+    const CarvePlane colour = a->src[0];
+    const uint32_t *row = carve_pixels(colour, carve_nearest_row(colour, y - CARVE_LINE_MARGIN));
     carve_words(a->dst, y)[x] =
-        (uint16_t)(carve_channel(row[carve_nearest_column(cells, x - CARVE_LINE_MARGIN, near_edge)],
-                                 0)
+        (uint16_t)(carve_channel(
+                       row[carve_nearest_column(colour, x - CARVE_LINE_MARGIN, near_edge)], 0)
                    << 7);
 }
 
+/* Smooths src[0] along one direction. Uses params.line. */
 CARVE_OP(line_along)
 {
     carve_words(a->dst, y)[x] = (uint16_t)carve_weigh_taps(a, x, y, 0, CARVE_ALONG_TAPS);
@@ -54,10 +60,10 @@ CARVE_OP(line_across)
                   coarse = carve_weigh_taps(a, x, y, CARVE_FINE_TAPS, CARVE_COARSE_TAPS);
     const int16_t most =
         (int16_t)carve_max(carve_max(fine, (int16_t)-fine), carve_max(coarse, (int16_t)-coarse));
-    const uint16_t entry = (uint16_t)(most >> 2 << CARVE_ANGLE_BITS | a->params.line.angle);
+    const uint16_t response = (uint16_t)(most >> 2 << CARVE_ANGLE_BITS | a->params.line.angle);
     const uint16_t best = carve_words(a->dst, y)[x] & (uint16_t) - (a->params.line.angle > 0);
 
-    carve_words(a->dst, y)[x] = entry > best ? entry : best;
+    carve_words(a->dst, y)[x] = response > best ? response : best;
 }
 
 #endif

@@ -14,7 +14,7 @@
 #include "carve/base/format.h"
 
 enum {
-    CARVE_OP_TAPS = 20,
+    CARVE_OP_TAPS = 20, /* the most taps of a filter in CarveOpParams */
 };
 
 /* What an op needs besides its planes. Each op's comment names its member. */
@@ -58,13 +58,13 @@ typedef struct CarveOpArgs {
     CARVE_INLINE void carve_op_##name(const CarveOpArgs *a, int x, int y,                          \
                                       __attribute__((unused)) bool near_edge)
 
-/* A row of a plane of aligned 32-bit values. */
+/* Returns a row of a plane of aligned 32-bit values. */
 CARVE_INLINE uint32_t *carve_pixels(CarvePlane plane, int y)
 {
     return (uint32_t *)carve_row(plane, y);
 }
 
-/* A row of a plane of aligned 16-bit values. */
+/* Returns a row of a plane of aligned 16-bit values. */
 CARVE_INLINE uint16_t *carve_words(CarvePlane plane, int y)
 {
     return (uint16_t *)carve_row(plane, y);

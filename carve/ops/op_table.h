@@ -31,7 +31,7 @@ typedef enum CarveOp {
 } CarveOp;
 #undef CARVE_OP_ID
 
-/* The op that makes pixel costs with an energy. */
+/* Returns the op that makes pixel costs with an energy. */
 static inline CarveOp carve_energy_op(CarveEnergy energy)
 {
     switch (energy) {

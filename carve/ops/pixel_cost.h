@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * The energies. A guide pixel has three colours and, in its top byte, a mark. Its pixel_cost is
- * what a seam pays to pass:
+ * The general carver's energies. A pixel of the working image has three 8-bit colours and, in its
+ * top byte, a bias. Its pixel cost is what a seam pays to go through it. From the highest bit down:
  *
- *     extra from the right (10 bits) | extra from the left (10) | energy and mark (12)
+ *     extra from the right (10 bits) | extra from the left (10) | energy and bias (12)
+ *
+ * The extras are paid by a seam that arrives diagonally. Only forward energy has them (Rubinstein,
+ * Shamir and Avidan, 2008).
  */
 
 #ifndef CARVE_OPS_PIXEL_COST_H
@@ -14,16 +17,18 @@
 #include "carve/ops/op.h"
 
 enum {
-    /* Any lower mark adds twice its value to the energy. */
+    /* These two biases mark a pixel for removal or protection. Any lower one adds twice its value
+     * to the energy. */
     CARVE_BIAS_REMOVE = 254,
     CARVE_BIAS_PROTECT = 255,
+    /* These are the pixel costs that those two biases give. No seam goes through a wall. */
     CARVE_PIXEL_COST_REMOVE = 4094,
     CARVE_PIXEL_COST_WALL = 4095,
 };
 
 #define CARVE_COLOUR_BITS 0xffffffu
 
-/* Rows, then columns. */
+/* The 3x3 pixels around one pixel, indexed by row and then by column. */
 typedef struct CarveSquare {
     uint32_t at[3][3];
 } CarveSquare;
@@ -33,13 +38,13 @@ CARVE_INLINE int carve_cost_base(uint32_t pixel_cost)
     return (int)(pixel_cost & 4095);
 }
 
-/* `side` is 0 for the left, or 1. */
+/* Returns the extra cost of arriving from the left, if `side` is 0, or from the right, if 1. */
 CARVE_INLINE int carve_cost_extra(uint32_t pixel_cost, int side)
 {
     return (int)(pixel_cost >> (12 + 10 * side) & 1023);
 }
 
-/* As one number, for the eye and for steady mode. */
+/* Returns a pixel cost as a single number, for the views and for the edge cue. */
 CARVE_INLINE int carve_cost_magnitude(uint32_t pixel_cost)
 {
     const int base = carve_cost_base(pixel_cost);
@@ -48,6 +53,7 @@ CARVE_INLINE int carve_cost_magnitude(uint32_t pixel_cost)
                : base + (carve_cost_extra(pixel_cost, 0) + carve_cost_extra(pixel_cost, 1)) / 2;
 }
 
+/* Returns the sum of the absolute differences of the three colours, from 0 to 765. */
 CARVE_INLINE int carve_colour_distance(uint32_t a, uint32_t b)
 {
     int sum = 0;

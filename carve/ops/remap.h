@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Guided carving's work on whole frames, around the search for seams. An origin is the place in the
- * source that a pixel comes from, in 16.16. */
+/* The general carver's pixel ops, which come before and after its search for seams. They make the
+ * working image and the source map, take both through each pass, and remap the frame. For each
+ * pixel of the result, the source map holds the column that it comes from, in 16.16 fixed point. */
 
 #ifndef CARVE_OPS_REMAP_H
 #define CARVE_OPS_REMAP_H
@@ -11,19 +12,20 @@
 #include "carve/ops/pixel_cost.h"
 #include "carve/ops/seam_pass.h"
 
-/* Both ways, in 256ths. */
+/* Interpolates linearly from `a` to `b`. `part` runs from 0 to 256. */
 CARVE_INLINE int carve_mix(int a, int b, int part)
 {
     return (a * (256 - part) + b * part + 128) >> 8;
 }
 
-/* Where the middle of sample `i` of `length` lies among `n` samples, in 256ths. Doubles are exact
- * here, and quicker than 64-bit integers. */
+/* Returns where the middle of sample `i` of `length` lies among `n` samples, in 256ths of a sample.
+ * Doubles are exact here, and quicker than 64-bit integers. */
 CARVE_INLINE int carve_locate(int i, int length, int n)
 {
     return carve_clamp((int)((2.0 * i + 1) * (n * 128) / length) - 128, 0, (n - 1) * 256);
 }
 
+/* Interpolates a plane of bytes bilinearly. `x` and `y` are in 256ths of a pixel. */
 CARVE_INLINE int carve_interpolate(CarvePlane bytes, int x, int y)
 {
     const uint8_t *upper = carve_row(bytes, y >> 8), *lower = carve_row(bytes, (y + 255) >> 8);
@@ -32,8 +34,8 @@ CARVE_INLINE int carve_interpolate(CarvePlane bytes, int x, int y)
                      carve_mix(lower[left], lower[right], x & 255), y & 255);
 }
 
-/* Each source starts at its component's first sample. `values` are a CarveDepth, and the
- * subsampling of the last two sources. */
+/* Makes a working image without a bias. Each of the three sources starts at the first sample of one
+ * colour. Uses params.samples, whose subsampling applies to the last two. */
 CARVE_OP(working_colours)
 {
     const CarveDepth depth = a->params.samples.depth;
@@ -48,7 +50,8 @@ CARVE_OP(working_colours)
     carve_pixels(a->dst, y)[x] = pixel;
 }
 
-/* src[0] has the masks' marks, and src[1], of any size, those of the cues. */
+/* Sets the working image's bias. src[0] has that of the masks, and src[1], which may be of any
+ * size, has that of the cues. */
 CARVE_OP(working_bias)
 {
     const CarvePlane cues = a->src[1];
@@ -61,32 +64,38 @@ CARVE_OP(working_bias)
     carve_pixels(a->dst, y)[x] = (carve_pixels(a->dst, y)[x] & CARVE_COLOUR_BITS) | bias << 24;
 }
 
+/* Protects every pixel of `dst`, which is a box of the working image. */
 CARVE_OP(protect)
 {
     carve_pixels(a->dst, y)[x] |= (uint32_t)CARVE_BIAS_PROTECT << 24;
 }
 
+/* Transposes a plane of 32-bit values. */
 CARVE_OP(transpose)
 {
     carve_pixels(a->dst, y)[x] = carve_pixels(a->src[0], x)[y];
 }
 
+/* Scales a plane of 32-bit values to the width of `dst`, by the nearest neighbour. */
 CARVE_OP(stretch)
 {
     carve_pixels(a->dst, y)[x] = carve_pixels(a->src[0], y)[x * a->src[0].width / a->dst.width];
 }
 
+/* Makes the source map in which every pixel comes from its own column. */
 CARVE_OP(first_sources)
 {
     carve_pixels(a->dst, y)[x] = (uint32_t)x << 16;
 }
 
+/* Makes the general DP's `columns` as they are before any seam. */
 CARVE_OP(first_columns)
 {
     carve_words(a->dst, y)[x] = (uint16_t)x;
 }
 
-/* src[1] has the columns of src[0] that a round has left alone. In half pixels. */
+/* Returns where column `x` after a pass lay before it, in half pixels. src[1] lists the columns of
+ * src[0] that the pass has kept clear of seams. */
 CARVE_INLINE int carve_source_before_pass(const CarveOpArgs *a, int x, int y)
 {
     const uint16_t *kept = carve_words(a->src[1], y);
@@ -94,7 +103,8 @@ CARVE_INLINE int carve_source_before_pass(const CarveOpArgs *a, int x, int y)
                                            : carve_inserted_source(kept, a->src[1].width, x);
 }
 
-/* A new pixel has the mark of the one that it doubles. */
+/* Takes the working image in src[0] through a pass. An inserted pixel has the bias of the one that
+ * it doubles. */
 CARVE_OP(next_working)
 {
     const int at = carve_source_before_pass(a, x, y);
@@ -104,7 +114,8 @@ CARVE_OP(next_working)
     carve_pixels(a->dst, y)[x] = (mean & CARVE_COLOUR_BITS) | (own & ~CARVE_COLOUR_BITS);
 }
 
-/* Where something was removed between two pixels, nothing may come from there. */
+/* Takes the source map in src[0] through a pass. An inserted pixel comes from half way between its
+ * neighbours, unless something was removed there, which must not come back. */
 CARVE_OP(next_sources)
 {
     const int at = carve_source_before_pass(a, x, y);
@@ -114,8 +125,8 @@ CARVE_OP(next_sources)
     carve_pixels(a->dst, y)[x] = own + (gap <= CARVE_ONE ? gap / 2 : 0);
 }
 
-/* Takes a plane through the origins in src[1], whose rows are the frame's columns if values[5] is
- * set. The other `values` are as for guide_colours. */
+/* Remaps the plane in src[0] by the source map in src[1], with linear interpolation. Uses
+ * params.samples. */
 CARVE_OP(remap)
 {
     const CarveDepth depth = a->params.samples.depth;
@@ -143,7 +154,7 @@ CARVE_OP(remap)
                                      (int)(source >> 8 & 255)));
 }
 
-/* From origins to CarveMesh. values[0] is the source's length. */
+/* Samples the source map in src[0] to make a CarveMesh. Uses params.mesh. */
 CARVE_OP(sources_to_mesh)
 {
     const CarvePlane sources = a->src[0];

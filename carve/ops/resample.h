@@ -44,7 +44,7 @@ typedef struct CarveResampleParams {
     CarveSiting along, across;
 } CarveResampleParams;
 
-/* For one plane, or one field of an interlaced plane. */
+/* These describe the resampling of one plane, or of one field of an interlaced plane. */
 typedef struct CarveResampleArgs {
     CarvePlane src, dst;
     const int32_t *mesh;    /* a CarveMesh */
@@ -58,7 +58,8 @@ typedef struct CarveFootprint {
     int32_t filter, n_taps;
 } CarveFootprint;
 
-/* The interval of a line, with its position in there as CARVE_BLEND_BITS bits of fraction. */
+/* Returns the interval of a line, and its position in there as CARVE_BLEND_BITS bits of
+ * fraction. */
 CARVE_INLINE int carve_line_position(const CarveResampleArgs *args, int line)
 {
     const CarveSiting s = args->params.across;
@@ -72,8 +73,8 @@ CARVE_INLINE int carve_source_length(const CarveResampleArgs *args)
     return args->params.vertical ? args->src.height : args->src.width;
 }
 
-/* Where the edge before output sample `i` comes from, in 16.16 source samples, 0 being the centre
- * of the first. It is less than two samples outside the plane. */
+/* Returns where the edge before output sample `i` comes from, in 16.16 source samples, 0 being the
+ * centre of the first. It is less than two samples outside the plane. */
 CARVE_INLINE int32_t carve_edge_source(const CarveResampleArgs *args, int row, int i)
 {
     const CarveSiting s = args->params.along;
@@ -86,8 +87,8 @@ CARVE_INLINE int32_t carve_edge_source(const CarveResampleArgs *args, int row, i
     return (int32_t)(at < -2 * CARVE_ONE ? -2 * CARVE_ONE : at > end ? end : at);
 }
 
-/* The filter for an output sample that covers `width` source samples, in 16.16. The exponent and
- * first mantissa bits of a float serve as a logarithm. */
+/* Returns the index of the filter for an output sample that covers `width` source samples, in
+ * 16.16. The exponent and first mantissa bits of a float serve as a logarithm. */
 CARVE_INLINE int carve_filter_level(int32_t width)
 {
     const int mantissa_bits = 23, exponent_of_one = 127 + 16;
@@ -99,7 +100,7 @@ CARVE_INLINE int carve_filter_level(int32_t width)
            (exponent_of_one << CARVE_OCTAVE_BITS);
 }
 
-/* Twice the scale factor, rounded up to a power of two. */
+/* Returns a filter's number of taps: twice its scale factor, rounded up to a power of two. */
 CARVE_INLINE int carve_filter_taps(int level)
 {
     return carve_max(2 << ((level + (1 << CARVE_OCTAVE_BITS) - 1) >> CARVE_OCTAVE_BITS),
@@ -120,13 +121,13 @@ CARVE_INLINE CarveFootprint carve_footprint(int32_t left, int32_t right, int32_t
     return footprint;
 }
 
-/* The source sample under the first tap. Beyond a line's ends, its last sample repeats. */
+/* Returns the source sample under the first tap. Beyond a line's ends, its last sample repeats. */
 CARVE_INLINE int carve_first_tap(int32_t centre, int n_taps)
 {
     return (centre >> 16) - (n_taps >> 1) + 1;
 }
 
-/* Where in args->filters the taps' weights start. */
+/* Returns the index in args->filters of the first tap's weight. */
 CARVE_INLINE int carve_first_weight(int32_t centre, int filter, int n_taps)
 {
     return filter + ((centre & (CARVE_ONE - 1)) >> (16 - CARVE_FILTER_BITS) & -n_taps);

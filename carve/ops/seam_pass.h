@@ -14,13 +14,13 @@
 
 #include "carve/base/common.h"
 
-/* The length after the next pass from `length` towards `target`. */
+/* Returns the length after the next pass from `length` towards `target`, in pixels. */
 CARVE_INLINE int carve_pass_length(int length, int target)
 {
     return carve_min(target, length + carve_max(length / 2, 1));
 }
 
-/* How many columns that pass keeps clear of seams. A lone column is doubled without a seam. */
+/* Returns how many columns that pass keeps clear of seams. A lone column is doubled without one. */
 CARVE_INLINE int carve_pass_kept(int length, int target)
 {
     return target <= length ? target : carve_max(2 * length - carve_pass_length(length, target), 1);
@@ -42,14 +42,15 @@ CARVE_INLINE int carve_last_kept(const uint16_t *kept, int n, int x, int shift)
     return last;
 }
 
-/* Where column `x` of a widened row comes from, in half pixels. */
+/* Returns where column `x` of a widened row comes from, in half pixels. */
 CARVE_INLINE int carve_inserted_source(const uint16_t *kept, int n, int x)
 {
     const int last = carve_last_kept(kept, n, x, 1);
     return last >= 0 && x == 2 * kept[last] - last ? 2 * kept[last] : x + last + 1;
 }
 
-/* Where a pass moves a point of a row that keeps `n` columns. Both are in CARVE_PLACE_UNITs. */
+/* Returns where a pass moves a point of a row that keeps `n` columns. The point and the result are
+ * in units of 1 / CARVE_PLACE_UNIT pixel. */
 CARVE_INLINE int carve_place_after_pass(int place, const uint16_t *kept, int n, bool widens)
 {
     const int x = place / CARVE_PLACE_UNIT, n_before = carve_last_kept(kept, n, x - 1, 0) + 1;

@@ -8,8 +8,8 @@
 #include "carve/ops/energy.h"
 
 enum {
-    /* Up to this size, much of the energy plane stays in the cache of the core that runs the DP,
-     * and helpers that closed its rows would only take it away. */
+    /* Up to this many pixels, much of the energy plane stays in the cache of the core that runs the
+     * DP. Other threads that closed its rows would only pull it out of there. */
     CACHED_PIXELS = 4000000,
 };
 
@@ -103,7 +103,7 @@ static void fetch_slice(void *context, int slice)
     }
 }
 
-/* Only the two cells that now meet where the seam was have new neighbours. The seam moves by one
+/* Only the two entries that now meet where the seam was have new neighbours. The seam moves by one
  * column at most, so the pixels above and below them are among those beside it in their rows. */
 static void update_energies(CarvePlaneCarver *carver, int slice)
 {
@@ -134,8 +134,9 @@ static void update_energies(CarvePlaneCarver *carver, int slice)
     }
 }
 
-/* Helpers run ahead fetching the pixels beside the seam, while this thread follows with the DP.
- * Where the DP is wide enough to share, it waits for the fetching to end, and gets the helpers. */
+/* Other threads run ahead and fetch the pixels beside the seam, while this one follows with the DP.
+ * Where the DP has enough columns to share, it waits for the fetching to end, and then gets those
+ * threads. */
 static void remove_and_update(CarvePlaneCarver *carver, const CarveFrameContext *context)
 {
     CarveDp *dp = &carver->dp;
@@ -147,16 +148,16 @@ static void remove_and_update(CarvePlaneCarver *carver, const CarveFrameContext 
     carver->fetch_closes = n_threads == 1 || dp->width * dp->height > CACHED_PIXELS;
     carve_parallel_start(context->loop, n_threads, fetch_slice, carver, dp->n_slices);
     for (int slice = 0; slice < dp->n_slices; slice++) {
-        const bool wide = n_threads > 1 && carve_dp_update_threads(dp, slice) > 1;
+        const bool shares_dp = n_threads > 1 && carve_dp_update_threads(dp, slice) > 1;
         if (!carver->fetch_closes)
             carve_dp_remove(dp, slice);
         if (n_fetched < dp->n_slices) {
-            n_fetched = wide ? dp->n_slices : carve_min(slice + 2, dp->n_slices);
+            n_fetched = shares_dp ? dp->n_slices : carve_min(slice + 2, dp->n_slices);
             carve_parallel_await(context->loop, n_fetched);
         }
         update_energies(carver, slice);
         carve_profile_lap(context->profile, CARVE_STAGE_REMOVE);
-        carve_dp_update(dp, slice, context->loop, wide ? n_threads : 1);
+        carve_dp_update(dp, slice, context->loop, shares_dp ? n_threads : 1);
         carve_profile_lap(context->profile, CARVE_STAGE_DP);
     }
 }
@@ -180,7 +181,7 @@ void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *c
 
     while (!*context->interrupted) {
         carve_dp_backtrack(dp);
-        carve_profile_lap(context->profile, CARVE_STAGE_TRACE);
+        carve_profile_lap(context->profile, CARVE_STAGE_BACKTRACK);
         if (dp->width == width) {
             carve_parallel_for(context->loop, 1, remove_from_bitmap, carver, dp->n_slices);
             break;

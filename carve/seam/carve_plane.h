@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Exact carving in one direction: the columns that survive a plane's cheapest seams. */
+/* One pass of the CPU's fast path: it finds the cheapest seams of a plane, one after another, and
+ * so the columns that are kept. docs/exact.md describes the method. */
 
 #ifndef CARVE_SEAM_CARVE_PLANE_H
 #define CARVE_SEAM_CARVE_PLANE_H
@@ -14,29 +15,29 @@
 typedef enum CarveStage {
     CARVE_STAGE_ENERGY,
     CARVE_STAGE_DP,
-    CARVE_STAGE_TRACE,
+    CARVE_STAGE_BACKTRACK,
     CARVE_STAGE_REMOVE,
     CARVE_STAGE_PIXELS, /* gathering, and any copy or transposition */
     CARVE_N_STAGES,
 } CarveStage;
 
-/* Nanoseconds by stage, on the thread that leads the frame. */
+/* The nanoseconds that the thread which leads a frame has spent in each stage, for benchmarks. */
 typedef struct CarveProfile {
     int64_t spent[CARVE_N_STAGES], since;
 } CarveProfile;
 
-/* Who works on a frame, and with what. */
+/* The kernels and the threads that work on a frame. */
 typedef struct CarveFrameContext {
     const CarveDsp *dsp;
     CarveParallelFor *loop;
-    int n_threads; /* that the frame can keep busy */
+    int n_threads; /* how many the frame can keep busy */
     const atomic_bool *interrupted;
     CarveProfile *profile; /* may be NULL */
 } CarveFrameContext;
 
 typedef struct CarvePlaneCarver {
     CarvePlane source; /* four-byte pixels */
-    uint32_t colour;
+    uint32_t colour;   /* the bits of a pixel that are not alpha */
     CarveDp dp;
     CarveColumnBitmap columns;
     CarveSeamNeighbours *neighbours; /* of the last seam, in each row */
@@ -48,12 +49,12 @@ typedef struct CarvePlaneCarver {
 /* Charges the time since the last call to `stage`. */
 void carve_profile_lap(CarveProfile *profile, CarveStage stage);
 
-/* Needed before each carve_plane_find_seams(), for a source of this size. */
+/* Takes room for a source of this size. It must come before each carve_plane_find_seams(). */
 void carve_plane_carver_layout(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size);
 
 size_t carve_plane_carver_memory(CarveSize size);
 
-/* Of row `y` of a plane of four-byte pixels. */
+/* Sets the dual-gradient energies of row `y` of a plane of four-byte pixels. */
 void carve_energy_row(const CarveDsp *dsp, uint16_t *energy, CarvePlane plane, int y,
                       uint32_t colour);
 
@@ -61,14 +62,15 @@ void carve_energy_row(const CarveDsp *dsp, uint16_t *energy, CarvePlane plane, i
 void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *context,
                             CarvePlane source, uint32_t colour, int width);
 
-/* Copies them to `rows` of `dst`, which may be the source. */
+/* Copies the kept pixels to `rows` of `dst`, which may be the source. */
 void carve_plane_carver_gather(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows);
 
-/* Moves the places of an axis by the pass whose seams were found. The first pass starts them. */
+/* Takes one axis of a map through the pass whose seams were found. The first pass of an axis does
+ * not read `places`. */
 void carve_plane_carver_move_places(const CarvePlaneCarver *carver, CarvePlaces places,
                                     const CarveSeamPass *pass);
 
-/* Copies the source with the others doubled, as rounds.h says. */
+/* Copies the source to `rows` of `dst` with its seams doubled, as ops/seam_pass.h describes. */
 void carve_plane_carver_insert(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows);
 
 #endif

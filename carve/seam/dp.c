@@ -5,11 +5,14 @@
 #include <string.h>
 
 enum {
-    /* Columns for each thread of the triangle DP. With fewer, moving the rows between the cores'
-     * caches costs more than sharing saves. */
+    /* The fewest columns for each thread of the triangle DP. With fewer, moving the rows between
+     * the cores' caches costs more than sharing saves. */
     MIN_STRIP = 768,
     MAX_STRIPS = CARVE_MAX_SIDE / MIN_STRIP,
-    CELLS_PER_LINE = 64 / sizeof(uint16_t),
+    ENTRIES_PER_LINE = CARVE_CACHE_LINE / sizeof(uint16_t),
+    COSTS_PER_LINE = CARVE_CACHE_LINE / sizeof(int32_t),
+    /* Backtracking prefetches the costs this many columns to each side of the seam. */
+    PREFETCH_REACH = 24,
 };
 
 _Static_assert(MIN_STRIP >= 2 * CARVE_SLICE, "neighbouring inverted triangles must not meet");
@@ -19,8 +22,10 @@ _Static_assert((CARVE_MAX_SIDE * CARVE_MAX_ENERGY) < CARVE_COST_WALL, "no cost m
 void carve_dp_layout(CarveDp *dp, CarveArena *arena, CarveSize size)
 {
     const int n_bands = carve_div_up(size.height, CARVE_BAND), n_rows = n_bands * CARVE_BAND;
-    /* Room for two walls, in an odd number of cache lines so that rows spread over its sets. */
-    const int energy_stride = (carve_div_up(size.width + 2, CELLS_PER_LINE) | 1) * CELLS_PER_LINE;
+    /* A row has room for two walls. Its stride is an odd number of cache lines, so that the rows
+     * spread over the cache's sets. */
+    const int energy_stride =
+        (carve_div_up(size.width + 2, ENTRIES_PER_LINE) | 1) * ENTRIES_PER_LINE;
     const int cost_stride = size.width + 2 * CARVE_OVERREAD;
     const size_t n_energies =
         (size_t)(size.height + 1) * energy_stride + (size_t)4 * CARVE_OVERREAD;
@@ -93,7 +98,7 @@ uint16_t *carve_dp_new_row(CarveDp *dp, int y)
     return dp->energy[y] = row;
 }
 
-/* accumulate() in 32 bits, for the rare tile whose costs lie more than 65535 apart. */
+/* Does what accumulate() does in 32 bits, for the rare tile whose costs lie over 65535 apart. */
 static void accumulate_32(const CarveBand *band, CarveSpan span)
 {
     const int x = span.begin - CARVE_BAND;
@@ -131,9 +136,9 @@ static CarveSpan update_band(const CarveDp *dp, int b, CarveSpan span)
     return changed;
 }
 
-/* The costs that can have changed, `depth` rows into band `b`: those below a changed cost, or below
- * a cell within two of the seam, which has a new energy or new cells above it. The seam cannot
- * leave the cone of its first row. */
+/* Returns the costs that can have changed, `depth` rows into band `b`. They lie below a changed
+ * cost, or below an entry within two columns of the seam, which has a new energy or new entries
+ * above it. The seam cannot leave the cone below its column in the band's first row. */
 static CarveSpan suspect_span(const CarveDp *dp, int b, int depth)
 {
     if (dp->fresh)
@@ -220,11 +225,11 @@ void carve_dp_update(CarveDp *dp, int slice, CarveParallelFor *loop, int n_threa
 CARVE_INLINE void prefetch_band(const CarveDp *dp, int b, int x)
 {
     const CarveBand band = band_at(dp, b);
-    for (int i = -24; i <= 24; i += 16)
+    for (int i = -PREFETCH_REACH; i <= PREFETCH_REACH; i += COSTS_PER_LINE)
         __builtin_prefetch(band.above + x + i);
     for (int y = 0; y < CARVE_BAND; y++) {
-        __builtin_prefetch(band.energy[y] + x - CELLS_PER_LINE / 2);
-        __builtin_prefetch(band.energy[y] + x + CELLS_PER_LINE / 2);
+        __builtin_prefetch(band.energy[y] + x - ENTRIES_PER_LINE / 2);
+        __builtin_prefetch(band.energy[y] + x + ENTRIES_PER_LINE / 2);
     }
 }
 
@@ -245,17 +250,17 @@ void carve_dp_backtrack(CarveDp *dp)
     dp->fresh = false;
 }
 
-/* Moves the shorter side of a row, with its wall, over cell `x`, leaving `width` cells of `size`
- * bytes. Returns the new column 0. */
+/* Moves the shorter side of a row, with its wall, over entry `x`. That leaves `width` entries of
+ * `size` bytes. Returns the new column 0. */
 CARVE_INLINE void *close_row(void *row, ptrdiff_t size, int x, int width)
 {
-    uint8_t *cells = row;
+    uint8_t *entries = row;
     if (2 * x < width) {
-        memmove(cells, cells - size, (x + 1) * size);
-        return cells + size;
+        memmove(entries, entries - size, (x + 1) * size);
+        return entries + size;
     }
-    memmove(cells + x * size, cells + (x + 1) * size, (width - x + 1) * size);
-    return cells;
+    memmove(entries + x * size, entries + (x + 1) * size, (width - x + 1) * size);
+    return entries;
 }
 
 void carve_dp_remove(CarveDp *dp, int slice)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    RUN = 256, /* costs that are compared with the old ones at a time */
+    RUN = 256, /* how many costs are computed and compared with the old ones at a time */
 };
 
 static void accumulate(const CarveGeneralDp *s, const CarveDsp *dsp)
@@ -46,7 +46,7 @@ static CarveSpan update_row(const CarveGeneralDp *s, const CarveDsp *dsp, int y,
     return changed;
 }
 
-/* Follows the seam up from column `x`, and says whether it takes anything that is marked. */
+/* Follows the seam up from column `x`, and returns whether it crosses the object to be removed. */
 static bool backtrack(const CarveGeneralDp *s, int x)
 {
     bool crosses_object = false;
@@ -79,7 +79,7 @@ static void close_row(const CarveGeneralDp *s, int y, int width)
     close_entries(carve_general_costs(s, y), sizeof *s->costs, x, width + 1);
 }
 
-/* Leaves `width` columns. */
+/* Removes the seam, which leaves `width` columns, and updates the costs. */
 static void remove_seam(const CarveGeneralDp *s, const CarveDsp *dsp, int width)
 {
     CarveSpan changed = CARVE_SPAN_NONE;

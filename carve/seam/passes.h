@@ -11,12 +11,13 @@
 
 #include "carve/ops/seam_pass.h"
 
-/* Lengths are in pixels, along the rows of the plane as it lies. */
+/* Describes one pass. Lengths are in pixels along the rows, which for the vertical axis are those
+ * of the transposed frame. */
 typedef struct CarveSeamPass {
     CarveAxis axis;
     int length, new_length;
     int n_kept;          /* columns of each row that are to stay clear of seams */
-    bool is_first;       /* on this axis */
+    bool is_first;       /* it is the first pass on this axis */
     bool removes_object; /* seams stop as soon as one misses what is marked for removal */
 } CarveSeamPass;
 
@@ -33,11 +34,11 @@ typedef struct CarveSeamSteps {
 void carve_run_passes(const CarveSeamSteps *steps, void *self, CarveSize in, CarveSize out,
                       CarveAxis removal_axis);
 
-/* The largest plane that the passes on an axis work on, as it lies. It is empty for a height that
- * does not change. */
+/* Returns the size of the largest plane that the passes on an axis work on, transposed for the
+ * vertical axis. It is empty for a height that does not change. */
 CarveSize carve_largest_plane(CarveSize in, CarveSize out, CarveAxis axis);
 
-/* The most pixels in any plane on the way. */
+/* Returns the most pixels that any plane has on the way from `in` to `out`. */
 size_t carve_largest_area(CarveSize in, CarveSize out);
 
 #endif

@@ -7,7 +7,8 @@
 
 #include "carve/dsp/dsp.h"
 
-/* For each lane of a row: whether the seam goes straight up, and else whether it goes right. */
+/* Each has a bit for each lane of a row: whether a seam there goes straight up and, if it does not,
+ * whether it goes right. */
 typedef struct CarveTurns {
     uint32_t straight, right;
 } CarveTurns;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* These wait on loads and shuffles, not on arithmetic, so AVX-512 has nothing to add. Gathers are
- * avoided, as microcode has made them slow on many CPUs. */
+/* The kernels for analysis and resampling, in AVX2. They are bound by loads and shuffles, not by
+ * arithmetic, so AVX-512 has nothing to add. Gathers are avoided, as microcode updates have made
+ * them slow on many CPUs. */
 
 #include <immintrin.h>
 
@@ -20,7 +21,7 @@ CARVE_INLINE __m256i round_sums(__m256i sums)
     return _mm256_srai_epi32(_mm256_add_epi32(sums, ROUNDING), CARVE_WEIGHT_BITS);
 }
 
-/* Whether all eight samples from `i` have `n_taps`. */
+/* Returns whether all eight samples from `i` have `n_taps` taps. */
 CARVE_INLINE bool all_have(const CarveTaps *taps, ptrdiff_t i, int n_taps)
 {
     const __m256i others =
@@ -28,7 +29,7 @@ CARVE_INLINE bool all_have(const CarveTaps *taps, ptrdiff_t i, int n_taps)
     return _mm256_testz_si256(others, others);
 }
 
-/* Four partial sums of sample `i`, and four of sample i + 4. */
+/* Returns four partial sums of sample `i`, and four of sample i + 4. */
 CARVE_INLINE __m256i weigh_pair(const int16_t *line, const CarveTaps *t, ptrdiff_t i, int n_taps)
 {
     const int16_t *a = line + t->first_tap[i], *b = line + t->first_tap[i + 4];
@@ -53,7 +54,7 @@ CARVE_INLINE __m128i weigh_one(const int16_t *line, const CarveTaps *t, ptrdiff_
     return sums;
 }
 
-/* With `n_taps` 0, each sample has its own number. */
+/* If `n_taps` is 0, each sample has its own number of taps. */
 CARVE_INLINE void filter_samples(int16_t *out, const int16_t *line, const CarveTaps *t, ptrdiff_t i,
                                  int n_taps)
 {
@@ -71,8 +72,8 @@ CARVE_INLINE void filter_samples(int16_t *out, const int16_t *line, const CarveT
                                                            _mm256_extracti128_si256(samples, 1)));
 }
 
-/* Runs `filter` on each group. The number of taps seldom changes along a line, and a loop for each
- * keeps its pointers in registers. */
+/* Runs `filter` on each group of CARVE_TAP_GROUP samples. The number of taps seldom changes along a
+ * line, and a separate loop for each number keeps its pointers in registers. */
 #define FOR_GROUPS(filter, out, line, t, n)                                                        \
     for (ptrdiff_t i = 0; i < (n);) {                                                              \
         for (; i < (n) && all_have(t, i, 8); i += CARVE_TAP_GROUP)                                 \
@@ -89,7 +90,7 @@ static void filter_line_avx2(int16_t *out, const int16_t *line, const CarveTaps 
     FOR_GROUPS(filter_samples, out, line, &t, n)
 }
 
-/* Two partial sums of each channel of pixel `i`. Loads do the broadcasting. */
+/* Returns two partial sums of each channel of pixel `i`. The loads broadcast the weights. */
 CARVE_INLINE __m256i weigh_pixel(const uint8_t *line, const CarveTaps *t, ptrdiff_t i, int n_taps)
 {
     const __m256i by_channel = _mm256_setr_epi16(-256, -252, -248, -244, -255, -251, -247, -243,
@@ -109,7 +110,7 @@ CARVE_INLINE __m256i weigh_pixel(const uint8_t *line, const CarveTaps *t, ptrdif
     return sums;
 }
 
-/* With `n_taps` 0, each pixel has its own number. */
+/* If `n_taps` is 0, each pixel has its own number of taps. */
 CARVE_INLINE void filter_group(uint8_t *out, const uint8_t *line, const CarveTaps *t, ptrdiff_t i,
                                int n_taps)
 {
@@ -177,7 +178,7 @@ static void sad_avx2(int *differences, const uint8_t *block, const uint8_t *cons
      : (size) == 2 ? _mm256_unpack##half##_epi16(a, b)                                             \
                    : _mm256_unpack##half##_epi32(a, b))
 
-/* Turns two squares of 16 bytes a row, one below the other, by perfect shuffles. */
+/* Transposes two squares of 16 bytes a row, one below the other, by perfect shuffles. */
 CARVE_INLINE void transpose_squares(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
                                     ptrdiff_t from_stride, const int size)
 {
@@ -203,7 +204,7 @@ CARVE_INLINE void transpose_squares(uint8_t *to, ptrdiff_t to_stride, const uint
         _mm256_storeu_si256((__m256i *)(to + i * to_stride), rows[i]);
 }
 
-/* The last squares each way overlap those before. */
+/* In each direction, the last square overlaps the one before it. */
 CARVE_INLINE void transpose_sized(CarvePlane dst, CarvePlane src, CarveSpan rows, const int size)
 {
     const int n = 16 / size;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* AVX2 has no cheap masks, so a run's last vector overlaps the one before it. */
+/* The seam kernels in AVX2. It has no cheap masks, so the last vector of a run overlaps the one
+ * before it. */
 
 #include <immintrin.h>
 
@@ -18,7 +19,7 @@ CARVE_INLINE void store(void *to, __m256i value)
     _mm256_storeu_si256((__m256i_u *)to, value);
 }
 
-/* A bit for each 32-bit lane. */
+/* Returns a bit for each 32-bit lane, which is set if the two are equal there. */
 CARVE_INLINE unsigned equal_lanes(__m256i a, __m256i b)
 {
     return _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, b)));
@@ -54,7 +55,7 @@ static void energy_avx2(uint16_t *energy, const CarveNeighbours *pixels, int n, 
     }
 }
 
-/* In every lane. `n` is at least 8. */
+/* Returns the least of `n` costs, in every lane. `n` is at least 8. */
 CARVE_INLINE __m256i least_cost(const int32_t *cost, int n)
 {
     __m256i least = load(cost + n - 8);
@@ -93,16 +94,16 @@ CARVE_INLINE CarveSpan store_costs(int32_t *cost, const uint16_t *lanes, int n, 
     for (int at = 0; at < n; at += 8) {
         const __m256i lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
         const __m256i used = _mm256_cmpgt_epi32(_mm256_set1_epi32(n - at), lane);
-        const __m256i wide =
+        const __m256i widened =
             _mm256_cvtepu16_epi32(_mm_load_si128((const __m128i *)(lanes + at))) & used;
-        const __m256i value = _mm256_add_epi32(wide, base) & used;
+        const __m256i value = _mm256_add_epi32(widened, base) & used;
         const unsigned differs = equal_lanes(value, _mm256_maskload_epi32(cost + at, used)) ^ 0xff;
 
         if (at + 8 <= n)
             store(cost + at, value);
         else
             _mm256_maskstore_epi32(cost + at, used, value);
-        most = _mm256_max_epi32(most, wide);
+        most = _mm256_max_epi32(most, widened);
         changed.begin = carve_min(changed.begin, differs ? at + __builtin_ctz(differs) : INT32_MAX);
         changed.end = differs ? at + 32 - __builtin_clz(differs) : changed.end;
     }
@@ -138,7 +139,7 @@ static CarveSpan accumulate_avx2(const CarveBand *band, CarveSpan span)
     return (CarveSpan){span.begin + changed.begin, span.begin + changed.end};
 }
 
-/* A bit for each 16-bit lane of two comparisons. */
+/* Returns a bit for each 16-bit lane of the results of two comparisons. */
 CARVE_INLINE uint32_t lane_bits(__m256i low, __m256i high)
 {
     return _mm256_movemask_epi8(

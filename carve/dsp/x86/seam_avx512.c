@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The seam kernels in AVX-512. */
+
 #include <immintrin.h>
 
 #include "carve/dsp/dsp.h"
 #include "carve/dsp/x86/backtrack.h"
 
-/* The first `n` lanes, of at most 32. */
+/* Returns the mask of the first `n` lanes, of at most 32. */
 CARVE_INLINE uint32_t first_lanes(int n)
 {
     return _bzhi_u32(UINT32_MAX, carve_clamp(n, 0, 32));
