@@ -86,7 +86,7 @@ static CarveStatus cuda_configure(void *self, int *n_slots)
     Cuda *cuda = self;
     CarveCudaGpu *gpu = &cuda->gpu;
     const size_t bytes = carve_cuda_frame_memory(&gpu->config);
-    /* As many frames as fill the card, and one more that is being copied. */
+    /* It is useful to have as many frames as fill the GPU, and one more that is being copied. */
     const int useful = gpu->n_resident / carve_cuda_pass_blocks(gpu, gpu->config.in) + 1;
     const int wanted = carve_count_slots(&gpu->config, carve_min(useful, MAX_STREAMS), bytes);
 

@@ -5,7 +5,8 @@
 #include "carve/backend/addresses.h"
 
 enum {
-    /* Bytes of staging besides a frame's, so that thumbnails and meshes need no extra wait. */
+    /* The staging memory holds a frame and this many bytes more, so that thumbnails and meshes need
+     * no extra wait. */
     STAGING_SPARE = 1 << 20,
 };
 

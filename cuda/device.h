@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A GPU as a device: one stream, and pinned memory through which all transfers pass. */
+/* A GPU as a CarveDevice: one stream, and pinned staging memory through which all transfers go. */
 
 #ifndef CARVE_CUDA_DEVICE_H
 #define CARVE_CUDA_DEVICE_H
@@ -8,7 +8,8 @@
 #include "cuda/launch.h"
 
 enum {
-    CARVE_CUDA_MAX_DOWNLOADS = 2 * CARVE_MAX_PLANES, /* between waits; one more makes it wait */
+    /* The most downloads between two waits. One more causes a wait. */
+    CARVE_CUDA_MAX_DOWNLOADS = 2 * CARVE_MAX_PLANES,
 };
 
 typedef struct CarveCudaDevice {
@@ -17,7 +18,7 @@ typedef struct CarveCudaDevice {
 
     CarveArena staging; /* pinned; each wait frees all that has been taken from it */
     size_t staging_bytes;
-    /* Copies from there to the host, which the next wait makes. */
+    /* The copies from the staging memory to their destinations, which the next wait makes. */
     struct {
         CarvePlane dst, src;
     } downloads[CARVE_CUDA_MAX_DOWNLOADS];
@@ -26,7 +27,7 @@ typedef struct CarveCudaDevice {
 
 void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu);
 
-/* Undoes its prepare(). The context must be current. */
+/* Frees what the device's prepare() allocated. The context must be current. */
 void carve_cuda_device_clear(CarveCudaDevice *cuda);
 
 #endif

@@ -10,7 +10,7 @@ static size_t image_bytes(const CarveConfig *config)
            carve_format_info(config->format)->planes[0].n_channels;
 }
 
-/* Enough for a pass on either axis. */
+/* Returns the bytes that are enough for a pass on either axis. */
 static size_t pass_bytes(const CarveConfig *config)
 {
     size_t most = 0;
@@ -66,7 +66,7 @@ static CarvePlane pinned_like(const CarveCudaFrame *f, CarvePlane plane)
     return packed(f->pinned, CARVE_MEMORY_HOST, carve_plane_size(plane), plane.pixel_size);
 }
 
-/* A plane in the image that does not hold the picture. */
+/* Returns a plane in whichever of the two images does not hold the picture. */
 static CarvePlane spare_plane(const CarveCudaFrame *f, CarveSize size)
 {
     return packed(f->images[f->plane.data == f->images[0]], CARVE_MEMORY_CUDA, size,

@@ -20,7 +20,7 @@ typedef struct CarveCudaFrame {
     bool is_downloaded; /* the result's copy to `pinned` has been queued */
 } CarveCudaFrame;
 
-/* The bytes of the GPU's memory that a frame takes. */
+/* Returns the bytes of the GPU's memory that a frame takes. */
 size_t carve_cuda_frame_memory(const CarveConfig *config);
 
 /* The frame must be cleared even if this fails. */
@@ -30,7 +30,7 @@ void carve_cuda_frame_clear(CarveCudaFrame *frame);
 /* Queues all the work of a frame, without waiting for any. */
 void carve_cuda_frame_start(CarveCudaFrame *frame, CarvePlane input, int n_in_flight);
 
-/* Waits for it, and writes the result. */
+/* Waits for the frame's work, and writes the result. */
 void carve_cuda_frame_finish(CarveCudaFrame *frame, CarvePlane output);
 
 #endif

@@ -8,8 +8,8 @@
 #include "cuda/fatbin.h"
 
 enum {
-    OLDEST_CAPABILITY = 75, /* of the fatbin's architectures */
-    MAX_COPIERS = 8,
+    OLDEST_CAPABILITY = 75, /* the fatbin's lowest compute capability, times ten */
+    MAX_COPIERS = 8,        /* threads that copy to and from pinned memory */
 };
 
 void carve_cuda_stage(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src)
@@ -65,7 +65,7 @@ static void check_abilities(CarveCudaGpu *gpu)
                                     "The %s cannot launch cooperative kernels.", name);
 }
 
-/* Sets the device, and returns whether it is usable. */
+/* Selects a GPU, and returns whether it is usable. */
 static bool try_device(CarveCudaGpu *gpu, int id)
 {
     gpu->driver.status = CARVE_OK;
@@ -89,7 +89,7 @@ int carve_cuda_list_gpus(int *ids, int max)
     return n;
 }
 
-/* Takes the device that is wanted or, if that is negative, the first that is usable. */
+/* Takes GPU number `wanted` or, if that is negative, the first that is usable. */
 static void retain_primary_context(CarveCudaGpu *gpu, int wanted)
 {
     CarveCudaDriver *driver = &gpu->driver;

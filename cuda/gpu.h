@@ -27,11 +27,11 @@ typedef struct CarveCudaGpu {
 /* As carve_list_devices(). */
 int carve_cuda_list_gpus(int *ids, int max);
 
-/* Must be closed even if it fails. */
+/* The GPU must be closed even if opening fails. */
 CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, const CarveHost *host);
 void carve_cuda_gpu_close(CarveCudaGpu *gpu);
 
-/* Copies a frame to or from pinned memory. Several threads do, as one is slower than the bus. */
+/* Copies a plane to or from pinned memory, on several threads, since one is slower than the bus. */
 void carve_cuda_stage(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src);
 
 /* Fails, saying how much more memory the configuration would have needed. */

@@ -3,13 +3,16 @@
 #include "cuda/launch.h"
 
 enum {
-    SLOWEST_WIDTH = 2048, /* a narrower row takes as long as this */
-    /* For closing rows, where the DP alone would ask for fewer blocks. */
+    /* The DP is bound by latency, so a row of fewer columns than this takes just as long. */
+    SLOWEST_WIDTH = 2048,
+    /* Closing rows can use more blocks than the DP. A frame asks for a block for each
+     * MOST_ROWS_PER_BLOCK rows and, on an idle GPU, takes up to one for each
+     * LEAST_ROWS_PER_BLOCK. */
     MOST_ROWS_PER_BLOCK = 128,
     LEAST_ROWS_PER_BLOCK = CARVE_SEAM_THREADS / CARVE_WARP_SIZE,
 };
 
-int carve_cuda_cells_per_launch = 1 << 30;
+int carve_cuda_entries_per_launch = 1 << 30;
 
 CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size)
 {
@@ -37,10 +40,11 @@ int carve_cuda_pass_blocks(const CarveCudaGpu *gpu, CarveSize size)
 static int seams_per_launch(CarveSize size)
 {
     return carve_max(
-        carve_cuda_cells_per_launch / carve_max(size.width, SLOWEST_WIDTH) / size.height, 1);
+        carve_cuda_entries_per_launch / carve_max(size.width, SLOWEST_WIDTH) / size.height, 1);
 }
 
-/* It takes more than it needs if the `n_frames` in flight leave that much of the card idle. */
+/* Makes a cooperative launch. It takes more blocks than it needs if the `n_frames` in flight leave
+ * that much of the GPU idle. */
 static void launch_together(CarveCudaStream *stream, CUfunction kernel, void *argument,
                             CarveSize size, int n_frames)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Seams in one direction: the planes that the kernels need, and their launches. */
+/* One pass of seams on a GPU: the planes that the kernels need, and their launches. */
 
 #ifndef CARVE_CUDA_LAUNCH_H
 #define CARVE_CUDA_LAUNCH_H
@@ -8,14 +8,14 @@
 #include "carve/base/arena.h"
 #include "cuda/stream.h"
 
-/* The cells of DP after which a launch ends: a small part of the seconds that a display's watchdog
- * allows. Tests lower it. */
-extern int carve_cuda_cells_per_launch;
+/* A launch ends after about this many entries of the DP. That takes a small part of the seconds
+ * which a display's watchdog allows a kernel. Tests lower it. */
+extern int carve_cuda_entries_per_launch;
 
-/* In an arena of device memory. `src` is still to be set. */
+/* Takes a pass's planes from an arena of device memory. The caller still has to set `src`. */
 CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size);
 
-/* How many multiprocessors' worth of blocks a pass needs. */
+/* Returns how many blocks a pass needs. Each fills a multiprocessor. */
 int carve_cuda_pass_blocks(const CarveCudaGpu *gpu, CarveSize size);
 
 /* Queues the removal of seams, until `width` columns are left. `n_frames` share the GPU. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A queue of work on the device. The context must be current, and failures are left in the driver's
- * status. */
+/* A CUDA stream, which is a queue of work on the GPU. The context must be current, and failures are
+ * left in the driver's status. */
 
 #ifndef CARVE_CUDA_STREAM_H
 #define CARVE_CUDA_STREAM_H
@@ -14,21 +14,23 @@ typedef struct CarveCudaStream {
     CUevent done;
 } CarveCudaStream;
 
-/* Must be closed even if it fails. Closing waits for the work. */
+/* A stream must be closed even if opening fails. Closing waits for its work. */
 void carve_cuda_stream_open(CarveCudaStream *stream, CarveCudaGpu *gpu);
 void carve_cuda_stream_close(CarveCudaStream *stream);
 
-/* Device memory, or pinned memory on the host. NULL on failure. Freeing takes NULL. */
+/* Allocates device memory, or pinned memory on the host. It returns NULL on failure, and
+ * carve_cuda_free() accepts that. */
 void *carve_cuda_alloc(CarveCudaGpu *gpu, CarveMemory memory, size_t bytes);
 void carve_cuda_free(CarveCudaGpu *gpu, CarveMemory memory, void *block);
 
-/* A plane on the host must be pinned. Returns `dst`. */
+/* Queues a copy, and returns `dst`. A plane on the host must be in pinned memory. */
 CarvePlane carve_cuda_copy(CarveCudaStream *stream, CarvePlane dst, CarvePlane src);
 
-/* With a thread for each cell of `size`. */
+/* Queues a kernel, with a thread for each pixel of `size`. */
 void carve_cuda_launch(CarveCudaStream *stream, CUfunction kernel, const void *argument,
                        CarveSize size);
 
+/* Waits for all queued work, and returns whether none has failed. */
 bool carve_cuda_wait(CarveCudaStream *stream);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From the keys to the seam. Origins lead from band to band, and then all bands are traced at once.
- */
+/* Backtracking, from the packed costs to the seam. Their origins give the seam's column in the last
+ * row of every band, and then all bands are backtracked at once. */
 
 #ifndef CARVE_CUDA_KERNELS_BACKTRACK_CUH
 #define CARVE_CUDA_KERNELS_BACKTRACK_CUH
@@ -30,16 +30,16 @@ static __device__ __forceinline__ unsigned long long warp_min(unsigned long long
     return value;
 }
 
-/* The leftmost of the least `bits` of the costs plus `bias`. The whole block calls it, but only its
- * first thread is told. */
-static __device__ __forceinline__ int argmin_column(const uint32_t *costs, int width, uint32_t bias,
-                                                    uint32_t bits)
+/* Returns the leftmost column at which (cost + offset) & bits is least. The whole block must call
+ * it, but only the first thread gets the result. */
+static __device__ __forceinline__ int argmin_column(const uint32_t *costs, int width,
+                                                    uint32_t offset, uint32_t bits)
 {
     __shared__ unsigned long long least_of_warp[SEAM_WARPS];
-    unsigned long long least = ~0ull; /* the cost above the column */
+    unsigned long long least = ~0ull; /* a cost in the high half, and its column in the low */
 
     for (int x = threadIdx.x; x < width; x += CARVE_SEAM_THREADS)
-        least = min(least, static_cast<unsigned long long>((costs[x] + bias) & bits) << 32 | x);
+        least = min(least, static_cast<unsigned long long>((costs[x] + offset) & bits) << 32 | x);
     least = warp_min(least);
     if (threadIdx.x % CARVE_WARP_SIZE == 0)
         least_of_warp[threadIdx.x / CARVE_WARP_SIZE] = least;
@@ -99,8 +99,8 @@ static __device__ __forceinline__ int backtrack_band(const CarveCudaPass &p, int
         choose_parent(packed_above(p, band, x - 1, width), packed_above(p, band, x, width),
                       packed_above(p, band, x + 1, width));
 #pragma unroll
-    for (const uint32_t cell : energies) {
-        const uint32_t packed_cost = next_packed(parent, cell, wall_at(x, width));
+    for (const uint32_t own_energy : energies) {
+        const uint32_t packed_cost = next_packed(parent, own_energy, wall_at(x, width));
         const uint32_t left_cost = __shfl_up_sync(ALL_LANES, packed_cost, 1);
         parent = choose_parent(left_cost, packed_cost, __shfl_down_sync(ALL_LANES, packed_cost, 1));
         turns = turns << 2 | (parent & TURN_BITS) >> TURN_SHIFT;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * The DP, by triangles with their tips cut off, at two sizes. A cell depends on three above it, so
- * what can be known from a run of columns shrinks by one on each side with each row. Neighbours
- * start out overlapping, and end side by side:
+ * The fast path's DP, by overlapped (trapezoidal) tiling at two sizes. An entry depends on the
+ * three above it, so what can be computed from a run of columns shrinks by one on each side with
+ * each row. Neighbouring tiles start out overlapping, and end side by side:
  *
  *     \    X    X    /     A warp keeps its columns in registers for a band, and then meets its
  *      \__/ \__/ \__/      block in shared memory. A block does a stage of bands, and then meets
@@ -18,23 +18,23 @@
 constexpr int BLOCK_COLUMNS = CARVE_DP_WARPS * CARVE_WARP_SPAN + 2 * CARVE_CUDA_BAND;
 constexpr int BLOCK_REACH = (BLOCK_COLUMNS - CARVE_BLOCK_SPAN) / 2;
 
-static_assert(CARVE_LANE_CELLS == 4 && CARVE_CUDA_BAND % 4 == 0,
-              "a lane's cells are one aligned load");
+static_assert(CARVE_LANE_ENTRIES == 4 && CARVE_CUDA_BAND % 4 == 0,
+              "a lane's entries are one aligned load");
 
 struct BandEnergies {
     uint2 row[CARVE_CUDA_BAND];
 };
 
-/* A lane outside the plane loads cells that its walls will hide. */
+/* A lane outside the plane loads entries that its walls will hide. */
 static __device__ __forceinline__ BandEnergies load_energies(const CarveCudaPass &p, int band,
                                                              int x)
 {
-    const uint16_t *cells = p.energy + band * CARVE_CUDA_BAND * p.stride +
-                            carve_clamp(x, 0, p.stride - CARVE_LANE_CELLS);
+    const uint16_t *entries = p.energy + band * CARVE_CUDA_BAND * p.stride +
+                              carve_clamp(x, 0, p.stride - CARVE_LANE_ENTRIES);
     BandEnergies energies;
 #pragma unroll
     for (int y = 0; y < CARVE_CUDA_BAND; y++)
-        energies.row[y] = *reinterpret_cast<const uint2 *>(cells + y * p.stride);
+        energies.row[y] = *reinterpret_cast<const uint2 *>(entries + y * p.stride);
     return energies;
 }
 
@@ -54,7 +54,7 @@ static __device__ __forceinline__ uint4 accumulate_band(uint4 packed, const Band
     return packed;
 }
 
-/* Makes the keys of columns `x` to `x` + 3 their own origins. */
+/* Makes the packed costs of columns `x` to `x` + 3 their own origins, to start a band. */
 static __device__ __forceinline__ uint4 restart_origins(uint4 packed, int x, uint4 walls)
 {
     const uint32_t origin = x & ORIGIN_BITS;
@@ -64,16 +64,16 @@ static __device__ __forceinline__ uint4 restart_origins(uint4 packed, int x, uin
                       (packed.w & COST_BITS) | walls.w | (origin + 3));
 }
 
-/* Stores the keys of one stage's bands, in the CARVE_BLOCK_SPAN columns from `left`. */
+/* Stores the packed costs of one stage's bands, in the CARVE_BLOCK_SPAN columns from `left`. */
 static __device__ __forceinline__ void accumulate_stage(const CarveCudaPass &p, int first_band,
                                                         int left, int width)
 {
-    /* Two rows in turn, so that one barrier a band is enough. */
-    __shared__ uint4 shared_packed[2][BLOCK_COLUMNS / CARVE_LANE_CELLS];
+    /* The bands use two rows in turn, so that one barrier for each band is enough. */
+    __shared__ uint4 shared_packed[2][BLOCK_COLUMNS / CARVE_LANE_ENTRIES];
 
     const int warp = threadIdx.x / CARVE_WARP_SIZE,
               end_band = min(first_band + CARVE_STAGE_BANDS, p.n_bands);
-    const int in_warp = threadIdx.x % CARVE_WARP_SIZE * CARVE_LANE_CELLS;
+    const int in_warp = threadIdx.x % CARVE_WARP_SIZE * CARVE_LANE_ENTRIES;
     const int in_block = warp * CARVE_WARP_SPAN + in_warp, x = left - BLOCK_REACH + in_block;
     const bool works = warp < CARVE_DP_WARPS;
     const bool survives = in_warp >= CARVE_CUDA_BAND && in_warp < CARVE_CUDA_BAND + CARVE_WARP_SPAN;
@@ -99,13 +99,13 @@ static __device__ __forceinline__ void accumulate_stage(const CarveCudaPass &p, 
                 next = load_energies(p, band + 1, x);
             packed = accumulate_band(restart_origins(packed, x, walls), energies, walls);
             if (survives)
-                meeting[in_block / CARVE_LANE_CELLS] = packed;
+                meeting[in_block / CARVE_LANE_ENTRIES] = packed;
             if (stores)
                 *reinterpret_cast<uint4 *>(p.packed + (band + 1) * p.stride + x) = packed;
         }
         __syncthreads();
         if (works && reloads && band + 1 < end_band)
-            packed = meeting[in_block / CARVE_LANE_CELLS];
+            packed = meeting[in_block / CARVE_LANE_ENTRIES];
     }
 }
 

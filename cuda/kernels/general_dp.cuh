@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Guided seams. As in dp.cuh, a warp takes its columns through a band in registers, and loses one
- * on each side with each row. Here the turns are stored, and the whole grid meets after each band.
- */
+/* The general DP on a GPU. As in dp.cuh, a warp takes its columns through a band in registers, and
+ * loses one on each side with each row. Here every entry's turn is stored, and all blocks
+ * synchronise after each band. */
 
 #ifndef CARVE_CUDA_KERNELS_GENERAL_DP_CUH
 #define CARVE_CUDA_KERNELS_GENERAL_DP_CUH
@@ -12,7 +12,8 @@
 #include "carve/ops/general_dp.h"
 #include "cuda/kernels/backtrack.cuh"
 
-constexpr int GENERAL_SPAN = 2 * CARVE_WARP_SIZE - 2 * CARVE_CUDA_BAND; /* of two columns a lane */
+/* The columns that a warp has left after a band. Each lane starts with two. */
+constexpr int GENERAL_SPAN = 2 * CARVE_WARP_SIZE - 2 * CARVE_CUDA_BAND;
 
 /* Stores the turns of a band, and its last costs, in the GENERAL_SPAN columns from `left`. */
 static __device__ __forceinline__ void general_band(const CarveCudaGeneralDp &s, int band, int left,
@@ -87,7 +88,7 @@ static __device__ __forceinline__ void general_backtrack(const CarveCudaGeneralD
     __syncwarp();
 }
 
-/* A warp says whether the seam takes anything that is marked for removal. */
+/* A warp finds out whether the seam crosses the object that is to be removed. */
 static __device__ __forceinline__ bool crosses_object(const CarveCudaGeneralDp &s)
 {
     bool found = false;
@@ -116,11 +117,12 @@ static __device__ __forceinline__ void general_choose(const CarveCudaGeneralDp &
         *s.progress = {width - is_taken, !is_taken};
 }
 
-/* A warp closes a row, leaving `width` cells. */
+/* A warp closes a row, leaving `width` entries. */
 static __device__ __forceinline__ void general_close_row(const CarveCudaGeneralDp &s, int y,
                                                          int width)
 {
-    constexpr int RUNS = 8; /* of a cell for each lane, whose loads wait together */
+    /* Each lane loads this many entries at a time, so that their latencies overlap. */
+    constexpr int RUNS = 8;
     uint32_t *pixel_cost = carve_pixels(s.dp.pixel_costs, y);
     uint16_t *column = carve_words(s.dp.columns, y);
 
@@ -143,7 +145,8 @@ static __device__ __forceinline__ void general_close_row(const CarveCudaGeneralD
     }
 }
 
-/* Needs a cooperative launch. Goes on from its progress, which another launch may have left. */
+/* This needs a cooperative launch. It resumes from `progress`, which an earlier launch may have
+ * set. */
 extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)
     carve_general_seams(const CarveCudaGeneralDp s)
 {

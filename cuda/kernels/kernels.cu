@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The module: all kernels, and the loop over seams, which stays on the device. */
+/* The module of all kernels, and the fast path's loop over seams, which never returns to the
+ * host. */
 
 #include <cooperative_groups.h>
 
@@ -11,7 +12,7 @@
 #include "cuda/kernels/pixels.cuh"
 #include "cuda/kernels/remove.cuh"
 
-/* Needs a cooperative launch, of any number of blocks. */
+/* Removes p.n_seams seams. It needs a cooperative launch, of any number of blocks. */
 extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)
     carve_seams(const CarveCudaPass p)
 {

@@ -11,13 +11,13 @@
 
 enum {
     CARVE_WARP_SIZE = 32,
-    /* Rows between two stored rows of keys. The triangle above one cell fits a warp. */
+    /* Rows in a band: only the last row of packed costs in each is stored. The triangle above one
+     * entry then fits a warp. */
     CARVE_CUDA_BAND = 16,
-    /* Rows of energies and columns are whole 16-byte chunks of this many cells. */
+    /* Rows of energies and columns are whole 16-byte chunks of this many entries. */
     CARVE_CUDA_CHUNK = 8,
 
-    /* The kernels that take a thread a pixel run in blocks of CARVE_WARP_SIZE x CARVE_PIXEL_ROWS.
-     */
+    /* Kernels with a thread for each pixel run in blocks of CARVE_WARP_SIZE x CARVE_PIXEL_ROWS. */
     CARVE_PIXEL_ROWS = 8,
     CARVE_PIXEL_THREADS = CARVE_WARP_SIZE * CARVE_PIXEL_ROWS,
 
@@ -25,32 +25,35 @@ enum {
      * The block's other warps are there for the removal. */
     CARVE_SEAM_THREADS = 512,
     CARVE_DP_WARPS = 4,
-    CARVE_LANE_CELLS = 4,
-    /* What a warp has left of its columns after a band, and a block after a stage of bands. */
-    CARVE_WARP_SPAN = CARVE_WARP_SIZE * CARVE_LANE_CELLS - 2 * CARVE_CUDA_BAND,
+    CARVE_LANE_ENTRIES = 4, /* the columns that one lane holds in the DP */
+    /* The two spans are the columns that a warp has left after a band, and that a block has left
+     * after a stage, which is CARVE_STAGE_BANDS bands. */
+    CARVE_WARP_SPAN = CARVE_WARP_SIZE * CARVE_LANE_ENTRIES - 2 * CARVE_CUDA_BAND,
     CARVE_STAGE_BANDS = 8,
     CARVE_BLOCK_SPAN =
         CARVE_DP_WARPS * CARVE_WARP_SPAN - 2 * (CARVE_STAGE_BANDS - 1) * CARVE_CUDA_BAND,
 };
 
-/* Each kernel takes one argument, whose pointers are all to device memory. */
+/* The argument of the fast path's kernels. Each kernel takes one struct, whose pointers are all to
+ * device memory. */
 typedef struct CarveCudaPass {
     CarvePlane src, dst;
-    uint32_t colour;
+    uint32_t colour; /* the bits of a pixel that are not alpha */
 
     /* Planes of n_bands * CARVE_CUDA_BAND rows, of which the first `lead` lie above the frame and
      * have no energy, so that all bands are whole. */
-    int n_bands, lead, stride; /* the stride is in cells */
+    int n_bands, lead, stride; /* the stride is in entries */
     uint16_t *energy;
-    uint16_t *column; /* of each cell's pixel in `src` */
+    uint16_t *column; /* the column in `src` of each entry's pixel */
 
-    uint32_t *packed; /* n_bands + 1 rows: above the first band, and the last row of each */
-    int *seam;        /* its column in each row */
+    /* The packed costs, in n_bands + 1 rows: the one above the first band, and the last of each. */
+    uint32_t *packed;
+    int *seam;        /* the latest seam's column in each row */
     uint32_t *beside; /* in each row, the two pixels on either side of it */
 
-    int width, n_seams; /* for carve_seams: the cells in a row, and how many to remove */
+    int width, n_seams; /* for carve_seams: the entries in a row, and how many to remove */
 
-    int32_t *places; /* one of a CarveMap's halves */
+    int32_t *places; /* the CarvePlaces of the axis that is carved */
     bool is_first_pass;
 } CarveCudaPass;
 

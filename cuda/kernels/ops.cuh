@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Steady mode's kernels. Each gives a thread to one pixel of a definition that the CPU shares. */
+/* The kernels for downscaling, pixel ops and resampling. Each thread makes one pixel, by a
+ * definition in carve/ops that the CPU shares. */
 
 #ifndef CARVE_CUDA_KERNELS_OPS_CUH
 #define CARVE_CUDA_KERNELS_OPS_CUH

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The kernels that move or measure whole frames. Four-byte pixels are aligned. */
+/* The fast path's kernels that have a thread for each pixel. Four-byte pixels must be aligned. */
 
 #ifndef CARVE_CUDA_KERNELS_PIXELS_CUH
 #define CARVE_CUDA_KERNELS_PIXELS_CUH
@@ -50,7 +50,8 @@ static __device__ __forceinline__ int first_energy(const CarveCudaPass &p, int x
                                load_pixel(p.src, x, y - 1), load_pixel(p.src, x, y + 1), p.colour);
 }
 
-/* Fills every cell of the planes, and the keys above them. */
+/* Sets the first energy and the column of every entry, and the packed costs above the first
+ * band. */
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     carve_energy(const CarveCudaPass p)
 {
@@ -73,7 +74,7 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
         store_pixel(p.dst, x, y, load_pixel(p.src, p.column[(y + p.lead) * p.stride + x], y));
 }
 
-/* Doubles all columns but the `width` kept. */
+/* Widens the picture, by doubling every column but the p.width that are kept in each row. */
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     carve_insert(const CarveCudaPass p)
 {
@@ -86,7 +87,7 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
                 carve_mean_pixel(load_pixel(p.src, at / 2, y), load_pixel(p.src, (at + 1) / 2, y)));
 }
 
-/* Takes each of the map's places through the round. */
+/* Takes each place of one axis of the map through the pass. */
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     carve_move_places(const CarveCudaPass p)
 {
@@ -106,11 +107,12 @@ extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
         carve_row(p.dst, pixel_y())[pixel_x()] = carve_row(p.src, pixel_y())[pixel_x()];
 }
 
-/* A block turns a square of `dst` in shared memory, so that it reads and writes along rows. */
+/* A block transposes a square in shared memory, so that it both reads and writes along rows. */
 extern "C" __global__ void __launch_bounds__(CARVE_PIXEL_THREADS)
     carve_transpose_tiles(const CarveCudaPass p)
 {
-    __shared__ uint32_t tile[CARVE_WARP_SIZE][CARVE_WARP_SIZE + 1]; /* a column lies in all banks */
+    /* The extra column avoids bank conflicts. */
+    __shared__ uint32_t tile[CARVE_WARP_SIZE][CARVE_WARP_SIZE + 1];
     const int left = blockIdx.x * CARVE_WARP_SIZE, top = blockIdx.y * CARVE_WARP_SIZE,
               lane = threadIdx.x;
 

@@ -7,13 +7,14 @@
 
 #include "cuda/kernels/packed_cost.cuh"
 
-/* Eight cells, in which each but the first `n_kept` takes the value of the one after it. */
-static __device__ __forceinline__ uint4 closed_chunk(const uint16_t *cells, bool is_last,
+/* Returns a chunk of eight entries, in which each but the first `n_kept` has the value of the one
+ * after it. */
+static __device__ __forceinline__ uint4 closed_chunk(const uint16_t *entries, bool is_last,
                                                      int n_kept)
 {
-    const uint4 chunk = *reinterpret_cast<const uint4 *>(cells);
+    const uint4 chunk = *reinterpret_cast<const uint4 *>(entries);
     const uint32_t pairs[] = {chunk.x, chunk.y, chunk.z, chunk.w,
-                              is_last ? 0u : cells[CARVE_CUDA_CHUNK]};
+                              is_last ? 0u : entries[CARVE_CUDA_CHUNK]};
     uint32_t closed[4];
 #pragma unroll
     for (int i = 0; i < 4; i++) {
@@ -23,8 +24,9 @@ static __device__ __forceinline__ uint4 closed_chunk(const uint16_t *cells, bool
     return make_uint4(closed[0], closed[1], closed[2], closed[3]);
 }
 
-/* The new energy of the cell left (0) or right (1) of the seam. The seam moves by one column at
- * most, so the pixels above and below are among those beside it in their rows. */
+/* Returns the new energy of the entry to the left of the seam, if `side` is 0, or to its right, if
+ * 1. The seam moves by one column at most, so the pixels above and below are among those beside it
+ * in their rows. */
 static __device__ __forceinline__ int updated_energy(const CarveCudaPass &p, int row, int side)
 {
     const int up = max(row - 1, p.lead), down = min(row + 1, p.n_bands * CARVE_CUDA_BAND - 1);
@@ -34,12 +36,12 @@ static __device__ __forceinline__ int updated_energy(const CarveCudaPass &p, int
                                beside[4 * down + 1 + p.seam[row] - p.seam[down]], p.colour);
 }
 
-/* A warp closes a row of `width` cells, in place. */
+/* A warp closes a row of `width` entries, in place. */
 static __device__ __forceinline__ void close_row(const CarveCudaPass &p, int row, int width)
 {
     const int lane = threadIdx.x % CARVE_WARP_SIZE, x = p.seam[row];
-    const bool mends = lane < 2;
-    const int mended = mends ? updated_energy(p, row, lane) : 0;
+    const bool updates = lane < 2;
+    const int new_energy = updates ? updated_energy(p, row, lane) : 0;
     uint16_t *energy = p.energy + row * p.stride, *column = p.column + row * p.stride;
 
     for (int left = x - x % CARVE_CUDA_CHUNK; left < width;
@@ -51,15 +53,15 @@ static __device__ __forceinline__ void close_row(const CarveCudaPass &p, int row
             energies = closed_chunk(energy + at, is_last, x - at);
             columns = closed_chunk(column + at, is_last, x - at);
         }
-        __syncwarp(); /* each lane has read its neighbour's first cell */
+        __syncwarp(); /* each lane has read its neighbour's first entry */
         if (at < width) {
             *reinterpret_cast<uint4 *>(energy + at) = energies;
             *reinterpret_cast<uint4 *>(column + at) = columns;
         }
     }
     __syncwarp();
-    if (mends && !wall_at(x - 1 + lane, width - 1))
-        energy[x - 1 + lane] = mended;
+    if (updates && !wall_at(x - 1 + lane, width - 1))
+        energy[x - 1 + lane] = new_energy;
 }
 
 #endif

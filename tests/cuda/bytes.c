@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The kernels against the reference and the CPU. With TEST_GPU=1 in the environment, on sizes that
- * only a real GPU has time for as well. */
+/* Compares the CUDA back end's output with the reference's and the CPU's. With TEST_GPU=1 in the
+ * environment, it adds sizes that only a real GPU has time for. */
 
 #include <stdlib.h>
 
@@ -183,12 +183,12 @@ static void two_engines_carve_device_frames_in_the_callers_context(void)
 
 static void seams_can_be_split_over_launches(void)
 {
-    const int usual = carve_cuda_cells_per_launch;
+    const int usual = carve_cuda_entries_per_launch;
 
-    carve_cuda_cells_per_launch = 100000;
+    carve_cuda_entries_per_launch = 100000;
     check_sizes((CarveSize){40, 20}, (CarveSize){33, 25}, PATTERN_SCENE);
     check_mode(CARVE_MODE_EXACT, 3, true);
-    carve_cuda_cells_per_launch = usual;
+    carve_cuda_entries_per_launch = usual;
 }
 
 int main(int argc, char **argv)
