@@ -3,6 +3,7 @@
 /* Checks what steady mode keeps, and how its map changes over time, on synthetic footage. */
 
 #include <math.h>
+#include <string.h>
 
 #include "tests/support/clip.h"
 #include "tests/support/test.h"
@@ -116,6 +117,51 @@ static void a_cut_resets_at_once(void)
         CHECK_WITHIN(clip_kept_width(clip, cut, right.discs), 0.9, 1.03);
         clip_release(clip);
     }
+}
+
+static void paint_cut_through_black(Picture picture, double time, const void *data)
+{
+    (void)data;
+    scene_paint(picture, time, time < 0.42 ? &left : &right);
+    if (time > 0.42 && time < 0.62)
+        memset(picture.plane.data, 0, picture.plane.height * picture.plane.stride);
+}
+
+/* A fade from black then has the new shot's map from its start, and does not jump half way in. */
+static void blank_frames_before_a_cut_belong_to_the_new_shot(void)
+{
+    const CarvedClip clip = clip_carve((ClipSpec){paint_cut_through_black, .seconds = 0.8});
+    const int first_blank = clip_frame_at(clip, 0.42), cut = clip_frame_at(clip, 0.62);
+
+    CHECK_WITHIN(clip_map_distance(clip, first_blank - 1, clip, first_blank), 5, 100);
+    CHECK_WITHIN(clip_map_distance(clip, first_blank, clip, cut), 0, 0.5);
+    clip_release(clip);
+}
+
+/* From 0.42 s, for `seconds`, the picture is a nearly white one that shares nothing with the rest.
+ */
+static void paint_glare(Picture picture, double time, const void *seconds)
+{
+    const bool is_lit = time > 0.42 && time < 0.42 + *(const double *)seconds;
+
+    scene_paint(picture, time, is_lit ? &right : &left);
+    for (int i = 0; i < picture.plane.height * picture.plane.stride && is_lit; i++)
+        picture.plane.data[i] = (uint8_t)(170 + picture.plane.data[i] / 3);
+}
+
+static void a_nearly_white_picture_is_a_flash_until_it_has_lasted_a_quarter_second(void)
+{
+    const double flash = 0.16, shot = 1;
+    CarvedClip clip = clip_carve((ClipSpec){paint_glare, &flash, .seconds = 0.8, .live = true});
+
+    for (int i = 1; i < clip.n_frames; i++)
+        CHECK_WITHIN(clip_map_distance(clip, 0, clip, i), 0, 0.5);
+    clip_release(clip);
+
+    clip = clip_carve((ClipSpec){paint_glare, &shot, .seconds = 0.8, .live = true});
+    CHECK_WITHIN(clip_map_distance(clip, 0, clip, clip_frame_at(clip, 0.62)), 0, 0.5);
+    CHECK_WITHIN(clip_map_distance(clip, 0, clip, clip_frame_at(clip, 0.74)), 5, 100);
+    clip_release(clip);
 }
 
 typedef enum Upset {
@@ -267,6 +313,8 @@ int main(int argc, char **argv)
         TEST(what_moves_against_the_camera_is_kept),
         TEST(a_still_input_gives_a_still_output),
         TEST(a_cut_resets_at_once),
+        TEST(blank_frames_before_a_cut_belong_to_the_new_shot),
+        TEST(a_nearly_white_picture_is_a_flash_until_it_has_lasted_a_quarter_second),
         TEST(pans_flashes_and_fades_are_not_cuts),
         TEST(all_frame_rates_look_alike),
         TEST(strength_goes_from_scaling_to_carving),
