@@ -3,8 +3,8 @@
 /*
  * bench-background WIDTH HEIGHT SECONDS_A_FRAME <COLOURS >FOREGROUND
  *
- * The background model alone, on one thread, for scripts/mog2.py. Frames come as Y, Cb, Cr and a
- * zero for each pixel, and leave as a byte for each. The milliseconds a frame go to stderr.
+ * Runs the background model alone, on one thread, for scripts/mog2.py. Frames come as Y, Cb, Cr and
+ * a zero for each pixel, and leave as a byte for each. The milliseconds a frame go to stderr.
  */
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 /*
  * bench-gpu [DIVISOR]
  *
- * The CUDA back end beside the CPU, on generated frames, copies included. DIVISOR shrinks all
+ * Times the CUDA back end and the CPU on generated frames, copies included. DIVISOR divides all
  * sizes, to try the program on the stand-in.
  */
 

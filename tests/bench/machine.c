@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* bench-machine: what one core can do at best, for the kernels' times to be held against. */
+/* bench-machine measures one core's clock and memory bandwidth, which bound the kernels' speed. */
 
 #include <stdio.h>
 #include <stdlib.h>

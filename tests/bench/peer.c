@@ -3,7 +3,8 @@
 /*
  * bench-peer CLIP.ppm WIDTH [CLIP.ppm WIDTH ...]
  *
- * One thread against liblqr, called directly and through ImageMagick, frame by frame in turn.
+ * Times exact mode on one thread against liblqr, which it calls directly and through ImageMagick.
+ * The three take turns on each frame.
  */
 
 #include <lqr.h>

@@ -3,9 +3,9 @@
 /*
  * bench-scale CLIP.ppm [FORMAT WIDTH HEIGHT OUT_WIDTH OUT_HEIGHT [PROPERTY=VALUE ...]]
  *
- * The element beside `videoscale method=catrom`, on one thread each, in turn on the same buffers.
- * The clip is scaled to the size that a case needs, and played forth and back at 25 frames a
- * second.
+ * Times the element against `videoscale method=catrom`. They have one thread each, and take turns
+ * on the same buffers. The clip is scaled to the size that a case needs, and played forwards and
+ * backwards at 25 frames a second.
  */
 
 #include <gst/check/gstharness.h>

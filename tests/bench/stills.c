@@ -3,7 +3,8 @@
 /*
  * bench-stills PICTURE.ppm ...
  *
- * 100 seams from each picture, by the reference and by the engine, with the time of each stage.
+ * Times the removal of 100 seams from each picture, by the reference and by the engine. It also
+ * prints the time of each of the engine's stages.
  */
 
 #include <stdio.h>
@@ -101,7 +102,7 @@ int main(int argc, char **argv)
 {
     if (argc < 2)
         bench_fail("usage", "bench-stills PICTURE.ppm ...");
-    puts("| picture | version | ms | faster by | energy | DP | trace | remove | pixels |\n"
+    puts("| picture | version | ms | faster by | energy | DP | backtrack | remove | pixels |\n"
          "|---|---|---|---|---|---|---|---|---|");
     for (int i = 1; i < argc; i++) {
         const Clip clip = clip_read(argv[i]);

@@ -3,8 +3,8 @@
 /*
  * bench-stream CLIP.ppm WIDTH
  *
- * The engine on video: what a second thread gives, also on a busy machine; what idle threads cost;
- * and its memory over a long run.
+ * Measures the engine on video: what a second thread gains, also on a busy machine; what idle
+ * threads cost; and how much memory a long run takes.
  */
 
 #include <malloc.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* How the back end uses the driver, and what it does when the driver says no. */
+/* Tests how the CUDA back end uses the driver, and what it does when a driver call fails. */
 
 #include <pthread.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The stand-in catches the mistakes that it is there to catch. */
+/* Tests that the stand-in for the CUDA driver catches the mistakes that standin.h lists. */
 
 #include <string.h>
 

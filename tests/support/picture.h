@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Pictures for tests and benchmarks, each in an allocation with no byte to spare. */
+/* Packed RGB pictures for tests and benchmarks. Each is allocated with no byte to spare, so that a
+ * sanitizer sees any access outside it. */
 
 #ifndef TESTS_PICTURE_H
 #define TESTS_PICTURE_H
@@ -16,23 +17,23 @@ typedef struct Picture {
 typedef enum Pattern {
     PATTERN_SCENE,  /* shapes on a gradient, with grain */
     PATTERN_FLAT,   /* all seams tie */
-    PATTERN_TIES,   /* few, close values: many do */
+    PATTERN_TIES,   /* a few values that lie close together, so that many seams tie */
     PATTERN_NOISE,  /* every byte 0 or 255 */
     PATTERN_CLIFFS, /* the highest energy beside none, for costs that lie far apart */
     N_PATTERNS,
 } Pattern;
 
-/* calloc(), but ends the program rather than fail. */
+/* Works as calloc() does, but ends the program if it fails. */
 void *must_allocate(size_t count, size_t size);
 
-/* Zeroed, with `padding` bytes between rows. */
+/* A new picture is all zeros, and has `padding` bytes between its rows. */
 Picture picture_new(CarveFormat format, CarveSize size, int padding);
 void picture_free(Picture picture);
 
 /* Alpha is random in every pattern. */
 void picture_paint(Picture picture, Pattern pattern, Random *random);
 
-/* Pixels that differ. The sizes must match. */
+/* Returns how many pixels differ. The sizes must match. */
 long picture_differences(Picture a, Picture b);
 
 static inline CarveSize picture_size(Picture picture)
@@ -45,7 +46,7 @@ static inline uint8_t *picture_pixel(Picture picture, int x, int y)
     return carve_row(picture.plane, y) + (ptrdiff_t)x * picture.plane.pixel_size;
 }
 
-/* The first of a pixel's three colours. */
+/* Returns the address of the first of a pixel's three colours. */
 static inline uint8_t *picture_colour(Picture picture, int x, int y)
 {
     return picture_pixel(picture, x, y) +

@@ -28,10 +28,10 @@ int reference_energy(Picture picture, int x, int y)
     return energy_at(picture, x, y);
 }
 
-void reference_costs(int *cells, CarveSize size)
+void reference_costs(int *entries, CarveSize size)
 {
     for (int y = 1; y < size.height; y++) {
-        int *row = cells + (ptrdiff_t)y * size.width;
+        int *row = entries + (ptrdiff_t)y * size.width;
         const int *above = row - size.width;
         for (int x = 0; x < size.width; x++)
             row[x] += carve_min(above[x], carve_min(above[carve_max(x - 1, 0)],
@@ -40,18 +40,18 @@ void reference_costs(int *cells, CarveSize size)
 }
 
 /* Leaves its columns in `seam`. */
-static void remove_seam(Picture *picture, int *cells, int *seam)
+static void remove_seam(Picture *picture, int *entries, int *seam)
 {
     const int width = picture->plane.width, height = picture->plane.height;
 
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)
-            cells[y * width + x] = energy_at(*picture, x, y);
-    reference_costs(cells, picture_size(*picture));
+            entries[y * width + x] = energy_at(*picture, x, y);
+    reference_costs(entries, picture_size(*picture));
 
     int x = 0;
     for (int y = height - 1; y >= 0; y--) {
-        const int *cost = cells + (ptrdiff_t)y * width;
+        const int *cost = entries + (ptrdiff_t)y * width;
         const int first = y == height - 1 ? 0 : carve_max(x - 1, 0);
         const int last = y == height - 1 ? width - 1 : carve_min(x + 1, width - 1);
         for (int other = first; other <= last; other++)
@@ -76,12 +76,12 @@ static Picture copy_of(Picture picture)
 static bool *remove_seams(Picture *picture, int n_seams)
 {
     const size_t width = picture->plane.width, height = picture->plane.height;
-    int *cells = must_allocate(width * height, sizeof *cells);
+    int *entries = must_allocate(width * height, sizeof *entries);
     int *seam = must_allocate(height, sizeof *seam);
     bool *taken = must_allocate(width * height, sizeof *taken);
 
     for (int i = 0; i < n_seams; i++) {
-        remove_seam(picture, cells, seam);
+        remove_seam(picture, entries, seam);
         for (size_t y = 0; y < height; y++) {
             bool *flag = taken + y * width;
             for (int to_pass = seam[y]; *flag || to_pass--;)
@@ -89,7 +89,7 @@ static bool *remove_seams(Picture *picture, int n_seams)
             *flag = true;
         }
     }
-    free(cells);
+    free(entries);
     free(seam);
     return taken;
 }
@@ -180,30 +180,30 @@ Picture reference_narrow(Picture picture, int width, CarveEnergy energy)
     const int stride = picture.plane.width, height = picture.plane.height;
     struct {
         int cost, turn;
-    } *cells = must_allocate((size_t)stride * height, sizeof *cells);
+    } *entries = must_allocate((size_t)stride * height, sizeof *entries);
     Picture p = copy_of(picture);
 
     for (; p.plane.width > width; p.plane.width--) {
         for (int i = 0; i < p.plane.width * height; i++) {
             const int x = i % p.plane.width, y = i / p.plane.width, at = y * stride + x;
-            cells[at].cost = INT32_MAX;
+            entries[at].cost = INT32_MAX;
             for (const int *turn = (int[]){0, -1, 1, 2}; *turn < 2; turn++) {
                 if (x + *turn < 0 || x + *turn == p.plane.width)
                     continue;
                 const int cost =
-                    (y ? cells[at - stride + *turn].cost : 0) + step_cost(p, x, y, *turn, energy);
-                cells[at].turn = cost < cells[at].cost ? *turn : cells[at].turn;
-                cells[at].cost = carve_min(cost, cells[at].cost);
+                    (y ? entries[at - stride + *turn].cost : 0) + step_cost(p, x, y, *turn, energy);
+                entries[at].turn = cost < entries[at].cost ? *turn : entries[at].turn;
+                entries[at].cost = carve_min(cost, entries[at].cost);
             }
         }
         int x = 0;
         for (int other = 1, last = (height - 1) * stride; other < p.plane.width; other++)
-            x = cells[last + other].cost < cells[last + x].cost ? other : x;
-        for (int y = height - 1; y >= 0; x += cells[y-- * stride + x].turn)
+            x = entries[last + other].cost < entries[last + x].cost ? other : x;
+        for (int y = height - 1; y >= 0; x += entries[y-- * stride + x].turn)
             memmove(picture_pixel(p, x, y), picture_pixel(p, x + 1, y),
                     (size_t)(p.plane.width - 1 - x) * p.plane.pixel_size);
     }
-    free(cells);
+    free(entries);
     return p;
 }
 

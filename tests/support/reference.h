@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Exact carving as it is defined, sharing no code with the engine: all energies and costs are
- * computed again for every seam. */
+/* The reference: exact mode by brute force, in code that shares nothing with the engine. All
+ * energies and costs are computed again for every seam. */
 
 #ifndef TESTS_REFERENCE_H
 #define TESTS_REFERENCE_H
@@ -10,13 +10,13 @@
 
 int reference_energy(Picture picture, int x, int y);
 
-/* Turns energies into costs. */
-void reference_costs(int *cells, CarveSize size);
+/* Turns each energy into the cost of the cheapest seam from the top to there, in place. */
+void reference_costs(int *entries, CarveSize size);
 
-/* The caller frees the result. */
+/* Carves a picture to `size` with the dual-gradient energy. The caller frees the result. */
 Picture reference_carve(Picture picture, CarveSize size);
 
-/* The same, with any energy. */
+/* Narrows a picture to `width` with any energy. The caller frees the result. */
 Picture reference_narrow(Picture picture, int width, CarveEnergy energy);
 
 #endif

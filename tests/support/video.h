@@ -1,29 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Frames in any format, each plane in an allocation with no byte to spare. */
+/* Test frames in any format. Each plane is allocated with no byte to spare, so that a sanitizer
+ * sees any access outside it. */
 
 #ifndef TESTS_VIDEO_H
 #define TESTS_VIDEO_H
 
 #include "tests/support/scene.h"
 
-/* Full of garbage, with random padding, and at times bottom up. Freeing checks that the padding was
- * not written. */
+/* A new frame is full of garbage, has random padding, and sometimes has a negative stride. Freeing
+ * it checks that the padding was not written. */
 CarveFrame video_new(CarveFormat format, CarveSize size);
 void video_free(CarveFrame frame, CarveFormat format, CarveSize size);
 
-/* From an RGBA picture. Chroma is taken from the first of its pixels. */
+/* Converts an RGBA picture. A chroma sample is taken from the first of the pixels that it
+ * covers. */
 CarveFrame video_from(Picture picture, CarveFormat format);
 
 bool videos_equal(const CarveFrame *a, const CarveFrame *b, CarveFormat format, CarveSize size);
 
-/* And that they are monotone. */
+/* Checks that two maps are equal, and that they are monotone. */
 void check_maps_agree(const CarveMap *map, const CarveMap *same);
 
-/* Opens an engine that must open. */
+/* Opens an engine, and fails the test if it cannot. */
 CarveEngine *video_engine(CarveParams params);
 
-/* Any format, view and shape of pixels; sizes up to `largest`, in and out. */
+/* Returns a configuration with any format, view and pixel aspect ratio, and sizes up to
+ * `largest`. */
 CarveConfig random_video_config(CarveSize largest);
 
 /* Gives the engines the same random controls and masks. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The queue, and what the public header promises. */
+/* Tests the engine's queue of frames, and its checks of arguments, against what carve.h
+ * promises. */
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Exact mode against its definition. */
+/* Compares exact mode's fast path with the brute-force reference in support/reference.c. */
 
 #include <string.h>
 
@@ -44,13 +44,13 @@ static void energy_rounds_like_double_precision(void)
 static void costs_have_their_known_values(void)
 {
     static const int expected[16] = {1, 2, 3, 4, 6, 7, 9, 11, 15, 16, 18, 21, 28, 29, 31, 34};
-    int cells[16];
+    int entries[16];
     CarveDsp dsp;
 
     for (int i = 0; i < 16; i++)
-        cells[i] = i + 1;
-    reference_costs(cells, (CarveSize){4, 4});
-    CHECK(!memcmp(cells, expected, sizeof cells));
+        entries[i] = i + 1;
+    reference_costs(entries, (CarveSize){4, 4});
+    CHECK(!memcmp(entries, expected, sizeof entries));
 
     /* The engine keeps the bottom row, so each row is checked as the bottom of a lower grid. */
     carve_dsp_init(&dsp, CARVE_SIMD_AVX512);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Holds the integer diffusion and line filters against the same filters in real numbers. */
+/* Compares the integer diffusion and line filters with the same filters in real numbers. */
 
 #include <math.h>
 #include <stdlib.h>

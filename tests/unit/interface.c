@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The public interface: what is frozen, and the means by which it grows. */
+/* Tests that the released structs and enumerators stay as they are, and tests the means by which
+ * the interface grows: options, structs with a size, the version and the log. */
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Each allocation and each start of a thread fails in turn. The linker sends the calls here. */
+/* Makes each allocation and each start of a thread fail in turn. The linker's --wrap option sends
+ * those calls here. */
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The planner on its own, with features that are written by hand and no pixels. */
+/* Tests the planner on its own, with features that the tests make up, and no pixels. */
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Steady mode's pixels: formats, siting, fields and aliasing. */
+/* Tests resampling through the public interface: pixel formats, chroma siting, interlaced fields
+ * and aliasing. It also checks that all SIMD levels and thread counts give the same bytes. */
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The renderer on its own, with plans that are written by hand and no analysis. With the argument
- * --cuda it runs on that back end. */
+/* Tests the renderer on its own, with plans that the tests make up, and no analysis. With the
+ * argument --cuda it runs on that back end. */
 
 #include <string.h>
 

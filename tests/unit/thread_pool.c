@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The threads, and the triangle DP that they share. */
+/* Tests the thread pool, and the triangle DP by which its threads share one frame. */
 
 #include <sched.h>
 #include <stdatomic.h>
@@ -62,7 +62,7 @@ static void fill_seams(CarveDp *seams, CarveArena *arena, const CarveDsp *dsp, C
     CHECK(carve_arena_allocate(arena));
     carve_dp_layout(seams, arena, size);
     carve_dp_reset(seams, dsp);
-    /* One cheap cell in the top row gives every seam below it the same source, so that the first
+    /* One cheap entry in the top row gives every seam below it the same source, so that the first
      * removal changes the widest cone there can be. */
     for (int y = 0; y < size.height; y++) {
         uint16_t *row = carve_dp_new_row(seams, y);
