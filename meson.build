@@ -9,7 +9,7 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-fno-math-errno', # or sqrtf does not vectorise
-  cc.get_id() == 'clang' ? '-Wno-pass-failed' : [], # not every stencil vectorises
+  cc.get_id() == 'clang' ? '-Wno-pass-failed' : [], # not every pixel op vectorises
   cc.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla'),
   language: 'c',
 )
