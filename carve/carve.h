@@ -76,6 +76,7 @@ typedef enum CarveStatus {
     CARVE_ERROR_MEMORY = -3, /* The host or the GPU has too little memory. */
     /* There is no usable GPU, or it has failed. Frames fail until the next carve_configure(). */
     CARVE_ERROR_DEVICE = -4,
+    CARVE_ERROR_MODEL = -5, /* A detector's model file is missing, wrong or damaged. */
 } CarveStatus;
 
 typedef enum CarveMode {
@@ -138,6 +139,7 @@ typedef enum CarveView {
     CARVE_VIEW_MOTION,     /* what moves, other than with the camera */
     CARVE_VIEW_LINES,      /* long straight lines */
     CARVE_VIEW_DENOISED,   /* the picture from which the energy is taken, in grey */
+    CARVE_VIEW_DETECTIONS, /* boxes, the subject map and the panes, over the picture */
     CARVE_N_VIEWS,
 } CarveView;
 
@@ -168,8 +170,31 @@ typedef enum CarveOption {
     CARVE_OPTION_DENOISE,
     /* A CarveEnergy. The default is CARVE_ENERGY_DUAL_GRADIENT. */
     CARVE_OPTION_ENERGY,
+    /* How the stored picture must be turned to be upright, which detectors need to know. It takes
+     * the numbers of EXIF's orientation, from 1 to 8. The default, 1, is upright. The output is not
+     * turned. */
+    CARVE_OPTION_ORIENTATION,
     CARVE_N_OPTIONS,
 } CarveOption;
+
+/* What the engine looks for in the picture. These are flags. See carve_set_detectors(). */
+typedef enum CarveDetect {
+    CARVE_DETECT_NONE = 0,
+    CARVE_DETECT_FACES = 1 << 0,   /* needs a model */
+    CARVE_DETECT_SUBJECT = 1 << 1, /* needs a model */
+    CARVE_DETECT_TEXT = 1 << 2,    /* subtitles, headlines and slides */
+    CARVE_DETECT_BARS = 1 << 3,    /* letterbox and pillarbox */
+    CARVE_DETECT_AUTO = 1 << 15,   /* all whose models are installed; in exact mode, none */
+} CarveDetect;
+
+/* What a detected box holds. */
+typedef enum CarveClass {
+    CARVE_CLASS_OBJECT, /* anything else; it keeps its shape */
+    CARVE_CLASS_FACE,   /* it keeps its shape with the head around it, and the body below counts too
+                         */
+    CARVE_CLASS_TEXT,   /* a line, which is scaled evenly along its length */
+    CARVE_N_CLASSES,
+} CarveClass;
 
 typedef enum CarveMaskKind {
     CARVE_MASK_PROTECT, /* what it marks keeps its shape */
@@ -289,6 +314,15 @@ typedef struct CarveMap {
     bool overflowed; /* what is protected did not fit, so it was scaled uniformly or cropped */
 } CarveMap;
 
+/* A box from the caller's own detector. See carve_add_detection(). */
+typedef struct CarveDetection {
+    size_t size;
+    CarveBox box; /* in the stored picture; it may reach outside */
+    CarveClass kind;
+    float
+        score; /* the detector's confidence, from 0 to 1; less than a half protects only in part */
+} CarveDetection;
+
 /* Describes an option. See carve_option_info(). */
 typedef struct CarveOptionInfo {
     size_t size;
@@ -324,6 +358,19 @@ CARVE_API void carve_close(CarveEngine *engine);
 
 /* Sends the engine's log to a copy of `logger`. NULL turns the log off, as it is at first. */
 CARVE_API CarveStatus carve_set_logger(CarveEngine *engine, const CarveLogger *logger);
+
+/* Chooses the detectors, as flags of CarveDetect, and loads their models, which engines share. They
+ * are looked for in `model_directory`. If that is NULL, it is $SEAMCARVE_MODELS, or else
+ * seamcarve/models in the XDG data folders. A model that is damaged is CARVE_ERROR_MODEL, and so is
+ * one that is missing for a detector that is named. After an error, no detector is on.
+ *
+ * This releases the configuration, as carve_release() does. If it has not been called by then, the
+ * first carve_configure() calls it with CARVE_DETECT_AUTO. */
+CARVE_API CarveStatus carve_set_detectors(CarveEngine *engine, unsigned detectors,
+                                          const char *model_directory);
+
+/* The detectors that CARVE_DETECT_AUTO had to leave out, since their models are not installed. */
+CARVE_API unsigned carve_missing_detectors(const CarveEngine *engine);
 
 /* Sets the stream's format and sizes, and allocates the memory that its frames need. (A remove
  * mask, or anything that steers exact mode, allocates once more, at the first frame that it
@@ -363,6 +410,11 @@ CARVE_API CarveStatus carve_set_controls(CarveEngine *engine, const CarveControl
  * that exact mode has begun to carve. */
 CARVE_API CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind,
                                      const CarveMask *mask);
+
+/* Adds a box to the next frame that is sent. It is followed from frame to frame, as a detected
+ * CarveRegion is. A frame takes up to CARVE_MAX_REGIONS of these, and then those with the best
+ * scores. */
+CARVE_API CarveStatus carve_add_detection(CarveEngine *engine, const CarveDetection *detection);
 
 /* Queues a frame. The struct is copied, but the pixels are only borrowed: they must stay as they
  * are until the frame is received or flushed. NULL drains the queue: every frame that is held

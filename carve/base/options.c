@@ -20,6 +20,7 @@ static const Row rows[CARVE_N_OPTIONS] = {
     [CARVE_OPTION_LINE_WEIGHT]     = {"line-weight",     -1, CARVE_MAX_WEIGHT,     -1, false, 1,  0},
     [CARVE_OPTION_DENOISE]         = {"denoise",         -1, CARVE_MAX_DENOISE,    -1, true,  2,  0},
     [CARVE_OPTION_ENERGY]          = {"energy",           0, CARVE_N_ENERGIES - 1,  0, true},
+    [CARVE_OPTION_ORIENTATION]     = {"orientation",      1, 8,                     1, true},
 };
 /* clang-format on */
 
