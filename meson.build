@@ -8,6 +8,7 @@ project('seamcarve', 'c',
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-ffp-contract=off', # or floats would round differently on CPUs that fuse multiply and add
   '-fno-math-errno', # or sqrtf does not vectorise
   cc.get_id() == 'clang' ? '-Wno-pass-failed' : [], # not every pixel op vectorises
   cc.get_supported_arguments('-Wno-missing-field-initializers', '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla'),

@@ -7,8 +7,8 @@ carve_deps = [
 # Only these files are compiled for more than the baseline CPU.
 carve_simd = []
 simd_sources = {
-  'avx2': ['dsp/x86/image_avx2.c', 'dsp/x86/seam_avx2.c'],
-  'avx512': ['dsp/x86/seam_avx512.c'],
+  'avx2': ['dsp/x86/image_avx2.c', 'dsp/x86/seam_avx2.c', 'nn/x86/conv_avx2.c'],
+  'avx512': ['dsp/x86/seam_avx512.c', 'nn/x86/conv_avx512.c'],
 }
 if host_machine.cpu_family() == 'x86_64'
   foreach name, flags : {'avx2': ['-mavx2'], 'avx512': ['-mavx512bw', '-mavx512vl']}
@@ -59,7 +59,9 @@ carve_static = static_library('carve-static',
   'modes/exact_view.c',
   'modes/planned.c',
   'modes/stages.c',
+  'nn/conv_dsp.c',
   'nn/model.c',
+  'nn/yunet.c',
   'ops/lanczos.c',
   'plan/cells.c',
   'plan/compressibility.c',

@@ -16,6 +16,7 @@ support_dep = declare_dependency(
 
 subdir('dsp')
 subdir('unit')
+subdir('nn')
 subdir('behaviour')
 subdir('golden')
 subdir('cuda')

@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#define LANES 16
+#define CONV_DSP carve_conv_dsp_avx512
+
+#include "carve/nn/conv_tmpl.h"
