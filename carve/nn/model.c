@@ -34,11 +34,15 @@ struct CarveModelFile {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CarveModelFile *open_files;
 
+/* Sets `path` from the first `length` bytes of `folder`. If no file is there, errno says why. */
 static bool exists_in(char *path, const char *folder, int length, const char *below,
                       const char *name)
 {
-    return snprintf(path, PATH_MAX, "%.*s%s/%s.model", length, folder, below, name) < PATH_MAX &&
-           (!access(path, F_OK) || (errno != ENOENT && errno != ENOTDIR));
+    if (snprintf(path, PATH_MAX, "%.*s%s/%s.model", length, folder, below, name) >= PATH_MAX) {
+        errno = ENOENT;
+        return false;
+    }
+    return !stat(path, &(struct stat){0});
 }
 
 static const char *variable(const char *name)
@@ -47,15 +51,18 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+/* A folder that was named but cannot be entered counts as found, so that opening it gives the
+ * cause. The search passes over such folders: a service often keeps the $HOME of another user. */
 static bool find(char *path, const char *directory, const char *name)
 {
     const char *own = variable("XDG_DATA_HOME"), *home = variable("HOME"),
                *shared = variable("XDG_DATA_DIRS");
 
-    if (!directory)
+    if (!directory || !*directory)
         directory = variable("SEAMCARVE_MODELS");
     if (directory)
-        return exists_in(path, directory, PATH_MAX, "", name);
+        return exists_in(path, directory, PATH_MAX, "", name) ||
+               (errno != ENOENT && errno != ENOTDIR);
     if (own ? exists_in(path, own, PATH_MAX, "/seamcarve/models", name)
             : home && exists_in(path, home, PATH_MAX, "/.local/share/seamcarve/models", name))
         return true;
@@ -112,15 +119,20 @@ static const char *read_weights(const CarveModelFile *file, int descriptor)
     return NULL;
 }
 
-/* Long paths lose their start, so that the message keeps its end. */
+/* Long paths lose their first characters, so that the message keeps its end. */
 static CarveStatus refuse(CarveLog *log, const char *path, const char *problem, const char *detail)
 {
-    const int room = CARVE_TEXT_SIZE / 2, length = (int)strlen(path);
+    enum {
+        UTF8_TYPE_BITS = 0xc0,
+        UTF8_CONTINUATION = 0x80
+    };
+    const char *end = path + carve_max((int)strlen(path) - CARVE_TEXT_SIZE / 2, 0);
 
+    while (end > path && (*end & UTF8_TYPE_BITS) == UTF8_CONTINUATION)
+        end++;
     return carve_fail(log, CARVE_ERROR_MODEL,
                       "The model file \"%s%s\" %s%s. Run seamcarve-install-models to replace it.",
-                      length > room ? "..." : "", path + carve_max(length - room, 0), problem,
-                      detail);
+                      end > path ? "..." : "", end, problem, detail);
 }
 
 static bool is_same(const CarveModelFile *file, const CarveModelSpec *spec,

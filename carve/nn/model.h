@@ -26,9 +26,9 @@ typedef struct CarveModelSpec {
 
 typedef struct CarveModelFile CarveModelFile;
 
-/* Loads a model from `directory`. If that is NULL, it is $SEAMCARVE_MODELS, or else the first
- * seamcarve/models in the XDG data folders that has the file. Those who open the same file share
- * its weights, from any thread. If there is no such file, this sets *file to NULL and returns
+/* Loads a model from `directory`. If that is NULL or empty, it is $SEAMCARVE_MODELS, or else the
+ * first seamcarve/models in the XDG data folders that has the file. Those who open the same file
+ * share its weights, from any thread. If there is no such file, this sets *file to NULL and returns
  * CARVE_OK. */
 CarveStatus carve_model_open(CarveModelFile **file, const CarveModelSpec *spec,
                              const char *directory, CarveLog *log);
