@@ -18,6 +18,7 @@ root_inc = include_directories('.')
 
 subdir('cuda')
 subdir('carve')
+subdir('models')
 subdir('gst')
 if gst_video_dep.found()
   subdir('tools')
