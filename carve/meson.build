@@ -11,7 +11,7 @@ simd_sources = {
   'avx512': ['dsp/x86/seam_avx512.c', 'nn/x86/conv_avx512.c'],
 }
 if host_machine.cpu_family() == 'x86_64'
-  foreach name, flags : {'avx2': ['-mavx2'], 'avx512': ['-mavx512bw', '-mavx512vl']}
+  foreach name, flags : {'avx2': ['-mavx2', '-mfma'], 'avx512': ['-mavx512bw', '-mavx512vl']}
     carve_simd += static_library('carve-' + name, simd_sources[name],
       c_args: flags + ['-mbmi', '-mbmi2'],
       include_directories: root_inc,

@@ -31,6 +31,7 @@ N_STAGES = 6  # of the backbone
 HEAD_PARTS = ("cls", "obj", "bbox", "kps")
 DEPTHWISE_TAPS = 9
 STEM_TAPS = 27
+SHORT_BITS = 12  # as in carve/nn/conv_dsp.h
 
 ELF_SECTION_TABLE = struct.Struct("<40xQ12xH")  # its offset, and the number of sections
 ELF_SECTION = struct.Struct("<4xI8xQQQI20x")  # type, address, offset, size, linked section
@@ -54,11 +55,18 @@ def read_arrays(library: bytes) -> dict[str, Floats]:
     return arrays
 
 
+def shorten(values: Floats) -> Floats:
+    """Rounds to SHORT_BITS significant bits."""
+    fraction, exponent = np.frexp(values)
+    digits = np.rint(fraction * 2**SHORT_BITS)
+    return np.asarray(np.ldexp(digits, exponent - SHORT_BITS), np.float32)
+
+
 def stem(arrays: dict[str, Floats]) -> list[Floats]:
     """The source pads each filter to 32 taps, and takes blue first."""
     bias = arrays["backbone__model0_pw_bias"]
     taps = arrays["backbone__model0_pw_weight"].reshape(len(bias), -1).T[:STEM_TAPS]
-    return [bias, taps.reshape(DEPTHWISE_TAPS, -1, len(bias))[:, ::-1]]
+    return [bias, shorten(taps).reshape(DEPTHWISE_TAPS, -1, len(bias))[:, ::-1]]
 
 
 def unit(arrays: dict[str, Floats], *parts: str) -> list[Floats]:
@@ -68,7 +76,7 @@ def unit(arrays: dict[str, Floats], *parts: str) -> list[Floats]:
         bias = arrays[f"{part}_pw_bias"]
         return [
             bias,
-            arrays[f"{part}_pw_weight"].reshape(len(bias), -1).T,
+            shorten(arrays[f"{part}_pw_weight"]).reshape(len(bias), -1).T,
             arrays[f"{part}_dw_bias"],
             arrays[f"{part}_dw_weight"].reshape(DEPTHWISE_TAPS, -1),
         ]

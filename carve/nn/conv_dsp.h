@@ -6,6 +6,11 @@
  * weights are aligned to that many floats.
  *
  * Weights begin with a bias for each output channel, followed by as many factors for each tap.
+ *
+ * A short float has CARVE_SHORT_BITS significant bits, one more than a half float. The product of
+ * two is exact, unless it leaves the range of floats, so a CPU that fuses multiply and add gets the
+ * same sum as one that does not, only sooner. ReLU rounds its results to short floats, and the
+ * factors of stem() and pointwise() must be short too.
  */
 
 #ifndef CARVE_NN_CONV_DSP_H
@@ -14,6 +19,7 @@
 #include "carve/base/common.h"
 
 enum {
+    CARVE_SHORT_BITS = 12, /* half of a float's */
     CARVE_CONV_GROUP = 16, /* floats in the widest vector */
     CARVE_CONV_SIDE = 3,   /* of a filter that has more than one tap */
     CARVE_CONV_TAPS = CARVE_CONV_SIDE * CARVE_CONV_SIDE,
@@ -32,7 +38,7 @@ typedef struct CarveConvDsp {
      * read from one pixel before their start. Taps are ordered by row, column and colour. */
     void (*stem)(float *out, float *const rows[CARVE_CONV_SIDE], const float *weights, int width);
 
-    /* A 1x1 convolution, with a tap for each of `n_in` channels. */
+    /* A 1x1 convolution, with a tap for each of `n_in` channels of short floats. */
     void (*pointwise)(float *out, const float *in, const float *weights, int width, int n_in,
                       int n_out);
 
@@ -43,6 +49,9 @@ typedef struct CarveConvDsp {
 
     /* The maximum of each 2x2 pixels of two rows. */
     void (*pool)(float *out, const float *upper, const float *lower, int width, int n_channels);
+
+    /* Adds each pixel of a row of half the width to two pixels of `row`, and applies ReLU. */
+    void (*add_upsampled)(float *row, const float *coarse, int width, int n_channels);
 } CarveConvDsp;
 
 extern const CarveConvDsp carve_conv_dsp_c, carve_conv_dsp_avx2, carve_conv_dsp_avx512;

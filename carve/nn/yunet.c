@@ -152,7 +152,7 @@ static const CarveConvDsp *choose_dsp(CarveSimd simd)
 #ifdef __x86_64__
     if (simd == CARVE_SIMD_AVX512)
         return &carve_conv_dsp_avx512;
-    if (simd == CARVE_SIMD_AVX2)
+    if (simd == CARVE_SIMD_AVX2 && __builtin_cpu_supports("fma"))
         return &carve_conv_dsp_avx2;
 #endif
     (void)simd;
@@ -258,17 +258,6 @@ static Map pool_below(const CarveYunet *net, Map fine)
     return coarse;
 }
 
-static void add_upsampled(Map fine, Map coarse)
-{
-    for (int y = 0; y < fine.height; y++)
-        for (int x = 0; x < fine.width; x++) {
-            float *restrict to = map_row(fine, y) + x * WIDE;
-            const float *restrict from = map_row(coarse, y / 2) + x / 2 * WIDE;
-            for (int channel = 0; channel < WIDE; channel++)
-                to[channel] += from[channel];
-        }
-}
-
 /* Leaves the outputs of each head in its level. */
 static void run_network(const CarveYunet *net, CarvePlane picture, Map levels[N_LEVELS])
 {
@@ -286,8 +275,9 @@ static void run_network(const CarveYunet *net, CarvePlane picture, Map levels[N_
     }
     for (int level = N_LEVELS - 1; level >= 0; level--) {
         run_unit(net, level_unit, &weights, &levels[level], NULL);
-        if (level > 0)
-            add_upsampled(levels[level - 1], levels[level]);
+        for (int y = 0; level > 0 && y < levels[level - 1].height; y++)
+            net->dsp->add_upsampled(map_row(levels[level - 1], y), map_row(levels[level], y / 2),
+                                    levels[level - 1].width, WIDE);
         run_unit(net, head, &weights, &levels[level], NULL);
     }
 }

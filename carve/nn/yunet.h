@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Finds upright faces with YuNet (Wu, Peng and Yu, 2023). The results are the same bytes at every
- * SIMD level and on every CPU. */
+/* Finds upright faces with YuNet (Wu, Peng and Yu, 2023). With the weights that the installer
+ * writes, the results are the same bytes at every SIMD level and on every CPU. */
 
 #ifndef CARVE_NN_YUNET_H
 #define CARVE_NN_YUNET_H

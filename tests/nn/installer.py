@@ -87,7 +87,8 @@ def empty_wheel():
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as wheel:
         info = f"{name}-{version}.dist-info"
-        wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}")
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"
+        wheel.writestr(f"{info}/METADATA", metadata)
         wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0")
     return {f"{name}/{name}-{version}-cp311-cp311-manylinux2014_x86_64.whl": content.getvalue()}
 

@@ -10,12 +10,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 MODEL = Path(os.environ.get("SEAMCARVE_MODELS") or "/nonexistent", "faces.model")
 PHOTOGRAPH = "/usr/share/matplotlib/mpl-data/sample_data/grace_hopper.jpg"
-# Where the photograph, of 512x600, has its face's edges, and its eyes, nose and mouth's corners.
+# The face's box, eyes, nose and corners of the mouth in that 512x600 photograph (model-labelled).
 EDGES = np.array([[180, 120], [352, 332]])
 LANDMARKS = np.array([[227, 193], [306, 194], [266, 238], [229, 268], [302, 269]])
 
-MAX_PIXEL_ERROR = 1e-3
-MAX_SCORE_ERROR = 1e-5
+# The network rounds to 12 bits after each ReLU, and the reference does not.
+MAX_PIXEL_ERROR = 0.25
+MAX_SCORE_ERROR = 5e-4
 SCORE = 4  # its column in a list of faces
 
 
