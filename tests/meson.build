@@ -15,6 +15,7 @@ support_dep = declare_dependency(
 )
 
 subdir('dsp')
+subdir('nn')
 subdir('unit')
 subdir('nn')
 subdir('behaviour')

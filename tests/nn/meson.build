@@ -16,3 +16,16 @@ if nn_python.found() and not meson.is_cross_build()
       timeout: 300, env: nn_env, depends: programs)
   endforeach
 endif
+
+subject_test = executable('subject', 'subject.c', dependencies: support_dep)
+test('nn-subject', subject_test, suite: 'nn', protocol: 'tap', timeout: 300)
+test('nn-subject-kernels',
+  executable('subject_kernels', 'subject_kernels.c', dependencies: support_dep),
+  suite: 'nn', protocol: 'tap', timeout: 300)
+
+# Other builds are tied to this one by the stored digest.
+if not meson.is_cross_build() and get_option('b_sanitize') == 'none'
+  test('nn-subject-reference', find_program('subject_reference.py'),
+    args: [subject_test, meson.current_build_dir() / 'dinov2-small.safetensors'],
+    suite: 'nn', protocol: 'tap', timeout: 300)
+endif
