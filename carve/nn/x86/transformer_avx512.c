@@ -15,7 +15,8 @@ enum {
     PREFETCH_PARTS = 8,
 };
 
-/* Makes `n_rows` rows of the panel that starts at column `x`. */
+/* Makes `n_rows` rows of the panel that starts at column `x`. The loops count to TALL, since clang
+ * unrolls them before it knows `n_rows`. */
 VNNI CARVE_INLINE void multiply_tile(float *out, ptrdiff_t stride, const uint8_t *codes,
                                      const CarveLevels *levels, int n_rows,
                                      const CarveMatrix *matrix, int x, uintptr_t prefetch)
@@ -27,7 +28,9 @@ VNNI CARVE_INLINE void multiply_tile(float *out, ptrdiff_t stride, const uint8_t
     for (ptrdiff_t k = 0; k < depth; k += CARVE_QUAD, quads += QUAD_ROW) {
         _mm_prefetch((const char *)(prefetch + k * (CARVE_PANEL / PREFETCH_PARTS)), _MM_HINT_T1);
         CARVE_UNROLL
-        for (int y = 0; y < n_rows; y++) {
+        for (int y = 0; y < TALL; y++) {
+            if (y >= n_rows)
+                continue;
             const __m512i quad = _mm512_broadcastd_epi32(_mm_loadu_si32(codes + y * depth + k));
             CARVE_UNROLL
             for (int i = 0; i < VECTORS; i++) {
@@ -44,10 +47,11 @@ VNNI CARVE_INLINE void multiply_tile(float *out, ptrdiff_t stride, const uint8_t
                      total = _mm512_loadu_ps(matrix->total + x),
                      bias = _mm512_loadu_ps(matrix->bias + x);
         CARVE_UNROLL
-        for (int y = 0; y < n_rows; y++)
-            _mm512_storeu_ps(out + y * stride + x,
-                             _mm512_cvtepi32_ps(sums[y][i]) * levels[y].step * scale +
-                                 (levels[y].low * total + bias));
+        for (int y = 0; y < TALL; y++)
+            if (y < n_rows)
+                _mm512_storeu_ps(out + y * stride + x,
+                                 _mm512_cvtepi32_ps(sums[y][i]) * levels[y].step * scale +
+                                     (levels[y].low * total + bias));
     }
 }
 
