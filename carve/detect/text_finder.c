@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A line of text is a level band that is crowded with stems, the upright strokes of letters, and
- * has few of them just above and below. Bands grow from the tiles with the strongest stems first,
- * with thresholds relative to their own contrast, so that a caption parts from a busy background.
- */
+ * has few of them just above and below. Bands grow from seed tiles by their projection profiles.
+ * The strongest seeds go first, and a band's thresholds follow its own contrast, so that a caption
+ * parts from a busy background.
+ *
+ * The search runs twice. The first pass sees only the highlights, where white letters stand alone
+ * even if they have no outline. The second sees all levels. */
 
 #include "carve/detect/text_finder.h"
 
@@ -11,25 +14,39 @@
 #include <string.h>
 
 enum {
-    /* These are pixels. */
-    MAX_SIDE = 1280,
+    /* These are pixels. A band's height is about that of an x, or of a capital in a headline. */
     TILE_WIDTH = 32,
     TILE_HEIGHT = 4,
     MIN_HEIGHT = 4,
-    MAX_HEIGHT = 56,
-    MARGIN = 5,
+    MAX_HEIGHT = 48,
+    MIN_WIDTH = 40,
+    ROW_REACH = 2, /* a band grows over a weak row to reach a strong one */
+    MARGIN = 5,    /* above and below a band, in which a quiet row is looked for */
+    MIN_GAP = 24,  /* between words; even the smallest letters may be this far apart */
+    MAX_GAP = 48,
 
     /* These are 8-bit levels. */
-    NOISE = 16,
-    MAX_SEED = 64,
+    HIGHLIGHT = 192, /* where the first pass begins to see */
+    NOISE = 16,      /* is taken off each stem */
+    MAX_SEED = 64,   /* the mean stem in the first tiles to be tried; it halves in each round */
     MIN_SEED = 8,
 
     /* These are percentages. */
-    ROW_SHARE = 40,
-    COLUMN_SHARE = 25,
-    MAX_GAP = 200,
-    N_FITS = 3,
+    ROW_SHARE = 40,     /* the least stems in a row of a band, of those in its mean row */
+    COLUMN_SHARE = 18,  /* the least in a column of a letter, of those in the seed's strongest */
+    GAP_SHARE = 300,    /* the widest gap between words, of the band's height */
+    MIN_CROSSBARS = 25, /* the least vertical gradient, of the horizontal one; a fence has less */
+
+    /* These are factors. */
+    HIGHLIGHT_GAIN = 3, /* of contrast, in the first pass */
+    MIN_ASPECT = 2,     /* of a band's width to its height */
+    CLUTTER_WEIGHT = 2, /* of stems beside a band, against those in it */
+
+    /* In levels times the root of pixels: see is_text(). */
+    MIN_SCORE = 170,
 };
+
+_Static_assert((UINT8_MAX - HIGHLIGHT) * HIGHLIGHT_GAIN <= UINT8_MAX, "A stem must fit a byte.");
 
 typedef struct Band {
     CarveSpan columns, rows;
@@ -39,6 +56,9 @@ typedef struct Search {
     CarvePlane luma, stems;
     uint16_t *tiles;
     CarveSize n_tiles;
+    uint8_t floor; /* In this pass, all darker levels count as this one. */
+    Band lines[CARVE_MAX_TEXT_LINES];
+    int n_lines;
 } Search;
 
 void carve_text_finder_layout(CarveTextFinder *finder, CarveArena *arena, int max_area)
@@ -51,6 +71,12 @@ void carve_text_finder_layout(CarveTextFinder *finder, CarveArena *arena, int ma
 static int span_length(CarveSpan span)
 {
     return span.end - span.begin;
+}
+
+/* If the spans are apart, this is minus the gap. */
+static int overlap(CarveSpan a, CarveSpan b)
+{
+    return carve_min(a.end, b.end) - carve_max(a.begin, b.begin);
 }
 
 static CarveSpan widen(CarveSpan span, int by, int limit)
@@ -74,18 +100,16 @@ static uint8_t excess(uint8_t a, uint8_t b)
     return (uint8_t)(max_byte(a, b) - b);
 }
 
-/* The horizontal difference that holds, with one sign, over three rows. */
-static void find_stems(uint8_t *restrict stems, const uint8_t *luma, ptrdiff_t stride, int width)
+/* The horizontal difference that holds, with one sign, in both a row and the one above. */
+CARVE_INLINE void find_stems(uint8_t *restrict stems, const uint8_t *above, const uint8_t *row,
+                             int width, uint8_t floor, uint8_t gain)
 {
     for (int x = 1; x < width - 1; x++) {
-        uint8_t rise = UINT8_MAX, fall = UINT8_MAX;
-        CARVE_UNROLL
-        for (int y = -1; y <= 1; y++) {
-            const uint8_t left = luma[y * stride + x - 1], right = luma[y * stride + x + 1];
-            rise = min_byte(rise, excess(right, left));
-            fall = min_byte(fall, excess(left, right));
-        }
-        stems[x] = excess(rise | fall, NOISE);
+        const uint8_t a = max_byte(above[x - 1], floor), b = max_byte(above[x + 1], floor);
+        const uint8_t c = max_byte(row[x - 1], floor), d = max_byte(row[x + 1], floor);
+        const uint8_t rise = min_byte(excess(b, a), excess(d, c));
+        const uint8_t fall = min_byte(excess(a, b), excess(c, d));
+        stems[x] = excess((uint8_t)((rise | fall) * gain), NOISE);
     }
 }
 
@@ -117,53 +141,82 @@ static int sum_band(CarvePlane plane, Band band)
     return sum;
 }
 
-static Band tile_band(int x, int y)
+static uint16_t sum_tile(const uint8_t *stems, ptrdiff_t stride)
 {
-    return (Band){{x * TILE_WIDTH, (x + 1) * TILE_WIDTH}, {y * TILE_HEIGHT, (y + 1) * TILE_HEIGHT}};
+    uint16_t sum = 0;
+
+    for (int x = 0; x < TILE_WIDTH; x++)
+        for (int y = 0; y < TILE_HEIGHT; y++)
+            sum += stems[y * stride + x];
+    return sum;
 }
 
+/* The outermost rows and columns get no stems, so no band that has any reaches them. */
 static void measure_stems(const Search *s)
 {
     memset(s->stems.data, 0, carve_area(carve_plane_size(s->stems)));
-    for (int y = 1; y < s->luma.height - 1; y++)
-        find_stems(carve_row(s->stems, y), carve_row(s->luma, y), s->luma.stride, s->luma.width);
+    for (int y = 1; y < s->luma.height - 1; y++) {
+        const uint8_t *above = carve_row(s->luma, y - 1), *row = carve_row(s->luma, y);
+        uint8_t *stems = carve_row(s->stems, y);
+        if (s->floor)
+            find_stems(stems, above, row, s->luma.width, HIGHLIGHT, HIGHLIGHT_GAIN);
+        else
+            find_stems(stems, above, row, s->luma.width, 0, 1);
+    }
     for (int y = 0; y < s->n_tiles.height; y++)
         for (int x = 0; x < s->n_tiles.width; x++)
-            s->tiles[y * s->n_tiles.width + x] = (uint16_t)sum_band(s->stems, tile_band(x, y));
+            s->tiles[y * s->n_tiles.width + x] =
+                sum_tile(carve_row(s->stems, y * TILE_HEIGHT) + x * TILE_WIDTH, s->stems.stride);
 }
 
-/* The rows around the seed's that have a good share of their stems. */
+/* Grows from the seed's strongest row, always towards the stronger neighbour. */
 static CarveSpan fit_rows(CarvePlane stems, CarveSpan columns, CarveSpan seed)
 {
-    int peak = -1, top = 0;
+    CarveSpan rows = seed;
+    int total = 0;
 
     for (int y = seed.begin; y < seed.end; y++) {
         const int sum = sum_row(stems, y, columns);
-        if (sum > peak) {
-            peak = sum;
-            top = y;
+        if (sum > total) {
+            total = sum;
+            rows = (CarveSpan){y, y + 1};
         }
     }
-
-    CarveSpan rows = {top, top + 1};
-    int above = sum_row(stems, top - 1 < 0 ? 0 : top - 1, columns);
-    int below = sum_row(stems, carve_min(top + 1, stems.height - 1), columns), total = peak;
-    /* The outermost rows have no stems, so this stops before them. */
-    while (span_length(rows) <= MAX_HEIGHT &&
-           carve_max(above, below) * span_length(rows) > total / 100 * ROW_SHARE) {
-        total += carve_max(above, below);
-        if (above > below)
-            above = sum_row(stems, --rows.begin - 1, columns);
-        else
-            below = sum_row(stems, ++rows.end, columns);
+    for (int reach = 1; reach <= ROW_REACH && span_length(rows) <= MAX_HEIGHT; reach++) {
+        const CarveSpan wider = widen(rows, reach, stems.height);
+        const int above = sum_row(stems, wider.begin, columns),
+                  below = sum_row(stems, wider.end - 1, columns);
+        if (carve_max(above, below) * 100 > total / span_length(rows) * ROW_SHARE) {
+            total += carve_max(above, below) * reach;
+            rows = above > below ? (CarveSpan){wider.begin, rows.end}
+                                 : (CarveSpan){rows.begin, wider.end};
+            reach = 0;
+        }
     }
     return rows;
 }
 
+static int word_gap(CarveSpan rows)
+{
+    return carve_clamp(span_length(rows) * GAP_SHARE / 100, MIN_GAP, MAX_GAP);
+}
+
+/* Returns the last column of the line that goes from `start` in a direction, -1 or 1. */
+static int follow_line(CarvePlane stems, CarveSpan rows, int start, int direction, int least)
+{
+    const int gap = word_gap(rows);
+    int last = start;
+
+    for (int x = start; x >= 0 && x < stems.width && abs(x - last) <= gap; x += direction)
+        if (sum_column(stems, x, rows) > least)
+            last = x;
+    return last;
+}
+
+/* Grows both ways from the seed's strongest column. */
 static CarveSpan fit_columns(CarvePlane stems, CarveSpan rows, CarveSpan seed)
 {
-    const int gap = (span_length(rows) + 2) * MAX_GAP / 100;
-    int peak = -1, start = 0;
+    int peak = 0, start = seed.begin;
 
     for (int x = seed.begin; x < seed.end; x++) {
         const int sum = sum_column(stems, x, rows);
@@ -172,30 +225,29 @@ static CarveSpan fit_columns(CarvePlane stems, CarveSpan rows, CarveSpan seed)
             start = x;
         }
     }
+    if (!peak)
+        return (CarveSpan){start, start};
 
     const int least = peak * COLUMN_SHARE / 100;
-    CarveSpan columns = {start, start + 1};
-    for (int x = start + 1; x < carve_min(columns.end + gap, stems.width); x++)
-        if (sum_column(stems, x, rows) > least)
-            columns.end = x + 1;
-    for (int x = start - 1; x >= carve_max(columns.begin - gap, 0); x--)
-        if (sum_column(stems, x, rows) > least)
-            columns.begin = x;
-    return columns;
+    return (CarveSpan){follow_line(stems, rows, start, -1, least),
+                       follow_line(stems, rows, start, 1, least) + 1};
 }
 
-static Band grow_band(const Search *s, Band seed)
+static Band grow_band(const Search *s, int tile_x, int tile_y)
 {
-    Band band = {widen(seed.columns, TILE_WIDTH / 2, s->stems.width), seed.rows};
+    const Band seed = {{tile_x * TILE_WIDTH, (tile_x + 1) * TILE_WIDTH},
+                       {tile_y * TILE_HEIGHT, (tile_y + 1) * TILE_HEIGHT}};
+    Band band = {widen(seed.columns, TILE_WIDTH / 2, s->stems.width)};
 
     band.rows = fit_rows(s->stems, band.columns, seed.rows);
-    for (int i = 1; i < N_FITS && span_length(band.rows) <= MAX_HEIGHT; i++) {
+    if (span_length(band.rows) <= MAX_HEIGHT) {
         band.columns = fit_columns(s->stems, band.rows, seed.columns);
         band.rows = fit_rows(s->stems, band.columns, seed.rows);
     }
     return band;
 }
 
+/* No tile that the band touches will be a seed. */
 static void clear_tiles(const Search *s, Band band)
 {
     const int right = carve_min(carve_div_up(band.columns.end, TILE_WIDTH), s->n_tiles.width),
@@ -206,46 +258,137 @@ static void clear_tiles(const Search *s, Band band)
             s->tiles[y * s->n_tiles.width + x] = 0;
 }
 
+/* Takes a line out of the search, so that no other band can borrow its stems. */
+static void erase_line(const Search *s, Band line)
+{
+    for (int y = line.rows.begin; y < line.rows.end; y++)
+        memset(carve_row(s->stems, y) + line.columns.begin, 0, span_length(line.columns));
+    clear_tiles(s, line);
+}
+
+/* The stems in the quietest row above the band or in the quietest below, whichever has more. */
+static int measure_clutter(CarvePlane stems, Band band)
+{
+    const CarveSpan around = widen(band.rows, MARGIN, stems.height);
+    int above = UINT8_MAX * stems.width, below = above;
+
+    for (int y = around.begin; y < band.rows.begin; y++)
+        above = carve_min(above, sum_row(stems, y, band.columns));
+    for (int y = band.rows.end; y < around.end; y++)
+        below = carve_min(below, sum_row(stems, y, band.columns));
+    return carve_max(above, below);
+}
+
+/* The SAD between two copies of a band of the picture, each shifted by an offset in bytes. */
+static int sum_differences(const Search *s, Band band, ptrdiff_t from, ptrdiff_t to)
+{
+    const uint8_t floor = s->floor;
+    int sum = 0;
+
+    for (int y = band.rows.begin; y < band.rows.end; y++) {
+        const uint8_t *a = carve_row(s->luma, y) + from, *b = carve_row(s->luma, y) + to;
+        for (int x = band.columns.begin; x < band.columns.end; x++)
+            sum += abs(max_byte(a[x], floor) - max_byte(b[x], floor));
+    }
+    return sum;
+}
+
+/* The score is like a z-score: the stems that a mean pixel has beyond the clutter, times the root
+ * of the width. So a long line may be faint, but a single word has to be plain. It grows by up to
+ * twice with the sharpness of the edges, as captions are drawn after the lens has blurred all else.
+ */
 static bool is_text(const Search *s, Band band)
 {
     const int width = span_length(band.columns), height = span_length(band.rows);
 
-    if (height < MIN_HEIGHT || height > MAX_HEIGHT || width < 3 * height || width < TILE_WIDTH)
+    if (height < MIN_HEIGHT || height > MAX_HEIGHT ||
+        width < carve_max(MIN_ASPECT * height, MIN_WIDTH))
         return false;
 
-    const int mean = sum_band(s->stems, band) / height;
-    const CarveSpan around = widen(band.rows, MARGIN, s->stems.height);
-    int above = mean, below = mean;
-    for (int y = around.begin; y < band.rows.begin; y++)
-        above = carve_min(above, sum_row(s->stems, y, band.columns));
-    for (int y = band.rows.end; y < around.end; y++)
-        below = carve_min(below, sum_row(s->stems, y, band.columns));
-    return mean > 20 * width && 4 * carve_max(above, below) < mean;
+    const int surplus =
+        sum_band(s->stems, band) / height - CLUTTER_WEIGHT * measure_clutter(s->stems, band);
+    if (surplus <= 0)
+        return false;
+
+    /* The first of these is not zero, because the band has stems. */
+    const int horizontal = sum_differences(s, band, -1, 1),
+              adjacent = sum_differences(s, band, 0, 1),
+              vertical = sum_differences(s, band, -s->luma.stride, s->luma.stride);
+    const int64_t sharpened = (int64_t)surplus * 2 * carve_min(adjacent, horizontal) / horizontal;
+    return sharpened * sharpened >= (int64_t)MIN_SCORE * MIN_SCORE * width &&
+           vertical >= horizontal / 100 * MIN_CROSSBARS;
+}
+
+/* Between two pieces of a line there may lie a short word and the gaps on both its sides. */
+static bool are_one_line(Band a, Band b)
+{
+    const CarveSpan lower = span_length(a.rows) < span_length(b.rows) ? a.rows : b.rows;
+
+    return 2 * overlap(a.rows, b.rows) > span_length(lower) &&
+           -overlap(a.columns, b.columns) <= 2 * word_gap(lower);
+}
+
+/* Pieces of one line are joined, in the rows of the longer. If there is no room, the line is lost.
+ */
+static void add_line(Search *s, Band band)
+{
+    for (int i = s->n_lines - 1; i >= 0; i--) {
+        const Band other = s->lines[i];
+        if (!are_one_line(band, other))
+            continue;
+        if (span_length(other.columns) > span_length(band.columns))
+            band.rows = other.rows;
+        band.columns = carve_join(band.columns, other.columns);
+        s->lines[i] = s->lines[--s->n_lines];
+    }
+    if (s->n_lines < CARVE_MAX_TEXT_LINES)
+        s->lines[s->n_lines++] = band;
+}
+
+static void search(Search *s, uint8_t floor)
+{
+    const int n_tiles = carve_area(s->n_tiles);
+
+    s->floor = floor;
+    measure_stems(s);
+    for (int i = 0; i < s->n_lines; i++)
+        erase_line(s, s->lines[i]);
+    for (int least = MAX_SEED; least >= MIN_SEED; least /= 2)
+        for (int i = 0; i < n_tiles; i++) {
+            if (s->tiles[i] < least * TILE_WIDTH * TILE_HEIGHT)
+                continue;
+            const Band band = grow_band(s, i % s->n_tiles.width, i / s->n_tiles.width);
+            if (is_text(s, band)) {
+                add_line(s, band);
+                erase_line(s, band);
+            } else {
+                clear_tiles(s, band);
+            }
+        }
+}
+
+/* Ascenders, descenders and punctuation reach about a third of a band's height beyond it. */
+static CarveBox box_around(Band band, CarveSize size)
+{
+    const int by = carve_div_up(span_length(band.rows), 3);
+    const CarveSpan columns = widen(band.columns, by, size.width),
+                    rows = widen(band.rows, by, size.height);
+
+    return (CarveBox){columns.begin, rows.begin, span_length(columns), span_length(rows)};
 }
 
 int carve_find_text(CarveTextFinder *finder, CarvePlane luma, CarveBox lines[CARVE_MAX_TEXT_LINES])
 {
-    const Search s = {
+    Search s = {
         .luma = luma,
         .stems = {finder->stems, luma.width, luma.width, luma.height, 1},
         .tiles = finder->tiles,
         .n_tiles = {luma.width / TILE_WIDTH, luma.height / TILE_HEIGHT},
     };
-    int n = 0;
 
-    measure_stems(&s);
-    for (int least = MAX_SEED; least >= MIN_SEED; least /= 2)
-        for (int i = 0; i < carve_area(s.n_tiles) && n < CARVE_MAX_TEXT_LINES; i++) {
-            if (s.tiles[i] < least * TILE_WIDTH * TILE_HEIGHT)
-                continue;
-            const Band band = grow_band(&s, tile_band(i % s.n_tiles.width, i / s.n_tiles.width));
-            if (is_text(&s, band)) {
-                const int pad = span_length(band.rows) / 3 + 1;
-                const CarveSpan rows = widen(band.rows, pad, luma.height);
-                lines[n++] = (CarveBox){band.columns.begin, rows.begin, span_length(band.columns),
-                                        span_length(rows)};
-            }
-            clear_tiles(&s, band);
-        }
-    return n;
+    search(&s, HIGHLIGHT);
+    search(&s, 0);
+    for (int i = 0; i < s.n_lines; i++)
+        lines[i] = box_around(s.lines[i], carve_plane_size(luma));
+    return s.n_lines;
 }
