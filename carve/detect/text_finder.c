@@ -35,15 +35,15 @@ enum {
     ROW_SHARE = 40,     /* the least stems in a row of a band, of those in its mean row */
     COLUMN_SHARE = 18,  /* the least in a column of a letter, of those in the seed's strongest */
     GAP_SHARE = 300,    /* the widest gap between words, of the band's height */
-    MIN_CROSSBARS = 25, /* the least vertical gradient, of the horizontal one; a fence has less */
+    MIN_CROSSBARS = 20, /* the least vertical gradient, of the horizontal one; a fence has less */
 
     /* These are factors. */
     HIGHLIGHT_GAIN = 3, /* of contrast, in the first pass */
     MIN_ASPECT = 2,     /* of a band's width to its height */
-    CLUTTER_WEIGHT = 2, /* of stems beside a band, against those in it */
+    CLUTTER_WEIGHT = 3, /* of stems beside a band, against those in it */
 
     /* In levels times the root of pixels: see is_text(). */
-    MIN_SCORE = 170,
+    MIN_SCORE = 150,
 };
 
 _Static_assert((UINT8_MAX - HIGHLIGHT) * HIGHLIGHT_GAIN <= UINT8_MAX, "A stem must fit a byte.");
@@ -266,15 +266,16 @@ static void erase_line(const Search *s, Band line)
     clear_tiles(s, line);
 }
 
-/* The stems in the quietest row above the band or in the quietest below, whichever has more. */
+/* The stems in the quietest row above the band or in the quietest below, whichever has more. The
+ * picture's outermost rows do not count, as they are always quiet. */
 static int measure_clutter(CarvePlane stems, Band band)
 {
     const CarveSpan around = widen(band.rows, MARGIN, stems.height);
     int above = UINT8_MAX * stems.width, below = above;
 
-    for (int y = around.begin; y < band.rows.begin; y++)
+    for (int y = carve_max(around.begin, 1); y < band.rows.begin; y++)
         above = carve_min(above, sum_row(stems, y, band.columns));
-    for (int y = band.rows.end; y < around.end; y++)
+    for (int y = band.rows.end; y < carve_min(around.end, stems.height - 1); y++)
         below = carve_min(below, sum_row(stems, y, band.columns));
     return carve_max(above, below);
 }
@@ -310,8 +311,7 @@ static bool is_text(const Search *s, Band band)
     if (surplus <= 0)
         return false;
 
-    /* The first of these is not zero, because the band has stems. */
-    const int horizontal = sum_differences(s, band, -1, 1),
+    const int horizontal = carve_max(sum_differences(s, band, -1, 1), 1),
               adjacent = sum_differences(s, band, 0, 1),
               vertical = sum_differences(s, band, -s->luma.stride, s->luma.stride);
     const int64_t sharpened = (int64_t)surplus * 2 * carve_min(adjacent, horizontal) / horizontal;
