@@ -12,13 +12,15 @@ enum {
     /* These are 8-bit levels. */
     VIDEO_BLACK = 16,
     MAX_BLACK = 20,
-    MIN_STEP = 2, /* from a bar without noise to the picture */
+    MAX_NOISE = 3, /* in a bar, and between the blacks of a pair */
+    MIN_STEP = 2,  /* from a bar without noise to the picture */
 
     RINGING_REACH = 8, /* pixels: a codec's block */
     RINGING_RATIO = 4, /* of a step, to the most that it stirs up in the bar */
 
     /* These are numbers of probes. */
-    MOST = CARVE_BAR_PROBES / 2,
+    HALF = CARVE_BAR_PROBES / 2,
+    MOST = CARVE_BAR_PROBES * 3 / 4,
     NEARLY_ALL = CARVE_BAR_PROBES * 7 / 8,
     SOME = CARVE_BAR_PROBES / 8,
 
@@ -27,8 +29,11 @@ enum {
     DEPTH_PART = 12,  /* how far the picture must go on from an edge: more than a line of text */
     SLACK_PART = 256, /* how far two edges may be apart and count as one, beyond MIN_SLACK */
 
-    MIN_SLACK = 2,      /* pixels */
-    DEPTH_SAMPLES = 16, /* columns, by which a stretch of the probes is judged */
+    MAX_PAIR_RATIO = 4, /* of the thicknesses of two bars that vouch for each other */
+
+    MIN_SLACK = 2,         /* pixels */
+    DEPTH_SAMPLES = 16,    /* columns, by which a stretch of the probes is judged */
+    MAX_BLACK_SAMPLES = 1, /* of those, on a probe that stays lit */
 
     /* These are looks in a row that it takes to change the belief. */
     LOOKS_TO_WIDEN = 2,
@@ -41,7 +46,7 @@ typedef struct Side {
     ptrdiff_t stride;
     int direction, length;
     int black; /* the median of the outermost column */
-    int noise; /* the median distance from that, in levels */
+    int noise; /* the upper quartile of the distances from that, in levels */
 } Side;
 
 /* How much brighter than the bar a sample is. */
@@ -50,16 +55,17 @@ static int level(const Side *side, int probe, int x)
     return side->data[probe * side->stride + x * side->direction] - side->black;
 }
 
-static int median_distance(const Side *side)
+/* The distance from black within which this many probes lie, in the outermost column. */
+static int quantile(const Side *side, int n_probes)
 {
     uint8_t histogram[UINT8_MAX + 1] = {0};
-    int median = 0;
+    int distance = 0;
 
     for (int i = 0; i < CARVE_BAR_PROBES; i++)
         histogram[abs(level(side, i, 0))]++;
-    for (int n = histogram[0]; n < MOST; n += histogram[median])
-        median++;
-    return median;
+    for (int n = histogram[0]; n < n_probes; n += histogram[distance])
+        distance++;
+    return distance;
 }
 
 static Side side_of(CarvePlane probes, int direction)
@@ -67,8 +73,8 @@ static Side side_of(CarvePlane probes, int direction)
     Side side = {probes.data + (direction < 0 ? probes.width - 1 : 0), probes.stride, direction,
                  probes.width};
 
-    side.black = median_distance(&side);
-    side.noise = median_distance(&side);
+    side.black = quantile(&side, HALF);
+    side.noise = quantile(&side, MOST);
     return side;
 }
 
@@ -83,22 +89,39 @@ static int count_lit(const Side *side, int x)
     int n = 0;
 
     for (int i = 0; i < CARVE_BAR_PROBES; i++)
-        n += abs(level(side, i, x)) >= min_lit(side);
+        n += level(side, i, x) >= min_lit(side);
     return n;
 }
 
-static bool is_mostly_lit(const Side *side, int begin, int end)
+static bool is_half_lit(const Side *side, int begin, int end)
 {
     int n = 0;
 
     for (int i = 0; i < DEPTH_SAMPLES; i++)
         n += count_lit(side, begin + (end - begin) * i / DEPTH_SAMPLES);
-    return n >= MOST * DEPTH_SAMPLES;
+    return n >= HALF * DEPTH_SAMPLES;
 }
 
-static bool picture_follows(const Side *side, int x)
+static bool may_have_bar(const Side *side)
 {
-    return is_mostly_lit(side, x, x + side->length / DEPTH_PART);
+    return side->black <= MAX_BLACK && side->noise <= MAX_NOISE;
+}
+
+static bool steps_up(const Side *side, int probe, int x)
+{
+    const int step = level(side, probe, x);
+
+    return step >= min_lit(side) && step >= RINGING_RATIO * level(side, probe, x - 1);
+}
+
+static bool stays_lit(const Side *side, int probe, int x)
+{
+    const int depth = side->length / DEPTH_PART;
+    int n_black = 0;
+
+    for (int i = 0; i < DEPTH_SAMPLES; i++)
+        n_black += level(side, probe, x + depth * i / DEPTH_SAMPLES) < min_lit(side);
+    return n_black <= MAX_BLACK_SAMPLES;
 }
 
 /* How many probes step up from the bar between x - 1 and x. */
@@ -106,10 +129,18 @@ static int count_steps(const Side *side, int x)
 {
     int n = 0;
 
-    for (int i = 0; i < CARVE_BAR_PROBES; i++) {
-        const int step = level(side, i, x);
-        n += step >= min_lit(side) && step >= RINGING_RATIO * level(side, i, x - 1);
-    }
+    for (int i = 0; i < CARVE_BAR_PROBES; i++)
+        n += steps_up(side, i, x);
+    return n;
+}
+
+/* Leaves out the steps into a letter or a logo. A picture must have room beyond x. */
+static int count_lasting_steps(const Side *side, int x)
+{
+    int n = 0;
+
+    for (int i = 0; i < CARVE_BAR_PROBES; i++)
+        n += steps_up(side, i, x) && stays_lit(side, i, x);
     return n;
 }
 
@@ -146,27 +177,33 @@ static int skip_ringing(const Side *side, int x)
         return x;
     for (int next = x + 1; next < end; next++) {
         const int sum = sum_levels(side, next);
-        if (sum > RINGING_RATIO * ringing && count_steps(side, next) >= MOST)
+        if (sum > RINGING_RATIO * ringing && count_steps(side, next) >= HALF)
             return next;
         ringing = carve_max(ringing, sum);
     }
     return x;
 }
 
-/* The thickness of the bar on one side, or 0. The search passes over logos and subtitles. */
+/* The greatest thickness that leaves room for a picture. */
+static int max_bar(const Side *side)
+{
+    return side->length - carve_div_up(side->length, MIN_PICTURE_PART);
+}
+
+/* The thickness of the bar on one side, or 0. The search passes over logos and subtitles, but gives
+ * up in what looks like picture, lest it miss a dim edge and take one in the scene. */
 static int find_edge(const Side *side)
 {
-    const int end = side->length - side->length / MIN_PICTURE_PART;
+    const int depth = side->length / DEPTH_PART;
 
-    if (side->black > MAX_BLACK || side->noise > MIN_STEP)
+    if (!may_have_bar(side))
         return 0;
-    for (int x = 1, n_lit = 0; x < end && n_lit < RINGING_REACH; x++) {
-        if (count_lit(side, x) < MOST || !picture_follows(side, x))
-            n_lit = 0;
-        else if (count_steps(side, x) >= MOST)
+    for (int x = 1, n_lit = 0; x <= max_bar(side) && n_lit < RINGING_REACH + depth / 4; x++) {
+        if (count_lit(side, x) < HALF || !is_half_lit(side, x, x + depth))
+            continue;
+        if (count_steps(side, x) >= NEARLY_ALL || count_lasting_steps(side, x) >= HALF)
             return skip_ringing(side, x);
-        else
-            n_lit++;
+        n_lit++;
     }
     return 0;
 }
@@ -178,28 +215,34 @@ static int slack(int length)
 
 /* Where the picture is too dark to show its edge, a few steps are enough, if they mirror the other
  * side's edge. Returns the thickness of the bar, or 0. */
-static int find_mirrored_edge(const Side *side, const Side *other, int other_bar)
+static int find_mirrored_edge(const Side *side, int other_bar)
 {
-    const int end = carve_min(other_bar + MIN_SLACK + 1, side->length - other_bar);
+    const int end = carve_min(other_bar + MIN_SLACK, max_bar(side));
     int bar = 0, most_steps = SOME - 1;
 
-    if (abs(side->black - other->black) >= MIN_STEP)
+    if (!may_have_bar(side))
         return 0;
-    for (int x = carve_max(other_bar - MIN_SLACK, 1); x < end; x++) {
-        const int n = count_steps(side, x);
+    for (int x = carve_max(other_bar - MIN_SLACK, 1); x <= end; x++) {
+        const int n = count_lasting_steps(side, x);
         if (n > most_steps) {
             most_steps = n;
             bar = x;
         }
     }
-    return bar && !is_mostly_lit(side, 0, bar) ? bar : 0;
+    return bar;
 }
 
-/* A bar without a partner could be a dark wall, so it has to be flawless. */
+/* A bar without a partner could be a dark wall, so it has to be flawless, but for ringing. */
 static bool stands_alone(const Side *side, int bar)
 {
-    return (side->black == 0 || side->black == VIDEO_BLACK) && is_clean(side, 0, bar) &&
-           count_steps(side, bar) >= NEARLY_ALL;
+    return (side->black == 0 || side->black == VIDEO_BLACK) &&
+           is_clean(side, 0, carve_div_up(bar, 2)) && count_steps(side, bar) >= NEARLY_ALL;
+}
+
+static bool are_pair(const Side sides[2], const int bars[2])
+{
+    return abs(sides[0].black - sides[1].black) <= MAX_NOISE &&
+           carve_max(bars[0], bars[1]) <= MAX_PAIR_RATIO * carve_min(bars[0], bars[1]);
 }
 
 /* The picture as this one frame shows it. */
@@ -208,23 +251,32 @@ static CarveSpan look(const Side sides[2])
     const int length = sides[0].length;
     int bars[2] = {find_edge(&sides[0]), find_edge(&sides[1])};
 
-    if (!bars[0] != !bars[1]) {
-        const int i = bars[1] != 0;
-        bars[!i] = find_mirrored_edge(&sides[!i], &sides[i], bars[i]);
-        if (!bars[!i] && !stands_alone(&sides[i], bars[i]))
+    for (int i = 0; i < 2; i++) {
+        const int mirrored = bars[!i] ? find_mirrored_edge(&sides[i], bars[!i]) : 0;
+        /* An edge much further in than the mirrored one belongs to the scene. */
+        if (mirrored && (!bars[i] || bars[i] > mirrored + RINGING_REACH))
+            bars[i] = mirrored;
+        if (is_half_lit(&sides[i], 0, bars[i]))
             bars[i] = 0;
     }
-    if (length - bars[0] - bars[1] < carve_div_up(length, MIN_PICTURE_PART))
+    if (!are_pair(sides, bars))
+        for (int i = 0; i < 2; i++)
+            if (bars[i] && !stands_alone(&sides[i], bars[i]))
+                bars[i] = 0;
+    if (bars[0] + bars[1] > max_bar(sides))
         return (CarveSpan){0, length};
     return (CarveSpan){bars[0], length - bars[1]};
 }
 
-/* A bar whose edge is not seen stays, as long as it is black. */
+/* A bar that is still black stays if no edge is seen. It also stays if its own edge still shows and
+ * the new one is ragged, as that is a subtitle which hangs over it. */
 static int update_bar(const Side *side, int seen, int believed)
 {
-    const bool is_gone = side->black > MAX_BLACK || is_mostly_lit(side, 0, believed);
-
-    return seen || is_gone ? seen : believed;
+    if (!believed || !may_have_bar(side) || is_half_lit(side, 0, believed))
+        return seen;
+    if (!seen || (count_steps(side, seen) < NEARLY_ALL && count_steps(side, believed) >= SOME))
+        return believed;
+    return seen;
 }
 
 static bool are_near(CarveSpan a, CarveSpan b, int length)
