@@ -17,7 +17,7 @@ support_dep = declare_dependency(
 subdir('dsp')
 subdir('nn')
 subdir('unit')
-subdir('nn')
+subdir('detect')
 subdir('behaviour')
 subdir('golden')
 subdir('cuda')
