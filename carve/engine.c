@@ -37,6 +37,9 @@ struct CarveEngine {
     CarveDsp dsp;
     atomic_bool interrupted;
     CarveOptions options;
+    bool has_chosen_detectors;
+    CarveDetection detections[CARVE_MAX_REGIONS]; /* for the next frame */
+    int n_detections;
 
     void *opened[N_BACKENDS];
     CarveBackend active; /* automatic if opening failed */
@@ -202,6 +205,7 @@ void carve_close(CarveEngine *engine)
     carve_flush(engine);
     free_mode(engine);
     close_backends_from(engine, 0);
+    carve_detector_set_close(&engine->stream.detectors);
     for (int i = 0; i < CARVE_N_MASKS; i++)
         free(engine->stream.masks.planes[i].data);
     free(engine);
@@ -218,6 +222,23 @@ CarveStatus carve_set_logger(CarveEngine *engine, const CarveLogger *logger)
     return CARVE_OK;
 }
 
+CarveStatus carve_set_detectors(CarveEngine *engine, unsigned detectors,
+                                const char *model_directory)
+{
+    CarveStream *stream = &engine->stream;
+
+    carve_release(engine);
+    carve_detector_set_close(&stream->detectors);
+    engine->has_chosen_detectors = true;
+    return carve_detector_set_open(&stream->detectors, detectors, stream->host.params.mode,
+                                   model_directory, &engine->log);
+}
+
+unsigned carve_missing_detectors(const CarveEngine *engine)
+{
+    return engine->stream.detectors.missing;
+}
+
 CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
 {
     CarveStream *stream = &engine->stream;
@@ -230,8 +251,12 @@ CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
 
     stream->n_slots = stream->oldest = 0;
     engine->draining = false;
-    const CarveStatus status =
-        carve_validate_config(&engine->log, config, stream->host.params.mode);
+    CarveStatus status = carve_validate_config(&engine->log, config, stream->host.params.mode);
+    if (status == CARVE_OK && !engine->has_chosen_detectors) {
+        status = carve_detector_set_open(&stream->detectors, CARVE_DETECT_AUTO,
+                                         stream->host.params.mode, NULL, &engine->log);
+        engine->has_chosen_detectors = status == CARVE_OK;
+    }
     if (status != CARVE_OK)
         return status;
 
@@ -298,6 +323,27 @@ CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind, const CarveM
     return CARVE_OK;
 }
 
+CarveStatus carve_add_detection(CarveEngine *engine, const CarveDetection *detection)
+{
+    const CarveStatus status = carve_validate_detection(&engine->log, detection);
+    CarveDetection *place = &engine->detections[engine->n_detections];
+
+    if (status != CARVE_OK)
+        return status;
+    if (engine->n_detections == CARVE_MAX_REGIONS) {
+        place = engine->detections;
+        for (int i = 1; i < CARVE_MAX_REGIONS; i++)
+            place = engine->detections[i].score < place->score ? &engine->detections[i] : place;
+        if (place->score >= detection->score)
+            return CARVE_OK;
+    } else {
+        engine->n_detections++;
+    }
+    place->size = sizeof *place;
+    carve_copy_sized(place, detection);
+    return CARVE_OK;
+}
+
 static CarveFrameTime advance_clock(CarveEngine *engine, int64_t time)
 {
     const int64_t duration = engine->stream.config.frame_duration;
@@ -337,8 +383,7 @@ CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
         .time = advance_clock(engine, frame->time),
         .options = engine->options,
         .interlaced = frame->interlaced,
-        .regions = frame->regions,
-        .n_regions = frame->n_regions,
+        .boxes = {frame->regions, engine->detections, frame->n_regions, engine->n_detections},
     };
     status = engine->ops->start(engine->mode, slot, &input);
     engine->has_failed |= status != CARVE_OK;
@@ -346,6 +391,7 @@ CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
         return status;
 
     engine->opaque[slot] = frame->opaque;
+    engine->n_detections = 0;
     stream->n_held++;
     engine->draining = false;
     return CARVE_OK;
@@ -401,7 +447,7 @@ void carve_flush(CarveEngine *engine)
         carve_interrupt(engine);
         engine->ops->flush(engine->mode);
     }
-    engine->stream.n_held = 0;
+    engine->stream.n_held = engine->n_detections = 0;
     engine->draining = false;
     engine->interrupted = false;
 }

@@ -2,6 +2,8 @@
 
 #include "carve/validate.h"
 
+#include "carve/base/sized.h"
+
 #define REFUSE(...) carve_fail(log, CARVE_ERROR_USAGE, __VA_ARGS__)
 
 CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params)
@@ -66,6 +68,17 @@ CarveStatus carve_validate_mask(CarveLog *log, CarveMaskKind kind, const CarveMa
         (!mask->data || (mask->stride < mask->size.width && -mask->stride < mask->size.width)))
         return REFUSE("The mask has no pixels, or its stride cannot hold a row.");
     return mask ? check_sizes(log, mask->size, mask->size) : CARVE_OK;
+}
+
+CarveStatus carve_validate_detection(CarveLog *log, const CarveDetection *detection)
+{
+    if (!detection || detection->size < CARVE_SIZE_THROUGH(CarveDetection, score))
+        return REFUSE("The detection is missing, or its size is not set.");
+    if ((unsigned)detection->kind >= CARVE_N_CLASSES)
+        return REFUSE("There is no class %d.", detection->kind);
+    if (!(detection->score >= 0 && detection->score <= 1))
+        return REFUSE("A detection's score can be 0 to 1, not %g.", detection->score);
+    return CARVE_OK;
 }
 
 static CarveStatus check_plane(const CarveStream *stream, CarvePlane plane)

@@ -10,6 +10,7 @@
 CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params);
 CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config, CarveMode mode);
 CarveStatus carve_validate_mask(CarveLog *log, CarveMaskKind kind, const CarveMask *mask);
+CarveStatus carve_validate_detection(CarveLog *log, const CarveDetection *detection);
 
 /* For an input or a result of `size`, in a stream that is configured. */
 CarveStatus carve_validate_frame(const CarveStream *stream, const CarveFrame *frame,

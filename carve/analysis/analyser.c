@@ -6,6 +6,7 @@
 
 enum {
     TOP = CARVE_N_LEVELS - 1,
+    GRID_LEVEL = 2,             /* of the pyramid, which has the size of the grid */
     SEARCH_RANGE = 6,           /* pixels at the top of the pyramid, between sampled frames */
     SAMPLE_INTERVAL = 60000000, /* nanoseconds between sampled frames, at least */
 };
@@ -52,7 +53,8 @@ static void layout(void *self, CarveWorkspace *workspace)
     CarveAnalyser *a = self;
     CarveArena *host = &workspace->host;
 
-    carve_thumbnail_layout(&a->thumbnail, workspace, a->format, a->size);
+    carve_thumbnail_layout(&a->thumbnail, workspace, a->format, carve_thumbnail_size(a->size),
+                           true);
     const CarveSize luma = carve_plane_size(a->thumbnail.luma.host),
                     colour = carve_plane_size(a->thumbnail.colour.host),
                     grid = carve_grid_size(luma);
@@ -75,6 +77,7 @@ static void layout(void *self, CarveWorkspace *workspace)
     a->denoised_luma = carve_take_plane(host, luma, 1);
     a->grid_colour = carve_take_plane(host, grid, sizeof(CarvePixel));
     a->scratch = carve_arena_take(host, carve_area(luma), sizeof(int16_t));
+    carve_detections_layout(&a->detections, workspace, grid);
     a->grid.size = grid;
     a->weighted = carve_take_floats(host, grid);
     for (int i = 0; i < CARVE_N_CUES; i++) {
@@ -84,7 +87,8 @@ static void layout(void *self, CarveWorkspace *workspace)
     }
 }
 
-CarveStatus carve_analyser_configure(CarveAnalyser *a, CarveDevice *device, const CarveDsp *dsp)
+CarveStatus carve_analyser_configure(CarveAnalyser *a, CarveDevice *device, const CarveDsp *dsp,
+                                     const CarveDetectorSet *detectors)
 {
     const CarveConfig *config = device->config;
 
@@ -102,11 +106,14 @@ CarveStatus carve_analyser_configure(CarveAnalyser *a, CarveDevice *device, cons
         if (!a->cues[i])
             return carve_fail(device->log, CARVE_ERROR_MEMORY, "Out of memory.");
     }
+    if (!carve_detections_open(&a->detections, detectors, device, dsp->level))
+        return carve_fail(device->log, CARVE_ERROR_MEMORY, "Out of memory.");
     return carve_workspace_allocate(&a->workspace, device, layout, a);
 }
 
 void carve_analyser_release(CarveAnalyser *a)
 {
+    carve_detections_close(&a->detections);
     carve_workspace_free(&a->workspace);
     for (int i = 0; i < CARVE_N_CUES; i++) {
         free(a->cues[i]);
@@ -117,6 +124,7 @@ void carve_analyser_release(CarveAnalyser *a)
 void carve_analyser_reset(CarveAnalyser *a)
 {
     carve_cut_detector_reset(&a->cut_detector);
+    carve_detections_reset(&a->detections);
     carve_tracker_reset(&a->tracker);
     a->has_highpass = false;
     a->n_sampled = 0;
@@ -195,7 +203,8 @@ static void add_squares(CarveFloatPlane sum, CarveFloatPlane evidence, float wei
         sum.data[i] += weight * carve_square(evidence.data[i]);
 }
 
-static void measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
+/* Sets the grid, and returns the speed of the camera. */
+static float measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
 {
     const CarveFloatPlane importance = carve_layer(&a->grid, CARVE_LAYER_IMPORTANCE);
     CarveScene scene = {
@@ -229,6 +238,14 @@ static void measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
     }
     for (int i = 0; i < carve_floats_count(importance); i++)
         importance.data[i] += a->weighted.data[i];
+
+    const CarveOrientation orientation = carve_options_orientation(&input->options);
+    carve_weigh_detections(importance, base_importance, &a->detections, &a->tracker.tracks,
+                           orientation);
+    carve_weigh_detections(a->weighted, 0, &a->detections, &a->tracker.tracks, orientation);
+    return scene.flow
+               ? carve_largest_shift(&scene.camera) / (float)scene.flow->now.width / scene.step
+               : 0;
 }
 
 static CarveCutDecision detect_cut(CarveAnalyser *a, const CarveAnalysisInput *input)
@@ -238,6 +255,22 @@ static CarveCutDecision detect_cut(CarveAnalyser *a, const CarveAnalysisInput *i
     build_pyramid(a, a->thumbnail.luma.host);
     return carve_detect_cut(&a->cut_detector, a->pyramid[TOP], a->thumbnail.colour.host,
                             carve_step_seconds(input->time));
+}
+
+static void follow_boxes(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatures *features)
+{
+    const CarveDetectorFrame frame = {
+        &input->image,         a->pyramid[GRID_LEVEL],
+        input->time.clock,     carve_options_orientation(&input->options),
+        features->starts_shot, features->is_blank};
+    CarveObservations seen;
+
+    carve_observe_caller(&seen, input->boxes, a->size, frame.orientation);
+    carve_detect(&a->detections, &frame, &seen);
+    carve_tracker_update(&a->tracker, &seen, a->size, carve_step_seconds(input->time));
+    features->tracks = a->tracker.tracks;
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+        features->picture[axis] = a->detections.picture[axis];
 }
 
 void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatures *features)
@@ -256,9 +289,7 @@ void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatu
         a->has_highpass = false;
         a->n_sampled = 0;
     }
-    carve_tracker_update(&a->tracker, input->regions, input->n_regions, a->size,
-                         carve_step_seconds(input->time));
-    features->tracks = a->tracker.tracks;
+    follow_boxes(a, input, features);
 
     /* A shot's second frame is sampled too, so that motion counts as soon as it can. */
     a->since_sampled += input->time.step;
@@ -267,7 +298,7 @@ void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatu
                            denoise(a, input);
     if (!features->is_sampled)
         return;
-    measure_cues(a, input);
+    features->camera_speed = measure_cues(a, input);
     features->grid = a->grid;
     a->n_sampled = carve_min(a->n_sampled + 1, 2);
     a->since_sampled = 0;

@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Turns frames into CarveFeatures. It looks for a cut and follows the regions in every frame, and
- * measures the cues in about 15 frames a second, which are called sampled. */
+/* Turns frames into CarveFeatures. It looks for a cut and follows boxes in every frame, runs the
+ * detectors when they are due, and measures the cues in about 15 frames a second, which are called
+ * sampled. */
 
 #ifndef CARVE_ANALYSIS_ANALYSER_H
 #define CARVE_ANALYSIS_ANALYSER_H
 
 #include "carve/analysis/cues/cue.h"
 #include "carve/analysis/cut_detect.h"
-#include "carve/analysis/tracker.h"
+#include "carve/analysis/detection.h"
 #include "carve/base/options.h"
 
 typedef struct CarveAnalysisInput {
     CarveDeviceImage image;
     CarveFrameTime time;
-    const CarveRegion *regions;
-    int n_regions;
+    CarveCallerBoxes boxes;
     CarveOptions options; /* resolved for the mode */
     unsigned extra_cues;  /* a bit for each CarveCueId that is measured even if it has no weight */
 } CarveAnalysisInput;
@@ -24,9 +24,12 @@ typedef struct CarveAnalyser {
     /* These are of the last sampled frame, and may be read while `n_sampled` is not 0. */
     CarveGrid grid;
     CarveFloatPlane evidence[CARVE_N_CUES];
-    CarveFloatPlane weighted; /* the part of the importance that is from cues with a weight */
-    CarveMirror colour;       /* as the cues saw it */
-    int n_sampled;            /* frames in this shot, counted up to 2 */
+    CarveFloatPlane
+        weighted; /* the part of the importance that is from detectors, and cues with a weight */
+    CarveMirror colour; /* as the cues saw it */
+    int n_sampled;      /* frames in this shot, counted up to 2 */
+
+    CarveDetections detections;
 
     /* The rest is private. */
     CarveWorkspace workspace;
@@ -51,10 +54,11 @@ typedef struct CarveAnalyser {
 } CarveAnalyser;
 
 /* Readies an analyser, which starts as zeros, for the input of the device's configuration. If that
- * is as it was, the stream goes on, and its next frame is sampled. The device must stay the same.
+ * is as it was, the stream goes on, and its next frame is sampled. The device and the detectors
+ * must stay the same.
  */
 CarveStatus carve_analyser_configure(CarveAnalyser *analyser, CarveDevice *device,
-                                     const CarveDsp *dsp);
+                                     const CarveDsp *dsp, const CarveDetectorSet *detectors);
 
 /* Frees its memory, also after a failure. It can then be configured anew. */
 void carve_analyser_release(CarveAnalyser *analyser);

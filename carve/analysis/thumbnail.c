@@ -30,11 +30,11 @@ CarveSize carve_thumbnail_size(CarveSize frame)
 }
 
 void carve_thumbnail_layout(CarveThumbnail *t, CarveWorkspace *workspace, CarveFormat format,
-                            CarveSize frame)
+                            CarveSize full, bool has_colour)
 {
-    const CarveSize full = carve_thumbnail_size(frame), half = carve_colour_size(full);
+    const CarveSize half = has_colour ? carve_colour_size(full) : (CarveSize){0, 0};
 
-    *t = (CarveThumbnail){.format = carve_format_info(format)};
+    *t = (CarveThumbnail){carve_format_info(format), has_colour};
     t->luma = carve_take_mirror(workspace, full, 1);
     t->colour = carve_take_mirror(workspace, half, sizeof(CarvePixel));
     if (t->format->model == CARVE_MODEL_RGB)
@@ -61,7 +61,8 @@ static void from_rgb(const CarveThumbnail *t, CarveDevice *device, const CarveDe
     downscale(t, device, frame, 0, t->downscaled[0]);
     device->ops->run_op(device, CARVE_OP_luma, &call);
     call.dst = t->colour.device;
-    device->ops->run_op(device, CARVE_OP_colour_from_rgb, &call);
+    if (t->has_colour)
+        device->ops->run_op(device, CARVE_OP_colour_from_rgb, &call);
 }
 
 static void from_ycbcr(const CarveThumbnail *t, CarveDevice *device, const CarveDeviceImage *frame)
@@ -69,8 +70,11 @@ static void from_ycbcr(const CarveThumbnail *t, CarveDevice *device, const Carve
     const bool is_grey = t->format->model == CARVE_MODEL_GREY;
     CarveOpCall call = {t->colour.device, {t->luma.device}};
 
-    for (int i = 0; i < carve_min(frame->n_planes, 3); i++)
-        downscale(t, device, frame, i, i ? t->downscaled[i - 1] : t->luma.device);
+    downscale(t, device, frame, 0, t->luma.device);
+    if (!t->has_colour)
+        return;
+    for (int i = 1; i < carve_min(frame->n_planes, 3); i++)
+        downscale(t, device, frame, i, t->downscaled[i - 1]);
     for (int i = 1; i < 3 && !is_grey; i++) {
         call.src[i] = t->downscaled[t->format->colours[i].plane - 1];
         call.src[i].offset += t->format->colours[i].channel;
@@ -83,6 +87,7 @@ bool carve_thumbnail_make(const CarveThumbnail *t, CarveDevice *device,
                           const CarveDeviceImage *frame)
 {
     (t->format->model == CARVE_MODEL_RGB ? from_rgb : from_ycbcr)(t, device, frame);
-    device->ops->download(device, t->luma);
-    return carve_fetch(device, t->colour);
+    if (t->has_colour)
+        device->ops->download(device, t->colour);
+    return carve_fetch(device, t->luma);
 }

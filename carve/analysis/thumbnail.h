@@ -9,12 +9,14 @@
 
 typedef struct CarveThumbnail {
     const CarveFormatInfo *format;
-    CarveMirror luma;   /* about 320x180, in the frame's shape; both sides are multiples of 4 */
+    bool has_colour;
+    CarveMirror luma;
     CarveMirror colour; /* half that size, with Y, Cb and Cr from each pixel's lowest byte up */
     CarveDevicePlane downscaled[2]; /* the frame's RGB or chroma planes, on their way there */
 } CarveThumbnail;
 
-/* The size of a frame's luma thumbnail. */
+/* The size of the luma that cues see: about 320x180, in the frame's shape, with sides that are
+ * multiples of 4. */
 CarveSize carve_thumbnail_size(CarveSize frame);
 
 static inline CarveSize carve_colour_size(CarveSize luma)
@@ -28,8 +30,9 @@ static inline CarveSize carve_grid_size(CarveSize luma)
     return (CarveSize){luma.width / 4, luma.height / 4};
 }
 
+/* For a luma of any `size` with even sides. The colour may be left out. */
 void carve_thumbnail_layout(CarveThumbnail *thumbnail, CarveWorkspace *workspace,
-                            CarveFormat format, CarveSize frame);
+                            CarveFormat format, CarveSize size, bool has_colour);
 
 /* Sets the luma and the colour, on the device and the host. Returns false if the device fails. */
 bool carve_thumbnail_make(const CarveThumbnail *thumbnail, CarveDevice *device,

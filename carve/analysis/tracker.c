@@ -2,8 +2,16 @@
 
 #include "carve/analysis/tracker.h"
 
-/* Seconds for which a detection that is not seen again stays confirmed, and a tentative one. */
-static const float hold_time = 1.5f, tentative_time = 0.6f;
+/* Seconds for which a detection that is not seen again stays confirmed. A face is lost for a while
+ * when its head turns away. */
+static const float hold_times[CARVE_N_CLASSES] = {
+    [CARVE_CLASS_OBJECT] = 1.5f, [CARVE_CLASS_FACE] = 2.5f, [CARVE_CLASS_TEXT] = 1.5f};
+/* The same, for a tentative one. */
+static const float tentative_time = 0.6f;
+/* A detection with this score is trusted in full. */
+static const float trusted_score = 0.5f;
+/* What a head has beyond its face, as shares of that: at each side, and above. */
+static const float head_side = 0.12f, head_top = 0.25f;
 /* Seconds in which a track's weight goes from 0 to 1, or back. */
 static const float fade_time = 1.5f;
 /* The time constants of a track's edges, in seconds. */
@@ -69,8 +77,9 @@ static void ease(CarveTrack *track, float step)
 /* Returns the track that best matches a box, among those that no box of this frame has taken.
  * Failing that, it starts one, if need be in place of the weakest. Returns NULL if all are taken.
  */
-static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, bool is_detected)
+static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, const CarveObservation *seen)
 {
+    const bool is_detected = seen->is_detected;
     CarveTracks *tracks = &tracker->tracks;
     CarveTrack *best = NULL, *weakest = NULL;
     float best_score = 0;
@@ -79,7 +88,7 @@ static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, bool is_detec
         if (track->unseen == 0)
             continue;
         const float score =
-            track->is_detected == is_detected
+            track->is_detected == is_detected && track->kind == seen->kind
                 ? overlap(track->box, box) + overlap(range_of(track), box) * range_weight
                 : 0;
         best = score > best_score ? track : best;
@@ -91,15 +100,45 @@ static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, bool is_detec
         best->is_tentative = false;
         return best;
     }
-    best = tracks->count < CARVE_MAX_REGIONS ? &tracks->items[tracks->count++] : weakest;
+    best = tracks->count < CARVE_MAX_TRACKS ? &tracks->items[tracks->count++] : weakest;
     if (best)
         *best = (CarveTrack){
             box,
             {(float)box.x, (float)box.y, (float)(box.x + box.width), (float)(box.y + box.height)},
+            .kind = seen->kind,
             .id = tracker->next_id++,
             .is_detected = is_detected,
             .is_confirmed = !is_detected};
     return best;
+}
+
+void carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass kind, float score,
+                             CarveSize frame, CarveOrientation orientation)
+{
+    if (kind == CARVE_CLASS_FACE) {
+        const CarveRect face =
+            carve_upright_rect(carve_box_rect(clip(box, frame), frame), orientation);
+        const float side = head_side * (face.right - face.left),
+                    top = head_top * (face.bottom - face.top);
+        const CarveRect head = {face.left - side, face.top - top, face.right + side, face.bottom};
+
+        box = carve_rect_box(carve_stored_rect(head, orientation), frame);
+    }
+    if (seen->count < CARVE_MAX_TRACKS)
+        seen->items[seen->count++] =
+            (CarveObservation){box, kind, carve_minf(score / trusted_score, 1), true};
+}
+
+void carve_observe_caller(CarveObservations *seen, CarveCallerBoxes boxes, CarveSize frame,
+                          CarveOrientation orientation)
+{
+    seen->count = boxes.n_regions;
+    for (int i = 0; i < boxes.n_regions; i++)
+        seen->items[i] = (CarveObservation){boxes.regions[i].box, CARVE_CLASS_OBJECT, 1,
+                                            boxes.regions[i].is_detected};
+    for (int i = 0; i < boxes.n_detections; i++)
+        carve_observe_detection(seen, boxes.detections[i].box, boxes.detections[i].kind,
+                                boxes.detections[i].score, frame, orientation);
 }
 
 void carve_tracker_reset(CarveTracker *tracker)
@@ -108,22 +147,22 @@ void carve_tracker_reset(CarveTracker *tracker)
     tracker->has_started = false;
 }
 
-void carve_tracker_update(CarveTracker *tracker, const CarveRegion *regions, int n_regions,
-                          CarveSize size, float step)
+void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, CarveSize size,
+                          float step)
 {
     CarveTracks *tracks = &tracker->tracks;
 
     for (int i = 0; i < tracks->count; i++)
         tracks->items[i].unseen += step;
 
-    for (int i = 0; i < n_regions; i++) {
-        const CarveBox box = clip(regions[i].box, size);
-        CarveTrack *track = box.width > 0 && box.height > 0
-                                ? find_track(tracker, box, regions[i].is_detected)
-                                : NULL;
+    for (int i = 0; i < seen->count; i++) {
+        const CarveBox box = clip(seen->items[i].box, size);
+        CarveTrack *track =
+            box.width > 0 && box.height > 0 ? find_track(tracker, box, &seen->items[i]) : NULL;
         if (!track)
             continue;
         track->box = box;
+        track->trust = seen->items[i].trust;
         track->unseen = 0;
         if (!tracker->has_started) {
             track->is_tentative = track->is_detected;
@@ -136,7 +175,7 @@ void carve_tracker_update(CarveTracker *tracker, const CarveRegion *regions, int
     for (int i = tracks->count - 1; i >= 0; i--) {
         CarveTrack *track = &tracks->items[i];
         const bool is_lost = track->unseen > (track->is_tentative  ? tentative_time
-                                              : track->is_detected ? hold_time
+                                              : track->is_detected ? hold_times[track->kind]
                                                                    : 0);
         track->is_confirmed &= !is_lost;
         ease(track, step);

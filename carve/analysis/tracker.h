@@ -1,12 +1,41 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Follows regions from frame to frame by their overlap, so that a detector's gaps, jitter and false
+/* Follows boxes from frame to frame by their overlap, so that a detector's gaps, jitter and false
  * positives do not show in the output. */
 
 #ifndef CARVE_ANALYSIS_TRACKER_H
 #define CARVE_ANALYSIS_TRACKER_H
 
+#include "carve/base/orientation.h"
 #include "carve/values/features.h"
+
+/* A box that is seen in one frame. The members are as in CarveTrack. */
+typedef struct CarveObservation {
+    CarveBox box;
+    CarveClass kind;
+    float trust;
+    bool is_detected;
+} CarveObservation;
+
+typedef struct CarveObservations {
+    int count;
+    CarveObservation items[CARVE_MAX_TRACKS];
+} CarveObservations;
+
+/* The boxes that the caller gives with a frame. */
+typedef struct CarveCallerBoxes {
+    const CarveRegion *regions;
+    const CarveDetection *detections;
+    int n_regions, n_detections;
+} CarveCallerBoxes;
+
+/* Sets the observations to the caller's boxes. */
+void carve_observe_caller(CarveObservations *seen, CarveCallerBoxes boxes, CarveSize frame,
+                          CarveOrientation orientation);
+
+/* Adds a detector's box, if there is room. That of a face grows to the whole head. */
+void carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass kind, float score,
+                             CarveSize frame, CarveOrientation orientation);
 
 /* It may start as zeros. */
 typedef struct CarveTracker {
@@ -15,11 +44,11 @@ typedef struct CarveTracker {
     bool has_started;
 } CarveTracker;
 
-/* Forgets all tracks, as at a cut. The regions of the next frame are then confirmed at once. */
+/* Forgets all tracks, as at a cut. The boxes of the next frame are then confirmed at once. */
 void carve_tracker_reset(CarveTracker *tracker);
 
-/* Takes the regions of a frame of `size`, which comes `step` seconds after the last. */
-void carve_tracker_update(CarveTracker *tracker, const CarveRegion *regions, int n_regions,
-                          CarveSize size, float step);
+/* Takes the observations of a frame of `size`, which comes `step` seconds after the last. */
+void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, CarveSize size,
+                          float step);
 
 #endif

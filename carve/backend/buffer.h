@@ -67,6 +67,16 @@ static inline CarveDevicePlane carve_device_reshape(CarveDevicePlane plane, Carv
     return plane;
 }
 
+/* The plane that holds R, G or B, or Y, Cb or Cr, from that component's first sample on. */
+static inline CarveDevicePlane carve_device_component(const CarveDeviceImage *image,
+                                                      const CarveFormatInfo *format, int component)
+{
+    CarveDevicePlane plane = image->planes[format->colours[component].plane];
+
+    plane.offset += format->colours[component].channel * format->depth.bytes;
+    return plane;
+}
+
 static inline bool carve_same_start(CarveDevicePlane a, CarveDevicePlane b)
 {
     return a.buffer == b.buffer && a.offset == b.offset;

@@ -14,6 +14,7 @@
 
 #include "carve/backend/buffer.h"
 #include "carve/base/log.h"
+#include "carve/base/thread_pool.h"
 #include "carve/ops/general_dp.h"
 #include "carve/ops/op_table.h"
 #include "carve/ops/resample.h"
@@ -82,6 +83,7 @@ struct CarveDevice {
     CarveMemory memory; /* the kind that wrap() takes */
     CarveLog *log;
     const CarveConfig *config; /* the back end's */
+    CarveThreadPool *pool;     /* the back end's threads on the host, which also take jobs */
 };
 
 /* Downloads a plane, and waits for it. */

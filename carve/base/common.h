@@ -118,6 +118,12 @@ CARVE_INLINE float carve_square(float value)
     return value * value;
 }
 
+/* From 0 at the first end to 1 at the second, and level beyond them. */
+CARVE_INLINE float carve_ramp(float value, const float ends[2])
+{
+    return carve_clampf((value - ends[0]) / (ends[1] - ends[0]), 0, 1);
+}
+
 /* Returns the middle of item `i` of `n`, on a scale from -1 to 1. */
 CARVE_INLINE float carve_centred(int i, int n)
 {

@@ -7,6 +7,7 @@
 #define CARVE_BASE_OPTIONS_H
 
 #include "carve/base/log.h"
+#include "carve/base/orientation.h"
 
 typedef struct CarveOptions {
     double values[CARVE_N_OPTIONS];
@@ -19,6 +20,11 @@ CarveStatus carve_options_set(CarveOptions *options, CarveOption option, double 
                               CarveLog *log);
 CarveStatus carve_options_set_controls(CarveOptions *options, const CarveControls *controls,
                                        CarveLog *log);
+
+static inline CarveOrientation carve_options_orientation(const CarveOptions *options)
+{
+    return carve_orientation((int)options->values[CARVE_OPTION_ORIENTATION]);
+}
 
 /* Returns the options with each "the mode's own" replaced by what it means in that mode. */
 CarveOptions carve_resolve_options(const CarveOptions *options, CarveMode mode);

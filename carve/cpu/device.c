@@ -23,8 +23,8 @@ static void layout(CarveCpuDevice *cpu)
     for (int i = 0; i < cpu->n_parts; i++) {
         carve_resampler_layout(&cpu->parts[i].resampler, &cpu->arena, length);
         cpu->parts[i].resampler.dsp = cpu->host->dsp;
-        cpu->parts[i].sums = carve_arena_take(&cpu->arena, in.width + CARVE_MAX_THUMBNAIL_SIDE + 1,
-                                              4 * sizeof(uint16_t));
+        cpu->parts[i].sums = carve_arena_take(
+            &cpu->arena, in.width + CARVE_MAX_DOWNSCALED_WIDTH + 1, 4 * sizeof(uint16_t));
     }
 }
 
@@ -186,7 +186,7 @@ void carve_cpu_device_init(CarveCpuDevice *cpu, const CarveHost *host, const Car
     const int n_threads = carve_pool_size(pool);
 
     *cpu = (CarveCpuDevice){
-        .base = {&ops, CARVE_MEMORY_HOST, host->log, config},
+        .base = {&ops, CARVE_MEMORY_HOST, host->log, config, pool},
         .host = host,
         .loop = carve_pool_parallel_for(pool, 0),
         .n_threads = n_threads,

@@ -4,7 +4,7 @@
 
 CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit)
 {
-    *dsp = (CarveDsp){.name = "c"};
+    *dsp = (CarveDsp){.name = "c", .level = CARVE_SIMD_C};
     carve_seam_dsp_init(dsp);
     carve_image_dsp_init(dsp);
 #ifdef __x86_64__
@@ -13,12 +13,14 @@ CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit)
         !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
         return CARVE_SIMD_C;
     dsp->name = "avx2";
+    dsp->level = CARVE_SIMD_AVX2;
     carve_seam_dsp_init_avx2(dsp);
     carve_image_dsp_init_avx2(dsp);
     if (limit < CARVE_SIMD_AVX512 || !__builtin_cpu_supports("avx512bw") ||
         !__builtin_cpu_supports("avx512vl"))
         return CARVE_SIMD_AVX2;
     dsp->name = "avx512";
+    dsp->level = CARVE_SIMD_AVX512;
     carve_seam_dsp_init_avx512(dsp);
     return CARVE_SIMD_AVX512;
 #else

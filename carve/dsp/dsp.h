@@ -137,6 +137,7 @@ typedef struct CarveResampleDsp {
 
 typedef struct CarveDsp {
     const char *name; /* of the instruction set */
+    CarveSimd level;
     CarveSeamDsp seam;
     CarveImageDsp image;
     CarveResampleDsp resample;

@@ -82,10 +82,8 @@ static void set_colours(const CarveGeneralCarver *g, const CarveDeviceImage *ima
     const CarveFormatInfo *format = carve_format_info(g->device->config->format);
     CarveOpCall call = {g->working, .params = sample_params(g, format->colours[1].plane)};
 
-    for (int i = 0; i < 3; i++) {
-        call.src[i] = image->planes[format->colours[i].plane];
-        call.src[i].offset += format->colours[i].channel * format->depth.bytes;
-    }
+    for (int i = 0; i < 3; i++)
+        call.src[i] = carve_device_component(image, format, i);
     g->device->ops->run_op(g->device, CARVE_OP_working_colours, &call);
 }
 
@@ -136,7 +134,7 @@ static void make_working_image(CarveGeneralCarver *g, const CarveCarverInput *in
         device, CARVE_OP_working_bias,
         &(CarveOpCall){g->working, {g->mask_bias, upload_cue_bias(g, input->importance)}});
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
-        if (t->is_confirmed)
+        if (carve_blocks_seams(tracks, t, device->config->in))
             carve_run_op(device, CARVE_OP_protect, carve_device_crop(g->working, t->box), no_plane);
 }
 

@@ -22,7 +22,7 @@
 typedef struct CarveCarverInput {
     CarveDeviceImage image;
     const CarveOptions *options; /* its energy, and its denoising if that is set */
-    const CarveTracks *tracks;   /* those that are confirmed are protected */
+    const CarveTracks *tracks;   /* see carve_blocks_seams() */
     CarveFloatPlane importance;  /* a layer of a grid, which seams avoid; it may have no data */
 } CarveCarverInput;
 

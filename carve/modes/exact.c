@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Exact mode. A frame goes to the back end's fast path as soon as it comes, unless a mask, a
- * region, a cue or another energy steers it. Then it waits until it is due, and goes to the general
- * carver. */
+ * region, a cue, a detector or another energy steers it. Then it waits until it is due, and goes to
+ * the general carver. */
 
 #include "carve/modes/stages.h"
 #include "carve/values/map.h"
@@ -43,9 +43,11 @@ static bool is_steered(const Exact *e, const CarveOptions *options)
     const CarvePlane *masks = e->stream->masks.planes;
 
     for (int i = 0; i < e->tracker.tracks.count; i++)
-        if (e->tracker.tracks.items[i].is_confirmed)
+        if (carve_blocks_seams(&e->tracker.tracks, &e->tracker.tracks.items[i],
+                               e->stream->config.in))
             return true;
-    return masks[CARVE_MASK_PROTECT].data || masks[CARVE_MASK_REMOVE].data ||
+    return e->stream->detectors.count || masks[CARVE_MASK_PROTECT].data ||
+           masks[CARVE_MASK_REMOVE].data ||
            resolved.values[CARVE_OPTION_ENERGY] != CARVE_ENERGY_DUAL_GRADIENT ||
            resolved.values[CARVE_OPTION_DENOISE] > 0 || carve_uses_cues(&resolved);
 }
@@ -55,14 +57,16 @@ static CarveStatus exact_start(void *self, int index, const CarveInput *input)
     Exact *e = self;
     const CarveStream *stream = e->stream;
     Slot *slot = &e->slots[index];
+    CarveObservations seen;
 
-    carve_tracker_update(&e->tracker, input->regions, input->n_regions, stream->config.in,
-                         carve_step_seconds(input->time));
+    carve_observe_caller(&seen, input->boxes, stream->config.in,
+                         carve_options_orientation(&input->options));
+    carve_tracker_update(&e->tracker, &seen, stream->config.in, carve_step_seconds(input->time));
     slot->is_steered = is_steered(e, &input->options);
     if (!slot->is_steered)
         return stream->ops->fast_path.start(stream->backend, index, input->image.planes[0]);
     slot->input = *input;
-    slot->input.n_regions = 0;
+    slot->input.boxes = (CarveCallerBoxes){0};
     slot->tracks = e->tracker.tracks;
     return CARVE_OK;
 }
@@ -98,8 +102,7 @@ static CarveStatus begin_steered(Exact *e)
     return status == CARVE_OK ? stages->device->ops->begin(stages->device) : status;
 }
 
-static CarveStatus finish_steered(Exact *e, const Slot *slot, const CarveImage *output,
-                                  CarveMap *map)
+static CarveStatus finish_steered(Exact *e, Slot *slot, const CarveImage *output, CarveMap *map)
 {
     const CarveOptions resolved = carve_resolve_options(&slot->input.options, CARVE_MODE_EXACT);
     const CarveStatus status = begin_steered(e);
@@ -110,8 +113,10 @@ static CarveStatus finish_steered(Exact *e, const Slot *slot, const CarveImage *
 
     CarveCarverInput input = {carve_import_frame(&stages->store, 0, &slot->input.image), &resolved,
                               &slot->tracks};
-    if (carve_uses_cues(&resolved)) {
+    if (e->stream->detectors.count || carve_uses_cues(&resolved)) {
         carve_stages_analyse(stages, &slot->input, &input.image, 0, &e->features);
+        for (int i = 0; i < e->features.tracks.count && slot->tracks.count < CARVE_MAX_TRACKS; i++)
+            slot->tracks.items[slot->tracks.count++] = e->features.tracks.items[i];
         input.importance = carve_weighted_importance(&stages->analyser);
     }
 

@@ -64,6 +64,7 @@ static CarveStatus view_finish(void *self, int slot, const CarveImage *output, C
     carve_view_exact(&v->viewer, &v->input.image, &stages->carver,
                      &(CarveCarverInput){v->image, &v->input.options, &v->features.tracks,
                                          carve_weighted_importance(&stages->analyser)});
+    carve_view_detections(&v->viewer, &v->features, NULL);
     const CarveDeviceImage canvas = carve_import_frame(&stages->store, slot, &v->viewer.canvas);
     carve_plan_uniform(&v->plan, config->out, v->viewer.axis);
     carve_map_from_plan(map, &v->plan, config->in, config->out);

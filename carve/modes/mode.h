@@ -7,9 +7,10 @@
 #ifndef CARVE_MODES_MODE_H
 #define CARVE_MODES_MODE_H
 
+#include "carve/analysis/tracker.h"
 #include "carve/backend/backend.h"
 #include "carve/base/options.h"
-#include "carve/values/features.h"
+#include "carve/detect/detector_set.h"
 #include "carve/values/mask.h"
 
 enum {
@@ -23,6 +24,7 @@ typedef struct CarveStream {
     CarveHost host;
     CarveConfig config;
     CarveMasks masks;
+    CarveDetectorSet detectors; /* they stay the same for as long as a mode lives */
     const CarveBackendOps *ops; /* the back end stays the same for as long as a mode lives */
     void *backend;
 
@@ -35,8 +37,7 @@ typedef struct CarveInput {
     CarveFrameTime time;
     CarveOptions options;
     bool interlaced;
-    const CarveRegion *regions; /* valid only during start() */
-    int n_regions;
+    CarveCallerBoxes boxes; /* valid only during start() */
 } CarveInput;
 
 typedef struct CarveModeOps {

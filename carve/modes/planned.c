@@ -198,6 +198,7 @@ static CarveDeviceImage show_view(Planned *p, int index)
     const bool crops_protected = p->plan.crops_protected;
 
     carve_view_planned(&p->viewer, index, &p->slots[index].input.image, p->planner, &p->plan);
+    carve_view_detections(&p->viewer, &p->slots[index].features, &p->plan);
     carve_plan_uniform(&p->plan, p->stream->config.out, p->viewer.axis);
     p->plan.crops_protected = crops_protected;
     return carve_import_frame(&p->stages.store, index, &p->viewer.canvas);

@@ -16,7 +16,8 @@ CarveStatus carve_stages_configure(CarveStages *s, const CarveStream *stream, in
     if (status == CARVE_OK)
         status = carve_frame_store_configure(&s->store, device, n_slots);
     if (status == CARVE_OK)
-        status = carve_analyser_configure(&s->analyser, device, stream->host.dsp);
+        status =
+            carve_analyser_configure(&s->analyser, device, stream->host.dsp, &stream->detectors);
     if (status == CARVE_OK)
         status = carve_renderer_configure(&s->renderer, device, intermediate);
     s->stream = stream;
@@ -48,8 +49,7 @@ void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDe
     const CarveAnalysisInput analysis = {
         .image = *image,
         .time = input->time,
-        .regions = input->regions,
-        .n_regions = input->n_regions,
+        .boxes = input->boxes,
         .options = carve_resolve_options(&input->options, s->stream->host.params.mode),
         .extra_cues = extra_cues,
     };

@@ -77,6 +77,24 @@ CARVE_INLINE int carve_colour_sample(const CarveFormatInfo *format, int componen
     return carve_channel(colour, component) << (format->depth.bits - 8);
 }
 
+/* Row y is one of evenly spaced rows of a frame, or columns if params.samples.vertical. A pixel is
+ * the brightest of the three sources, each of which starts at its component's first sample. */
+CARVE_OP(probe)
+{
+    const bool vertical = a->params.samples.vertical;
+    const int line =
+        (2 * y + 1) * (vertical ? a->src[0].width : a->src[0].height) / (2 * a->dst.height);
+    const ptrdiff_t at =
+        (vertical ? x : line) * a->src[0].stride + (vertical ? line : x) * a->src[0].pixel_size;
+    int brightest = 0;
+
+    CARVE_UNROLL
+    for (int c = 0; c < 3; c++)
+        brightest = carve_max(brightest,
+                              carve_load_8_bits(a->src[c].data + at, 0, a->params.samples.depth));
+    carve_row(a->dst, y)[x] = (uint8_t)brightest;
+}
+
 /* Sets every pixel to params.fill. */
 CARVE_OP(fill)
 {

@@ -9,8 +9,9 @@
 #include "carve/base/format.h"
 
 enum {
-    CARVE_MAX_THUMBNAIL_SIDE = 640, /* pixels */
-    CARVE_DOWNSCALE_ROWS = 3,       /* how many source rows are read for a pixel of the result */
+    CARVE_MAX_THUMBNAIL_SIDE = 640,    /* pixels */
+    CARVE_MAX_DOWNSCALED_WIDTH = 1024, /* pixels of any result */
+    CARVE_DOWNSCALE_ROWS = 3,          /* how many source rows are read for a pixel of the result */
     CARVE_DOWNSCALE_COLUMNS = 64, /* the most columns that are read, so that the sum fits 16 bits */
 };
 

@@ -16,7 +16,7 @@
 /* clang-format off */
 #define CARVE_OPS(X) \
     X(luma, 0) X(colour_from_rgb, 0) X(colour_from_ycbcr, 0) X(colour_from_grey, 0) X(fill, 0) \
-    X(diffuse, 4) \
+    X(probe, 0) X(diffuse, 4) \
     X(gmm_start, 0) X(gmm_update, 0) \
     X(line_source, CARVE_LINE_MARGIN) X(line_along, 0) X(line_across, 0) \
     X(dual_gradient, 1) X(simple, 1) X(sobel, 1) X(forward, 1) \

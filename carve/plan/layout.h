@@ -22,6 +22,7 @@ typedef struct CarveLayoutStep {
     float progress;  /* the time since the last frame, over the settling time */
     float foresight; /* the look-ahead over the default one, up to 1 */
     float strength;
+    CarveWindow visible; /* the part of the source that is not black bars, eased */
     const CarveLog *log;
 } CarveLayoutStep;
 

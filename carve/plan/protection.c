@@ -34,35 +34,38 @@ static void cover(CarveCells *protection, float begin, float end, float from, fl
 
 /* `edges` are left, top, right and bottom, in pixels. */
 static void cover_edges(CarveCells *protection, const CarveCellGeometry *geometry,
-                        const float edges[4], float weight)
+                        const float edges[4], float extra, float weight)
 {
     const CarveAxis axis = geometry->axis, other = carve_other_axis(axis);
     const float along = COLUMNS / (float)carve_length(geometry->frame, axis),
                 across = (ROWS - 1) / (float)carve_length(geometry->frame, other);
 
-    cover(protection, along * edges[axis], along * edges[2 + axis], across * edges[other],
-          across * edges[2 + other], weight);
+    cover(protection, along * edges[axis] - extra, along * edges[2 + axis] + extra,
+          across * edges[other], across * edges[2 + other], weight);
 }
 
-static void cover_box(CarveCells *protection, const CarveCellGeometry *geometry, CarveBox box,
-                      float weight)
+CarveSpan carve_box_columns(const CarveCellGeometry *geometry, CarveBox box)
+{
+    const bool vertical = geometry->axis == CARVE_AXIS_Y;
+    const int length = carve_length(geometry->frame, geometry->axis);
+
+    if (geometry->removal)
+        box = carve_map_box(geometry->removal, box);
+    return (CarveSpan){
+        (vertical ? box.y : box.x) * COLUMNS / length,
+        carve_div_up((vertical ? box.y + box.height : box.x + box.width) * COLUMNS, length)};
+}
+
+void carve_cover_box(CarveCells *cells, const CarveCellGeometry *geometry, CarveBox box,
+                     float extra, float weight)
 {
     if (geometry->removal)
         box = carve_map_box(geometry->removal, box);
     if (box.width)
-        cover_edges(protection, geometry,
+        cover_edges(cells, geometry,
                     (float[]){(float)box.x, (float)box.y, (float)(box.x + box.width),
                               (float)(box.y + box.height)},
-                    weight);
-}
-
-/* Whether a tentative track was never seen a second time. */
-static bool is_false_positive(const CarveTrack *track, const CarveTracks *later)
-{
-    for (int i = 0; i < later->count; i++)
-        if (later->items[i].id == track->id)
-            return later->items[i].is_tentative && !later->items[i].is_confirmed;
-    return track->is_tentative;
+                    extra, weight);
 }
 
 static float smoothstep(float t)
@@ -70,19 +73,28 @@ static float smoothstep(float t)
     return t * t * (3 - 2 * t);
 }
 
+void carve_cover_eased_track(CarveCells *cells, const CarveCellGeometry *geometry,
+                             const CarveTrack *track)
+{
+    const float weight = track->trust * smoothstep(track->weight);
+
+    if (geometry->removal)
+        carve_cover_box(cells, geometry, track->box, 0, weight);
+    else
+        cover_edges(cells, geometry, track->edges, 0, weight);
+}
+
 void carve_protect_tracks(CarveCells *protection, const CarveCellGeometry *geometry,
                           const CarveTracks *tracks, const CarveTracks *later,
                           CarveTrackState state)
 {
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++) {
-        if (is_false_positive(t, later))
+        if (t->kind != CARVE_CLASS_OBJECT || carve_is_false_positive(t, later))
             continue;
         if (state == CARVE_TRACKS_SEEN)
-            cover_box(protection, geometry, t->box, (float)t->is_confirmed);
-        else if (geometry->removal)
-            cover_box(protection, geometry, t->box, smoothstep(t->weight));
+            carve_cover_box(protection, geometry, t->box, 0, t->is_confirmed ? t->trust : 0);
         else
-            cover_edges(protection, geometry, t->edges, smoothstep(t->weight));
+            carve_cover_eased_track(protection, geometry, t);
     }
 }
 
@@ -122,8 +134,8 @@ void carve_protect_mask(CarveCells *protection, const CarveCellGeometry *geometr
             highest_level(mask, tile_of(carve_plane_size(mask), x, row, geometry->axis));
 
         if (level > 0 && geometry->removal)
-            cover_box(protection, geometry, tile_of(geometry->frame, x, row, geometry->axis),
-                      level);
+            carve_cover_box(protection, geometry, tile_of(geometry->frame, x, row, geometry->axis),
+                            0, level);
         else if (level > 0)
             cover(protection, (float)x, (float)x + 1, (float)row / TILES_PER_ROW,
                   (float)(row + 1) / TILES_PER_ROW, level);

@@ -7,8 +7,7 @@
 #ifndef CARVE_PLAN_PROTECTION_H
 #define CARVE_PLAN_PROTECTION_H
 
-#include "carve/plan/cells.h"
-#include "carve/values/features.h"
+#include "carve/plan/outlook.h"
 
 /* How boxes and masks lie on the cells. */
 typedef struct CarveCellGeometry {
@@ -23,7 +22,19 @@ typedef enum CarveTrackState {
     CARVE_TRACKS_EASED, /* their eased edges and weights, for the frame's own mesh */
 } CarveTrackState;
 
-/* Adds the tracks, but not those which the tracks of a `later` frame show to be false positives. */
+/* The columns of cells that a box of the frame touches. */
+CarveSpan carve_box_columns(const CarveCellGeometry *geometry, CarveBox box);
+
+/* Raises the cells under a box to `weight`, with `extra` more columns on each side. */
+void carve_cover_box(CarveCells *cells, const CarveCellGeometry *geometry, CarveBox box,
+                     float extra, float weight);
+
+/* The same for a track, with its eased edges and weight. */
+void carve_cover_eased_track(CarveCells *cells, const CarveCellGeometry *geometry,
+                             const CarveTrack *track);
+
+/* Adds the tracks of objects, but not those which the tracks of a `later` frame show to be false
+ * positives. */
 void carve_protect_tracks(CarveCells *protection, const CarveCellGeometry *geometry,
                           const CarveTracks *tracks, const CarveTracks *later,
                           CarveTrackState state);

@@ -44,6 +44,15 @@ static void reframe_follow(void *self, const CarveLayoutStep *step, CarveCells *
         carve_crop_path_advance(path, step->progress);
 }
 
+/* Moves a window off the black bars, and narrows it if it has to. */
+static CarveWindow confine(CarveWindow window, CarveWindow visible)
+{
+    const double width = fmin(window.end - window.begin, visible.end - visible.begin),
+                 begin = fmin(fmax(window.begin, visible.begin), visible.end - width);
+
+    return carve_is_whole(visible) ? window : (CarveWindow){begin, begin + width};
+}
+
 /* Here the strength limits the window's width, so the mesh is always made in full. */
 static void reframe_compose(const void *self, const CarveLayoutStep *step, CarveMeshInput mesh,
                             CarvePlan *plan)
@@ -51,7 +60,7 @@ static void reframe_compose(const void *self, const CarveLayoutStep *step, Carve
     const CarveCropPath *path = self;
 
     plan->panes[0].from[step->shape.axis] =
-        carve_crop_path_window(path, step->shape.ratio, step->foresight);
+        confine(carve_crop_path_window(path, step->shape.ratio, step->foresight), step->visible);
     mesh.strength = 1;
     plan->scales_protected = carve_fit_pane(plan->panes, &mesh);
     plan->crops_protected = path->crops_protected;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Steady mode's layout: one pane, which carves the whole source into the whole output. */
+/* Steady mode's layout: one pane, which carves the whole source, less its black bars, into the
+ * whole output. */
 
 #include "carve/plan/layout.h"
 
@@ -19,6 +20,9 @@ static void steady_compose(const void *self, const CarveLayoutStep *step, CarveM
                            CarvePlan *plan)
 {
     (void)self;
+    /* With no strength, the bars are scaled along with the rest. */
+    plan->panes[0].from[step->shape.axis] = (CarveWindow){
+        step->strength * step->visible.begin, 1 - step->strength * (1 - step->visible.end)};
     mesh.strength = step->strength;
     plan->scales_protected = carve_fit_pane(plan->panes, &mesh);
 }

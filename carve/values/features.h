@@ -12,6 +12,7 @@ enum {
     /* The grid has the frame's shape, and about 80x45 points. */
     CARVE_MAX_GRID_SIDE = 160,
     CARVE_MAX_GRID_AREA = 96 * 54,
+    CARVE_MAX_TRACKS = 3 * CARVE_MAX_REGIONS, /* the caller's regions and detections, and our own */
 };
 
 _Static_assert((int)CARVE_MAX_GRID_SIDE <= (int)CARVE_MAX_BLUR_WIDTH, "grids are blurred");
@@ -37,10 +38,12 @@ typedef struct CarveGrid {
 
 /* A region, followed from frame to frame. */
 typedef struct CarveTrack {
-    CarveBox box;   /* as last seen, within the frame */
-    float edges[4]; /* left, top, right and bottom, eased: quickly outwards and slowly inwards */
-    float weight;   /* eases towards 1 while the track is confirmed, and else towards 0 */
-    float unseen;   /* seconds since it was last seen */
+    CarveBox box;    /* as last seen, within the frame */
+    float edges[4];  /* left, top, right and bottom, eased: quickly outwards and slowly inwards */
+    float weight;    /* eases towards 1 while the track is confirmed, and else towards 0 */
+    float unseen;    /* seconds since it was last seen */
+    float trust;     /* from 0 to 1, by its detector's score */
+    CarveClass kind; /* a face's box is that of its whole head */
     unsigned id;
     bool is_detected, is_confirmed;
     bool is_tentative; /* it was confirmed at the start of a shot, by a single detection */
@@ -48,7 +51,7 @@ typedef struct CarveTrack {
 
 typedef struct CarveTracks {
     int count;
-    CarveTrack items[CARVE_MAX_REGIONS];
+    CarveTrack items[CARVE_MAX_TRACKS];
 } CarveTracks;
 
 typedef struct CarveFeatures {
@@ -56,6 +59,11 @@ typedef struct CarveFeatures {
     bool starts_shot;
     bool is_blank;   /* it shows nothing, or is lost in a flash */
     bool is_sampled; /* `grid` is set only if so, which is about 15 times a second */
+    /* In a sampled frame: how fast the camera moves the picture, in widths of the frame a second.
+     */
+    float camera_speed;
+    CarveSpan
+        picture[CARVE_N_AXES]; /* the pixels between black bars; empty if they are not looked for */
     CarveTracks tracks;
     CarveGrid grid;
 } CarveFeatures;
@@ -64,6 +72,22 @@ static inline CarveFloatPlane carve_layer(const CarveGrid *grid, CarveLayer laye
 {
     return (CarveFloatPlane){(float *)grid->layers[layer], grid->size.width, grid->size.height};
 }
+
+/* How much a track counts as a face, from 0 to 1, by its size. It is 0 unless it is a confirmed
+ * face. */
+float carve_face_prominence(const CarveTracks *tracks, const CarveTrack *track, CarveSize frame);
+
+/* Whether seams at the frame's own size must keep out of a track's box. */
+static inline bool carve_blocks_seams(const CarveTracks *tracks, const CarveTrack *track,
+                                      CarveSize frame)
+{
+    return track->kind == CARVE_CLASS_FACE
+               ? carve_face_prominence(tracks, track, frame) >= 0.5f
+               : track->kind == CARVE_CLASS_OBJECT && track->is_confirmed && track->trust >= 0.5f;
+}
+
+/* Whether the tracks of a later frame show that a tentative track was never seen a second time. */
+bool carve_is_false_positive(const CarveTrack *track, const CarveTracks *later);
 
 /* In seconds. */
 static inline float carve_step_seconds(CarveFrameTime time)

@@ -7,6 +7,8 @@
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
+    OUTLINE_DIVISOR =
+        180, /* an outline is this part of the shorter side thick, and at least 2 pixels */
     SEAM_OPACITY = 150, /* of the planner's seams, out of 255 */
 };
 
@@ -137,4 +139,31 @@ void carve_paint_overlay(const CarveImage *canvas, CarveFormat format, CarvePlan
 
     for (int i = 0; i < carve_colour_count(info); i++)
         paint_component(canvas->planes[info->colours[i].plane], info, i, overlay, paint);
+}
+
+void carve_paint_box(const CarveImage *canvas, CarveFormat format, CarveBox box, uint32_t colour)
+{
+    const CarveFormatInfo *info = carve_format_info(format);
+    const int thickness = carve_max(
+        carve_min(canvas->planes[0].width, canvas->planes[0].height) / OUTLINE_DIVISOR, 2);
+
+    for (int i = 0; i < carve_colour_count(info); i++) {
+        const int plane = info->colours[i].plane;
+        const int value = carve_colour_sample(info, i, carve_channel(colour, 2),
+                                              carve_channel(colour, 1), carve_channel(colour, 0));
+
+        for (int y = 0; y < box.height; y++) {
+            uint8_t *row =
+                carve_row(canvas->planes[plane], (box.y + y) >> info->planes[plane].log_y);
+            const bool is_edge = y < thickness || y >= box.height - thickness;
+
+            for (int x = 0; x < box.width; x++)
+                if (is_edge || x < thickness || x >= box.width - thickness)
+                    carve_store_sample(row,
+                                       ((box.x + x) >> info->planes[plane].log_x) *
+                                               info->planes[plane].n_channels +
+                                           info->colours[i].channel,
+                                       info->depth, value);
+        }
+    }
 }

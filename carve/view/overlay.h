@@ -40,6 +40,9 @@ void carve_draw_cell_costs(CarveOverlayLines lines, const CarveSeamOrder *order)
 void carve_draw_cell_seams(CarveOverlayLines lines, const CarveSeamOrder *order, float ratio);
 void carve_draw_window(CarveOverlayLines lines, CarveWindow window);
 
+/* Draws the outline of a box, which must lie inside the canvas, in a colour 0xRRGGBB. */
+void carve_paint_box(const CarveImage *canvas, CarveFormat format, CarveBox box, uint32_t colour);
+
 typedef enum CarvePaint {
     CARVE_PAINT_GREY, /* the overlay takes the picture's place */
     CARVE_PAINT_RED,  /* the overlay is the opacity of red over the picture */

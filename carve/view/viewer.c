@@ -11,6 +11,14 @@
 /* Importance is white at this multiple of the height of its peaks. */
 static const float white_importance = 1.5f;
 
+/* The subject map is drawn in red, which would be opaque at this level. */
+static const float opaque_subject = 2;
+
+/* The outlines of the view of detections, as 0xRRGGBB. */
+static const uint32_t class_colours[CARVE_N_CLASSES] = {
+    [CARVE_CLASS_OBJECT] = 0xff00ff, [CARVE_CLASS_FACE] = 0x00ff00, [CARVE_CLASS_TEXT] = 0xffff00};
+static const uint32_t picture_colour = 0x0080ff, pane_colour = 0xffffff;
+
 unsigned carve_shown_cues(CarveView view)
 {
     static const unsigned cues[CARVE_N_VIEWS] = {
@@ -105,6 +113,8 @@ void carve_viewer_keep_analysis(CarveViewer *v, int slot, const CarveAnalyser *a
         return;
     if (view == CARVE_VIEW_IMPORTANCE)
         draw_importance(overlay, &a->grid, v->axis);
+    if (view == CARVE_VIEW_DETECTIONS && a->detections.has_subject)
+        carve_draw_layer(overlay, a->detections.subject, opaque_subject);
     if (view == CARVE_VIEW_DENOISED)
         carve_draw_grey(carve_overlay_lines(overlay, CARVE_AXIS_X), a->colour.host, 1);
     for (CarveCueId cue = 0; cue < CARVE_N_CUES; cue++)
@@ -117,7 +127,33 @@ static void paint(const CarveViewer *v, const CarveImage *frame, CarvePlane over
     for (int i = 0; i < frame->n_planes; i++)
         carve_copy(v->canvas.planes[i], frame->planes[i], (CarveSpan){0, frame->planes[i].height});
     carve_paint_overlay(&v->canvas, v->config->format, overlay,
-                        v->config->view == CARVE_VIEW_SEAMS ? CARVE_PAINT_RED : CARVE_PAINT_GREY);
+                        v->config->view == CARVE_VIEW_SEAMS ||
+                                v->config->view == CARVE_VIEW_DETECTIONS
+                            ? CARVE_PAINT_RED
+                            : CARVE_PAINT_GREY);
+}
+
+void carve_view_detections(CarveViewer *v, const CarveFeatures *features, const CarvePlan *plan)
+{
+    const CarveSpan x = features->picture[CARVE_AXIS_X], y = features->picture[CARVE_AXIS_Y];
+    const CarveBox picture = {x.begin, y.begin, x.end - x.begin, y.end - y.begin};
+    const CarveTracks *tracks = &features->tracks;
+
+    if (v->config->view != CARVE_VIEW_DETECTIONS)
+        return;
+    for (int i = 0; plan && i < plan->n_panes; i++) {
+        const CarveWindow *from = plan->panes[i].from;
+        const CarveRect rect = {(float)from[0].begin, (float)from[1].begin, (float)from[0].end,
+                                (float)from[1].end};
+
+        carve_paint_box(&v->canvas, v->config->format, carve_rect_box(rect, v->config->in),
+                        pane_colour);
+    }
+    if (picture.width < v->config->in.width || picture.height < v->config->in.height)
+        carve_paint_box(&v->canvas, v->config->format, picture, picture_colour);
+    for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
+        if (t->is_confirmed)
+            carve_paint_box(&v->canvas, v->config->format, t->box, class_colours[t->kind]);
 }
 
 /* Shows the axis on which an object is removed, or else the first that changes. */

@@ -43,4 +43,8 @@ void carve_view_exact(CarveViewer *viewer, const CarveImage *frame, CarveGeneral
 void carve_view_planned(CarveViewer *viewer, int slot, const CarveImage *frame,
                         const CarvePlanner *planner, const CarvePlan *plan);
 
+/* Then adds the outlines, if the view is of detections. `plan` may be NULL. */
+void carve_view_detections(CarveViewer *viewer, const CarveFeatures *features,
+                           const CarvePlan *plan);
+
 #endif

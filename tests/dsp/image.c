@@ -45,7 +45,7 @@ static void random_mesh(CarveMesh mesh, int length, bool uniform)
                                             &protection,
                                             length,
                                             {.ratio = 0.5f, .min_share = 0.38f},
-                                            uniform ? 0 : 1});
+                                            .strength = uniform ? 0 : 1});
     carve_pane_mesh(mesh, &pane, (CarveSize){length, 1}, CARVE_AXIS_X);
 }
 

@@ -60,6 +60,8 @@ static void set_up_samples(CarveOpArgs *a, CarveOp op, int width)
     a->params.samples.vertical = test_between(0, 1);
     for (int i = 0; i < 3; i++)
         a->src[i] = noise(1 + i, width, HEIGHT, size);
+    if (op == CARVE_OP_probe && a->params.samples.vertical)
+        a->dst = noise(0, HEIGHT, width, 1);
     if (op != CARVE_OP_remap)
         return;
 
@@ -127,6 +129,7 @@ static CarveOpArgs set_up(CarveOp op, int width)
         }
         break;
     case CARVE_OP_working_colours:
+    case CARVE_OP_probe:
     case CARVE_OP_remap:
         set_up_samples(&a, op, width);
         break;

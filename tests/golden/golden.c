@@ -247,6 +247,7 @@ static Checksums run_variant(const Clip *clip, const Variant *variant)
     CarveConfig config = config_for(clip, variant);
     Checksums sums = {basis, basis};
 
+    CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_NONE, NULL), CARVE_OK);
     steer(engine, variant);
     send_frames(engine, &config, clip, variant->extras, (CarveSpan){0, first_part}, &sums);
     if (first_part < clip->n_frames) {

@@ -128,7 +128,8 @@ static void a_plan_anticipates_a_change_but_not_a_cut(void)
 
 static void a_track_outranks_importance(void)
 {
-    const CarveTrack track = {{400, 100, 200, 100}, {400, 100, 600, 200}, 1, .is_confirmed = true};
+    const CarveTrack track = {
+        {400, 100, 200, 100}, {400, 100, 600, 200}, 1, .trust = 1, .is_confirmed = true};
 
     for (int width = 180; width <= 240; width += 60) {
         Stream *s = stream_new(CARVE_MODE_STEADY, width, 0);

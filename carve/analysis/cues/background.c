@@ -104,13 +104,12 @@ static void background_layout(void *self, CarveWorkspace *workspace,
 static float add_drift(CarveGlobalMotion *drift, const CarveGlobalMotion *move, float step)
 {
     const float kept = expf(-step / lighting_time);
-    float x = 0, y = 0;
 
     for (int i = 0; i < 3; i++) {
-        x += fabsf(drift->x[i] = kept * drift->x[i] + move->x[i]);
-        y += fabsf(drift->y[i] = kept * drift->y[i] + move->y[i]);
+        drift->x[i] = kept * drift->x[i] + move->x[i];
+        drift->y[i] = kept * drift->y[i] + move->y[i];
     }
-    return carve_maxf(x, y);
+    return carve_largest_shift(drift);
 }
 
 /* Returns whether the model still fits the picture. */

@@ -103,11 +103,6 @@ static const float wobble_ramp[] = {1.4f, 0.8f}; /* pixels off the line, as a st
 static const float contrast_ramp[] = {6, 20};    /* levels of luma */
 static const float slant_ramp[] = {0.03f, 0.8f}; /* the sine of twice the angle */
 
-static float ramp(float value, const float ends[2])
-{
-    return carve_clampf((value - ends[0]) / (ends[1] - ends[0]), 0, 1);
-}
-
 static Line fit_line(const Point *chain, int n, CarvePlane responses)
 {
     float x = 0, y = 0, xx = 0, xy = 0, yy = 0, contrast = 0;
@@ -124,9 +119,9 @@ static Line fit_line(const Point *chain, int n, CarvePlane responses)
     const float length = sqrtf(6 * (xx + yy + split) / (float)n),
                 wobble = sqrtf(carve_maxf(xx + yy - split, 0) / (float)(2 * n));
     return (Line){
-        ramp(length, length_ramp) * ramp(wobble, wobble_ramp) *
-            ramp(contrast / (float)(n * CARVE_LINE_UNIT), contrast_ramp),
-        ramp(2 * fabsf(xy) / split, slant_ramp),
+        carve_ramp(length, length_ramp) * carve_ramp(wobble, wobble_ramp) *
+            carve_ramp(contrast / (float)(n * CARVE_LINE_UNIT), contrast_ramp),
+        carve_ramp(2 * fabsf(xy) / split, slant_ramp),
     };
 }
 

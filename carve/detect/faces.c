@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The face detector: the network YuNet. */
+
+#include "carve/detect/detector.h"
+#include "carve/nn/yunet.h"
+
+enum {
+    PICTURE_AREA = 512 * 288,
+    STRIDE = 32, /* of the network's coarsest layer */
+    MAX_FACES = 16,
+};
+
+static const float min_score = 0.6f;
+
+static CarveSize faces_picture_size(CarveSize frame)
+{
+    return carve_fit_area(frame, PICTURE_AREA, STRIDE, STRIDE);
+}
+
+static void *faces_open(const void *weights, CarveSimd simd, int area)
+{
+    return carve_yunet_new(weights, simd, area);
+}
+
+static void faces_close(void *self)
+{
+    carve_yunet_free(self);
+}
+
+static void faces_run(void *self, const CarveDetectorInput *input, CarveFindings *findings)
+{
+    const float width = (float)input->picture.width, height = (float)input->picture.height;
+    CarveFace faces[MAX_FACES];
+
+    findings->n_boxes = carve_yunet_run(self, input->picture, min_score, faces, MAX_FACES);
+    for (int i = 0; i < findings->n_boxes; i++) {
+        const CarveFace *f = &faces[i];
+        findings->boxes[i] = (CarveFoundBox){
+            {f->x / width, f->y / height, (f->x + f->width) / width, (f->y + f->height) / height},
+            CARVE_CLASS_FACE,
+            f->score};
+    }
+}
+
+const CarveDetector carve_face_detector = {
+    .name = "faces",
+    .flag = CARVE_DETECT_FACES,
+    .model = &carve_yunet_model,
+    .interval = 200000000,
+    .max_change = 0.002f,
+    .kind = CARVE_PICTURE_RGB,
+    .picture_size = faces_picture_size,
+    .open = faces_open,
+    .close = faces_close,
+    .run = faces_run,
+};
