@@ -23,6 +23,7 @@
 
 #include "gstseamcarvecaps.h"
 #include "gstseamcarveconfig.h"
+#include "gstseamcarvedetect.h"
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
 
@@ -89,7 +90,8 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
         return FALSE;
     }
     gst_seam_carve_forward_log(GST_ELEMENT(self), engine);
-    if (!gst_seam_carve_mask_load_all(GST_ELEMENT(self), &self->props, engine)) {
+    if (!gst_seam_carve_mask_load_all(GST_ELEMENT(self), &self->props, engine) ||
+        !gst_seam_carve_detect_start(GST_ELEMENT(self), &self->props, engine)) {
         carve_close(engine);
         return FALSE;
     }

@@ -26,6 +26,8 @@ void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, C
         GST_ELEMENT_ERROR(element, CORE, NEGOTIATION, ("%s", cause), (NULL));
     else if (status == CARVE_ERROR_USAGE)
         GST_ELEMENT_ERROR(element, LIBRARY, SETTINGS, ("%s", cause), (NULL));
+    else if (status == CARVE_ERROR_MODEL)
+        GST_ELEMENT_ERROR(element, RESOURCE, OPEN_READ, ("%s", cause), (NULL));
     else
         GST_ELEMENT_ERROR(element, RESOURCE, FAILED, ("%s", cause), (NULL));
 }

@@ -25,6 +25,8 @@ typedef enum Prop {
     PROP_REMOVE_MASK_LOCATION,
     PROP_REGIONS,
     PROP_ROI_TYPES,
+    PROP_DETECT,
+    PROP_MODEL_DIRECTORY,
     N_PROPS,
 } Prop;
 
@@ -110,6 +112,13 @@ static void gst_seam_carve_set_property(GObject *object, guint id, const GValue 
         g_free(props->roi_types);
         props->roi_types = g_value_dup_string(value);
         break;
+    case PROP_DETECT:
+        props->detect = g_value_get_flags(value);
+        break;
+    case PROP_MODEL_DIRECTORY:
+        g_free(props->model_directory);
+        props->model_directory = g_value_dup_string(value);
+        break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
@@ -191,6 +200,12 @@ static void gst_seam_carve_get_property(GObject *object, guint id, GValue *value
     case PROP_ROI_TYPES:
         g_value_set_string(value, props->roi_types);
         break;
+    case PROP_DETECT:
+        g_value_set_flags(value, props->detect);
+        break;
+    case PROP_MODEL_DIRECTORY:
+        g_value_set_string(value, props->model_directory);
+        break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
@@ -214,6 +229,7 @@ void gst_seam_carve_props_clear(GstSeamCarveProps *props)
     for (gint i = 0; i < CARVE_N_MASKS; i++)
         g_free(props->mask_locations[i]);
     g_free(props->roi_types);
+    g_free(props->model_directory);
     g_value_unset(&props->regions);
 }
 
@@ -226,6 +242,13 @@ static GParamSpec *weight_spec(const gchar *name, const gchar *nick, const gchar
 static GType register_enum(const gchar *name, const GEnumValue *values)
 {
     const GType type = g_enum_register_static(name, values);
+    gst_type_mark_as_plugin_api(type, 0);
+    return type;
+}
+
+static GType register_flags(const gchar *name, const GFlagsValue *values)
+{
+    const GType type = g_flags_register_static(name, values);
     gst_type_mark_as_plugin_api(type, 0);
     return type;
 }
@@ -256,6 +279,17 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
         {CARVE_VIEW_MOTION, "Motion relative to the background", "motion"},
         {CARVE_VIEW_LINES, "The straight lines that were detected", "lines"},
         {CARVE_VIEW_DENOISED, "The denoised picture from which the energy is computed", "denoised"},
+        {CARVE_VIEW_DETECTIONS, "What the detectors have found, drawn over the picture",
+         "detections"},
+        {0},
+    };
+    static const GFlagsValue detectors[] = {
+        {CARVE_DETECT_AUTO, "All whose models are installed, but none in exact mode", "auto"},
+        {CARVE_DETECT_NONE, "No detector", "none"},
+        {CARVE_DETECT_FACES, "Faces, which needs a model", "faces"},
+        {CARVE_DETECT_SUBJECT, "The main subject, which needs a model", "subject"},
+        {CARVE_DETECT_TEXT, "Subtitles, headlines and slides", "text"},
+        {CARVE_DETECT_BARS, "The black bars of a letterbox or pillarbox", "bars"},
         {0},
     };
     static const GEnumValue energies[] = {
@@ -363,6 +397,15 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
                                 "Comma-separated types of region-of-interest meta whose boxes are "
                                 "kept undistorted (* = all, empty = none)",
                                 "*", playing),
+        [PROP_DETECT] = g_param_spec_flags(
+            "detect", "Detect",
+            "What to look for in the picture; a detector that is named must have its model",
+            register_flags("GstSeamCarveDetect", detectors), CARVE_DETECT_AUTO, ready),
+        [PROP_MODEL_DIRECTORY] =
+            g_param_spec_string("model-directory", "Model directory",
+                                "Folder of the detectors' models (unset = $SEAMCARVE_MODELS, else "
+                                "seamcarve/models in the XDG data folders)",
+                                NULL, ready),
     };
 
     object_class->set_property = gst_seam_carve_set_property;

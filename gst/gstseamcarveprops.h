@@ -13,10 +13,11 @@ typedef struct GstSeamCarveProps {
     CarveParams params;
     CarveControls controls;
     CarveView view;
+    guint detect; /* flags of CarveDetect */
 
-    /* Setting a property frees the old value of these three, so use them only under the object
+    /* Setting a property frees the old value of these, so use them only under the object
      * lock. */
-    gchar *mask_locations[CARVE_N_MASKS], *roi_types;
+    gchar *mask_locations[CARVE_N_MASKS], *roi_types, *model_directory;
     GValue regions;
 
     guint changed_masks; /* bit 1 << CarveMaskKind is set if that mask must be loaded again */
