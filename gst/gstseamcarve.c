@@ -381,6 +381,7 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
             return TRUE;
         }
     }
+    gst_seam_carve_orientation_update(&self->queue.orientation, event);
     return GST_BASE_TRANSFORM_CLASS(parent_class)->sink_event(trans, event);
 }
 

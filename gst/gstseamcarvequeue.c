@@ -141,17 +141,32 @@ static GList *first_waiting(const GstSeamCarveQueue *queue)
     return link;
 }
 
-/* Gives the engine the controls, regions and masks that apply to a buffer. Posts an error if it
- * fails. */
-static gboolean apply_props(GstSeamCarveQueue *queue, GstBuffer *buffer, CarveFrame *frame)
+/* Returns EXIF's orientation for a queued buffer. Only the tags ahead of it count, also when it is
+ * sent a second time. */
+static gint orientation_at(const GstSeamCarveQueue *queue, const GList *link)
+{
+    GstSeamCarveOrientation orientation = queue->orientation;
+
+    for (const GList *ahead = queue->items.head; ahead != link; ahead = ahead->next)
+        if (GST_IS_EVENT(ahead->data))
+            gst_seam_carve_orientation_update(&orientation, ahead->data);
+    return gst_seam_carve_orientation_get(&orientation);
+}
+
+/* Gives the engine the controls, orientation, masks and boxes that apply to a queued buffer. Posts
+ * an error if it fails. */
+static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link, CarveFrame *frame)
 {
     GstElement *element = GST_ELEMENT(queue->filter);
 
     GST_OBJECT_LOCK(element);
-    const CarveStatus status = carve_set_controls(queue->engine, &queue->props->controls);
+    CarveStatus status = carve_set_controls(queue->engine, &queue->props->controls);
     GST_OBJECT_UNLOCK(element);
+    if (status == CARVE_OK)
+        status =
+            carve_set_option(queue->engine, CARVE_OPTION_ORIENTATION, orientation_at(queue, link));
     return flow_for(queue, status) == GST_FLOW_OK &&
-           gst_seam_carve_roi_collect(queue->roi, buffer, frame) &&
+           gst_seam_carve_roi_collect(queue->roi, link->data, frame) &&
            gst_seam_carve_mask_load_changed(element, queue->props, queue->engine);
 }
 
@@ -163,7 +178,7 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
     if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
         CarveFrame planes = describe_frame(&frame);
         const GstClockTime start = gst_util_get_timestamp();
-        flow = apply_props(queue, link->data, &planes)
+        flow = apply_props(queue, link, &planes)
                    ? flow_for(queue, carve_send(queue->engine, &planes))
                    : GST_FLOW_ERROR;
         queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
@@ -208,6 +223,12 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     return GST_FLOW_OK;
 }
 
+static void push_event(GstSeamCarveQueue *queue, GstEvent *event)
+{
+    gst_seam_carve_orientation_update(&queue->orientation, event);
+    gst_pad_push_event(GST_BASE_TRANSFORM_SRC_PAD(queue->filter), event);
+}
+
 /* Pushes events and feeds the engine until there is an output buffer, or until the engine needs
  * more input. If `draining`, it tells the engine that no more is coming, and goes on. */
 static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuffer **result)
@@ -223,7 +244,7 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
         if (status == CARVE_INTERRUPTED)
             flow = GST_FLOW_FLUSHING;
         else if (GST_IS_EVENT(queue->items.head->data))
-            gst_pad_push_event(trans->srcpad, g_queue_pop_head(&queue->items));
+            push_event(queue, g_queue_pop_head(&queue->items));
         else if (gst_base_transform_is_passthrough(trans))
             *result = g_queue_pop_head(&queue->items);
         else if (status == CARVE_OK)
@@ -285,4 +306,5 @@ void gst_seam_carve_queue_clear(GstSeamCarveQueue *queue)
 {
     gst_seam_carve_queue_flush(queue);
     g_queue_clear_full(&queue->items, (GDestroyNotify)gst_mini_object_unref);
+    queue->orientation = (GstSeamCarveOrientation){0};
 }

@@ -9,6 +9,7 @@
 
 #include <gst/video/gstvideofilter.h>
 
+#include "gstseamcarveorientation.h"
 #include "gstseamcarveroi.h"
 
 typedef struct GstSeamCarveQueue {
@@ -20,6 +21,8 @@ typedef struct GstSeamCarveQueue {
     GQueue mapped; /* a GstVideoFrame for each buffer that the engine has, oldest first */
     GstClockTimeDiff engine_time; /* spent in the engine since the caller last reset this */
     gboolean has_output;          /* a buffer has gone out since the last flush */
+    /* As the events that have gone downstream left it. Those in `items` are still to be applied. */
+    GstSeamCarveOrientation orientation;
 } GstSeamCarveQueue;
 
 gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue);
@@ -42,7 +45,7 @@ void gst_seam_carve_queue_reclaim(GstSeamCarveQueue *queue);
 /* Drops all buffers, and all events but the sticky ones, which go out before the next buffer. */
 void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue);
 
-/* Drops all buffers and events. */
+/* Drops all buffers and events, and forgets the orientation. */
 void gst_seam_carve_queue_clear(GstSeamCarveQueue *queue);
 
 #endif
