@@ -165,9 +165,12 @@ static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link, CarveFr
     if (status == CARVE_OK)
         status =
             carve_set_option(queue->engine, CARVE_OPTION_ORIENTATION, orientation_at(queue, link));
+    /* Detections come last, so that a failure leaves none of them to the next frame. */
     return flow_for(queue, status) == GST_FLOW_OK &&
-           gst_seam_carve_roi_collect(queue->roi, link->data, frame) &&
-           gst_seam_carve_mask_load_changed(element, queue->props, queue->engine);
+           gst_seam_carve_roi_set_regions(queue->roi, frame) &&
+           gst_seam_carve_mask_load_changed(element, queue->props, queue->engine) &&
+           flow_for(queue, gst_seam_carve_roi_add_detections(queue->roi, link->data,
+                                                             queue->engine)) == GST_FLOW_OK;
 }
 
 static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)

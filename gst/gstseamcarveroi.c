@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "gstseamcarve.h"
+#include "gstseamcarveanalytics.h"
 #include "gstseamcarveerror.h"
 
 #define ROI_API GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE
@@ -58,14 +59,22 @@ gboolean gst_seam_carve_regions_are_valid(const GValue *array)
     return read_regions(regions, array) >= 0;
 }
 
-static gboolean is_listed(const gchar *types, GQuark type)
+static gboolean is_listed(gchar **types, GQuark type)
 {
-    g_auto(GStrv) names = g_strsplit(types ? types : "", ",", 0);
-
-    for (gchar **name = names; *name; name++)
+    for (gchar **name = types; *name; name++)
         if (g_str_equal(g_strstrip(*name), "*") || !g_strcmp0(*name, g_quark_to_string(type)))
             return TRUE;
     return FALSE;
+}
+
+static CarveClass class_of(GQuark type)
+{
+    const gchar *name = g_quark_to_string(type);
+
+    if (!g_strcmp0(name, "face"))
+        return CARVE_CLASS_FACE;
+    return !g_strcmp0(name, "text") || !g_strcmp0(name, "caption") ? CARVE_CLASS_TEXT
+                                                                   : CARVE_CLASS_OBJECT;
 }
 
 /* The meta's fields are unsigned. For a box that starts left of the frame or above it, detectors
@@ -76,17 +85,60 @@ static CarveBox box_of(const GstVideoRegionOfInterestMeta *roi)
                       (gint)MIN(roi->h, G_MAXINT)};
 }
 
-gboolean gst_seam_carve_roi_collect(GstSeamCarveRoi *self, GstBuffer *buffer, CarveFrame *frame)
+/* Detectors give it in a param named "detection". Returns NaN if there is none. */
+static gdouble confidence_of(GstVideoRegionOfInterestMeta *roi)
+{
+    const GstStructure *param = gst_video_region_of_interest_meta_get_param(roi, "detection");
+    const GValue *given = param ? gst_structure_get_value(param, "confidence") : NULL;
+    GValue real = G_VALUE_INIT;
+
+    return given && g_value_transform(given, g_value_init(&real, G_TYPE_DOUBLE))
+               ? g_value_get_double(&real)
+               : NAN;
+}
+
+static void read_roi_metas(GstBuffer *buffer, GArray *objects)
 {
     GstVideoRegionOfInterestMeta *roi;
     gpointer state = NULL;
 
+    while ((roi = (gpointer)gst_buffer_iterate_meta_filtered(buffer, &state, ROI_API))) {
+        const GstSeamCarveObject object = {roi->roi_type, box_of(roi), confidence_of(roi)};
+        g_array_append_val(objects, object);
+    }
+}
+
+CarveStatus gst_seam_carve_roi_add_detections(GstSeamCarveRoi *self, GstBuffer *buffer,
+                                              CarveEngine *engine)
+{
+    g_autoptr(GArray) objects = g_array_new(FALSE, FALSE, sizeof(GstSeamCarveObject));
+    CarveStatus status = CARVE_OK;
+
+    read_roi_metas(buffer, objects);
+    gst_seam_carve_analytics_read(buffer, objects);
+    if (!objects->len)
+        return CARVE_OK;
+
     GST_OBJECT_LOCK(self->element);
-    gint n = read_regions(self->regions, &self->props->regions);
-    while (n >= 0 && n < CARVE_MAX_REGIONS &&
-           (roi = (gpointer)gst_buffer_iterate_meta_filtered(buffer, &state, ROI_API)))
-        if (is_listed(self->props->roi_types, roi->roi_type))
-            self->regions[n++] = (CarveRegion){box_of(roi), TRUE};
+    g_auto(GStrv) types = g_strsplit(self->props->roi_types ? self->props->roi_types : "", ",", 0);
+    GST_OBJECT_UNLOCK(self->element);
+
+    for (guint i = 0; i < objects->len && status == CARVE_OK; i++) {
+        const GstSeamCarveObject *object = &g_array_index(objects, GstSeamCarveObject, i);
+        /* A confidence that is negative or NaN is unknown, and the box then counts in full. */
+        const CarveDetection detection = {sizeof detection, object->box, class_of(object->type),
+                                          object->confidence >= 0 ? MIN(object->confidence, 1) : 1};
+
+        if (object->box.width > 0 && object->box.height > 0 && is_listed(types, object->type))
+            status = carve_add_detection(engine, &detection);
+    }
+    return status;
+}
+
+gboolean gst_seam_carve_roi_set_regions(GstSeamCarveRoi *self, CarveFrame *frame)
+{
+    GST_OBJECT_LOCK(self->element);
+    const gint n = read_regions(self->regions, &self->props->regions);
     GST_OBJECT_UNLOCK(self->element);
 
     if (n < 0)

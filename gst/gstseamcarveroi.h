@@ -23,9 +23,14 @@ typedef struct GstSeamCarveRoi {
 /* Forgets the previous stream. */
 void gst_seam_carve_roi_reset(GstSeamCarveRoi *self);
 
-/* Gives `frame` the boxes of the regions property, followed by those of the buffer's ROI metas
- * whose type is in roi-types. They stay valid until the next call. Posts an error if it fails. */
-gboolean gst_seam_carve_roi_collect(GstSeamCarveRoi *self, GstBuffer *buffer, CarveFrame *frame);
+/* Gives `frame` the boxes of the regions property. They stay valid until the next call. Posts an
+ * error if it fails. */
+gboolean gst_seam_carve_roi_set_regions(GstSeamCarveRoi *self, CarveFrame *frame);
+
+/* Adds to the engine's next frame those of the buffer's ROI metas and GstAnalytics detections whose
+ * type is in roi-types, each with its class and score. */
+CarveStatus gst_seam_carve_roi_add_detections(GstSeamCarveRoi *self, GstBuffer *buffer,
+                                              CarveEngine *engine);
 
 /* Copies the ROI metas of `input` to `output`, moved through `map`, and keeps the map for mouse
  * events. Warns once if the protected areas did not fit the output. */

@@ -4,9 +4,14 @@ if not gst_video_dep.found()
   subdir_done()
 endif
 
+gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: false,
+  include_type: 'system')
+analytics_args = gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : []
+
 # The command links this too, so that it needs no plugin path.
 element = static_library('element',
   'gstseamcarve.c',
+  'gstseamcarveanalytics.c',
   'gstseamcarvecaps.c',
   'gstseamcarveconfig.c',
   'gstseamcarvedetect.c',
@@ -18,8 +23,8 @@ element = static_library('element',
   'gstseamcarveroi.c',
   'gstseamcarvesize.c',
   'gstseamcarvewatchdog.c',
-  c_args: '-Wno-unused-parameter', # virtual methods
-  dependencies: [carve_dep, gst_video_dep],
+  c_args: [analytics_args, '-Wno-unused-parameter'], # virtual methods
+  dependencies: [carve_dep, gst_video_dep, gst_analytics_dep],
   gnu_symbol_visibility: 'hidden',
 )
 element_dep = declare_dependency(link_with: element, dependencies: [carve_dep, gst_video_dep])
