@@ -1,9 +1,10 @@
 #!/bin/bash
 # faces.sh VIDEO [SINK]: plays a video at 9:16, with every face kept whole.
-# Needs Debian's gstreamer1.0-opencv and opencv-data. Without the data, facedetect finds nothing.
+# The element looks for faces by default if it has their model. Naming the detector makes a missing
+# model an error. seamcarve-install-models, or scripts/install-models, downloads it.
 set -euo pipefail
 
 # The file goes in as a descriptor, so that its name is never read as part of the pipeline.
 gst-launch-1.0 --quiet filesrc location=/dev/fd/3 ! decodebin ! videoconvert \
-    ! facedetect display=false ! seamcarve mode=reframe aspect-ratio=9/16 roi-types=face \
+    ! seamcarve mode=reframe aspect-ratio=9/16 detect=auto+faces \
     ! videoconvert ! "${2:-autovideosink}" 3<"${1:?usage: faces.sh VIDEO [SINK]}"

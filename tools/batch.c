@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 
 #include "carve/carve.h"
+#include "gst/gstseamcarve.h"
 #include "tools/convert.h"
 #include "tools/output.h"
 
@@ -58,6 +59,29 @@ static GArray *find_gpus(const Options *options)
 
     gint ids[MAX_GPUS];
     return g_array_append_vals(gpus, ids, carve_list_devices(CARVE_BACKEND_CUDA, ids, MAX_GPUS));
+}
+
+/* Starts an element only to hear which models it lacks. Errors are left to each file's process. */
+static void warn_of_missing_models(const Options *options)
+{
+    g_autoptr(GstElement) carver = gst_object_ref_sink(g_object_new(GST_TYPE_SEAM_CARVE, NULL));
+    g_autoptr(GstBus) bus = gst_bus_new();
+    g_autoptr(GError) warning = NULL;
+
+    options_apply(options, carver);
+    g_object_set(carver, "backend", CARVE_BACKEND_CPU, "n-threads", 1, "protect-mask-location",
+                 NULL, "remove-mask-location", NULL, NULL);
+    gst_element_set_bus(carver, bus);
+    gst_element_set_state(carver, GST_STATE_PAUSED);
+    g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_WARNING);
+    gst_element_set_state(carver, GST_STATE_NULL);
+    gst_bus_set_flushing(bus, TRUE);
+
+    if (!message)
+        return;
+    gst_message_parse_warning(message, &warning, NULL);
+    if (g_error_matches(warning, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND))
+        fprintf(stderr, "gst-seamcarve: warning: %s\n", warning->message);
 }
 
 static void complain(Batch *batch, const gchar *input, const gchar *cause)
@@ -163,6 +187,7 @@ gboolean batch_run(const Options *options, gchar **argv)
     Worker *workers = g_new0(Worker, n_files);
     Batch batch = {options, argv, gpus, workers, CLAMP(wanted, 1, n_files)};
 
+    warn_of_missing_models(options);
     for (guint next = 0; batch.n_busy || (next < n_files && !caught_signal);) {
         if (next < n_files && !caught_signal && batch.n_busy < batch.n_workers)
             take_file(&batch, next++, taken);

@@ -61,7 +61,10 @@ static void take_message(Run *run, GstMessage *message)
         take_error(run, message);
     if (message->type == GST_MESSAGE_WARNING && message->src == GST_OBJECT(run->job.carver)) {
         gst_message_parse_warning(message, &warning, NULL);
-        job_warn(&run->job, "%s", warning->message);
+        /* A batch names missing models once, for all its files. */
+        if (!run->job.options->only ||
+            !g_error_matches(warning, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND))
+            job_warn(&run->job, "%s", warning->message);
     }
     run->has_ended |= message->type == GST_MESSAGE_EOS;
 }

@@ -55,8 +55,6 @@ int main(int argc, char **argv)
 
     setlocale(LC_CTYPE, "");
     g_set_prgname("gst-seamcarve");
-    /* It complains of data for eyes and noses, which is not needed. */
-    g_setenv("OPENCV_LOG_LEVEL", "SILENT", FALSE);
     gst_init(NULL, NULL);
     gst_pb_utils_init();
     catch_signals();

@@ -20,7 +20,6 @@ tools_dep = declare_dependency(
     'colorimetry.c',
     'containers.c',
     'convert.c',
-    'faces.c',
     'gif.c',
     'job.c',
     'options.c',

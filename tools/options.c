@@ -133,6 +133,10 @@ static gchar *describe_values(const GParamSpec *spec)
         for (const GEnumValue *value = G_PARAM_SPEC_ENUM(spec)->enum_class->values;
              value->value_nick; value++)
             g_string_append_printf(text, "%s%s", text->len ? "|" : "", value->value_nick);
+    else if (G_IS_PARAM_SPEC_FLAGS(spec))
+        for (const GFlagsValue *value = G_PARAM_SPEC_FLAGS(spec)->flags_class->values;
+             value->value_nick; value++)
+            g_string_append_printf(text, "%s%s", text->len ? "," : "", value->value_nick);
     else if (G_IS_PARAM_SPEC_DOUBLE(spec))
         g_string_printf(text, "%g..%g", G_PARAM_SPEC_DOUBLE(spec)->minimum,
                         G_PARAM_SPEC_DOUBLE(spec)->maximum);
@@ -187,6 +191,20 @@ static gboolean read_boxes(GValue *boxes, const gchar *text)
     return gst_seam_carve_regions_are_valid(boxes);
 }
 
+/* Reads one or more names, with commas or plus signs between them. */
+static gboolean read_flags(GValue *value, GFlagsClass *flags, const gchar *text)
+{
+    g_auto(GStrv) names = g_strsplit_set(text, ",+", -1);
+
+    for (gchar **name = names; *name; name++) {
+        const GFlagsValue *flag = g_flags_get_value_by_nick(flags, g_strstrip(*name));
+        if (!flag)
+            return FALSE;
+        g_value_set_flags(value, g_value_get_flags(value) | flag->value);
+    }
+    return *names != NULL;
+}
+
 /* A time without a unit is in nanoseconds, as for the element. */
 static gboolean read_value(GValue *value, GParamSpec *spec, const gchar *text)
 {
@@ -194,6 +212,8 @@ static gboolean read_value(GValue *value, GParamSpec *spec, const gchar *text)
 
     if (GST_VALUE_HOLDS_ARRAY(value))
         return read_boxes(value, text);
+    if (G_VALUE_HOLDS_FLAGS(value))
+        return read_flags(value, G_PARAM_SPEC_FLAGS(spec)->flags_class, text);
 
     if (G_VALUE_HOLDS_STRING(value))
         g_value_set_string(value, text);
@@ -278,7 +298,7 @@ gboolean options_parse(Options *o, gchar **argv, GError **error)
         {"size", 0, 0, G_OPTION_ARG_CALLBACK, parse_size, "Both", "WxH"},
         {"aspect", 0, 0, G_OPTION_ARG_CALLBACK, parse_aspect, "Its shape; one side shrinks unless one is given", "W:H"},
         {"aspect-ratio", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_CALLBACK, parse_aspect},
-        {"faces", 0, 0, G_OPTION_ARG_NONE, &o->faces, "Find faces, and protect them"},
+        {"faces", 0, 0, G_OPTION_ARG_NONE, &o->faces, "Add faces to --detect: find them in any mode, or fail without their model"},
         {"preview", 0, 0, G_OPTION_ARG_NONE, &o->preview, "Show the result in a window; OUT may be left out"},
         {"start", 0, 0, G_OPTION_ARG_CALLBACK, parse_time, "Begin here, in seconds or H:M:S", "TIME"},
         {"duration", 0, 0, G_OPTION_ARG_CALLBACK, parse_time, "Convert only this much", "TIME"},
@@ -326,4 +346,24 @@ void options_clear(Options *o)
     g_strfreev(o->files);
     g_free(o->output_dir);
     gst_structure_free(o->properties);
+}
+
+static gboolean set_property(GQuark name, const GValue *value, gpointer carver)
+{
+    if (G_VALUE_HOLDS(value, G_TYPE_BYTES))
+        g_object_set(carver, g_quark_to_string(name),
+                     g_bytes_get_data(g_value_get_boxed(value), NULL), NULL);
+    else
+        g_object_set_property(carver, g_quark_to_string(name), value);
+    return TRUE;
+}
+
+void options_apply(const Options *options, GstElement *carver)
+{
+    guint detect;
+
+    gst_structure_foreach(options->properties, set_property, carver);
+    g_object_get(carver, "detect", &detect, NULL);
+    if (options->faces)
+        g_object_set(carver, "detect", detect | CARVE_DETECT_FACES, NULL);
 }

@@ -28,4 +28,7 @@ typedef struct Options {
 gboolean options_parse(Options *options, gchar **argv, GError **error);
 void options_clear(Options *options);
 
+/* Sets the properties that were given on a seamcarve element. The size is not among them. */
+void options_apply(const Options *options, GstElement *carver);
+
 #endif

@@ -8,7 +8,6 @@
 #include "gst/gstseamcarve.h"
 #include "tools/chain.h"
 #include "tools/colorimetry.h"
-#include "tools/faces.h"
 
 /* Where the shape changes by more than this factor, carving alone would crush the picture. */
 #define LARGEST_STEADY_CHANGE 2.01
@@ -41,7 +40,8 @@ static void describe_input(GstCaps *caps, Job *job)
     colorimetry_make_explicit(caps, job);
 }
 
-/* The output is upright, and has a codec and a bitrate of its own. */
+/* The output has a codec and a bitrate of its own. The picture is turned upright before the carver,
+ * whose detectors would turn it again if they saw the orientation. */
 static GstPadProbeReturn drop_stale_tags(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
     static const gchar *const stale[] = {GST_TAG_IMAGE_ORIENTATION, GST_TAG_VIDEO_CODEC,
@@ -110,16 +110,6 @@ static void choose_size(Job *job)
              job->size.h);
 }
 
-static gboolean set_property(GQuark name, const GValue *value, gpointer carver)
-{
-    if (G_VALUE_HOLDS(value, G_TYPE_BYTES))
-        g_object_set(carver, g_quark_to_string(name),
-                     g_bytes_get_data(g_value_get_boxed(value), NULL), NULL);
-    else
-        g_object_set_property(carver, g_quark_to_string(name), value);
-    return TRUE;
-}
-
 static GstPadProbeReturn count_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
     Job *job = data;
@@ -154,15 +144,13 @@ static void add_carver(Chain *chain)
         g_object_new(GST_TYPE_SEAM_CARVE, "mode", is_large ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY,
                      "width", job->size.w, "height", job->size.h, "lookahead",
                      job->is_picture ? 0 : CARVE_LOOKAHEAD, NULL);
-    gst_structure_foreach(job->options->properties, set_property, job->carver);
+    options_apply(job->options, job->carver);
     /* Outside exact mode, the encoder has more use for the cores. */
     gint mode;
     g_object_get(job->carver, "mode", &mode, NULL);
     if (mode != CARVE_MODE_EXACT && !gst_structure_has_field(job->options->properties, "n-threads"))
         g_object_set(job->carver, "n-threads", CLAMP(g_get_num_processors() / 4, 1, 16), NULL);
     gst_bin_add(GST_BIN(job->pipeline), job->carver);
-    if (job->options->faces && !job_has_failed(job))
-        faces_watch(job, chain->end);
     if (chain_link(chain, job->carver))
         gst_pad_add_probe(chain->end, GST_PAD_PROBE_TYPE_BUFFER, count_frame, job, NULL);
     chain_filter(chain, gst_caps_from_string("video/x-raw,pixel-aspect-ratio=1/1"));
