@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from rig import BUILD, COMMAND, ROOT, main, make, run, video
+from rig import BUILD, COMMAND, ROOT, main, make, need_model, run, video
 
 os.environ["GST_PLUGIN_PATH"] = str(BUILD / "gst")
 if "SANITIZER_RUNTIME" in os.environ:
@@ -22,9 +22,18 @@ def output_of(*words, **more):
 def test_the_players_reach_the_end():
     source = make("a ! b.mp4", "-pix_fmt yuv420p")
     for player in (BUILD / "examples/player", BUILD / "examples/effect",
-                   ROOT / "examples/square.py", ROOT / "examples/faces.sh"):
+                   ROOT / "examples/square.py"):
         output_of(player, source, "fakesink")
         assert run(player, "missing.mp4", "fakesink").returncode != 0
+
+
+def test_the_faces_example_needs_its_model_and_reaches_the_end():
+    words = [ROOT / "examples/faces.sh", make("a ! b.mp4", "-pix_fmt yuv420p"), "fakesink"]
+    result = run(*words, env={**os.environ, "SEAMCARVE_MODELS": os.getcwd()})
+    assert result.returncode != 0 and b"seamcarve-install-models" in result.stderr, result
+    need_model("faces")
+    output_of(*words)
+    assert run(words[0], "missing.mp4", "fakesink").returncode != 0
 
 
 def test_the_camera_reports_its_times():
@@ -72,10 +81,10 @@ def test_the_reference_has_every_property_and_default():
     assert set(rows) == set(found) - {"name", "parent", "qos", "active-backend"}
     for name, row in rows.items():
         _, default, _, playing = row.split(" | ")
-        shown = re.search(r'Default: *(?:\d+, )?"?([^"\s]*)', found[name])
+        shown = re.search(r'Default: *(?:\w+, )?"?([^"\s]*)', found[name])
         assert shown[1] == default.strip("`").replace("none", "null").replace("<>", "<"), name
         assert ("PLAYING" in found[name]) == (playing == "yes"), name
-        for value in re.findall(r"\(\d+\): (\S+)", found[name]):
+        for value in re.findall(r"\(\w+\): (\S+)", found[name]):
             assert f"`{value}`" in row, (name, value)
 
 

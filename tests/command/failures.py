@@ -7,12 +7,12 @@ import subprocess
 import time
 from pathlib import Path
 
-from rig import COMMAND, SOUND, convert, main, make, run, video
+from rig import COMMAND, NO_DETECTORS, SOUND, convert, main, make, run, video
 
 
 def check_fails(cause, *words, status=1, **more):
     before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
-    result = run(COMMAND, "--width", 100, *words, text=True, **more)
+    result = run(COMMAND, *NO_DETECTORS, "--width", 100, *words, text=True, **more)
     assert result.returncode == status, (words, result.stderr)
     assert cause in result.stderr and result.stderr.count("\n") == 1, (words, result.stderr)
     assert before == {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
@@ -69,7 +69,8 @@ def test_a_wrong_command_line_is_explained():
     for option, value in (("--aspect", "0:1"), ("--size", "640"), ("--strength", "2"),
                           ("--mode", "fast"), ("--start", "soon"), ("--quality", "101"),
                           ("--regions", "1,2,3"), ("--regions", "<<1,2>,<3,4>>"),
-                          ("--regions", "1,2,-3,4")):
+                          ("--regions", "1,2,-3,4"), ("--detect", "cats"), ("--detect", "faces,"),
+                          ("--detect", ""), ("--detect", "1")):
         check_fails(option, "in.mp4", "out.mp4", option, value, status=2)
     check_fails("one input and one output", "in.mp4", status=2)
 

@@ -6,9 +6,6 @@ from pathlib import Path
 
 from rig import SOUND, convert, decode, main, make, run, streams, video
 
-# A photograph of Grace Hopper, from Debian's python-matplotlib-data.
-PORTRAIT = "/usr/share/matplotlib/mpl-data/sample_data/grace_hopper.jpg"
-
 
 def pixels(name):
     flags = "scale=flags=accurate_rnd+full_chroma_int,format=rgb24,scale=32:18:flags=area"
@@ -136,34 +133,6 @@ def test_stills_go_in_and_out():
     convert(make("in.mp4", SOUND), "d.jpg", "--width", 50)
     assert [video(name) for name in ("b.JPG", "c.mp4", "d.jpg")] == [
         (101, 61, 1), (80, 60, 1), (50, 90, 1)]
-
-
-def face_mismatch(name, width, face):
-    """How far the last frame is from showing `face` undistorted, at the column where it fits best.
-
-    The result is the mean absolute difference of luma, from 0 to 255.
-    """
-    frame = decode(name, "-pix_fmt gray -f rawvideo")[-width * 240:]
-    return min(
-        statistics.fmean(abs(level - frame[y * width + left + x])
-                         for y, row in face.items() for x, level in enumerate(row))
-        for left in range(width - len(face[100]) + 1))
-
-
-def test_a_face_is_kept_only_if_faces_are_asked_for():
-    # A grey portrait near the edge of a colourful picture, where the cues rate it low.
-    layout = "[1]crop=320:400:100:40,scale=128:160,hue=s=0[face];[0][face]overlay=500:40"
-    result = run("ffmpeg", "-f", "lavfi", "-i", "testsrc2=s=640x240:d=0.6:r=25", "-i", PORTRAIT,
-                 "-filter_complex", layout, "-pix_fmt", "yuv420p", "in.mp4")
-    assert result.returncode == 0, result.stderr
-    frame = decode("in.mp4", "-pix_fmt gray -f rawvideo")[-640 * 240:]
-    face = {y: frame[y * 640 + 536:y * 640 + 592] for y in range(100, 160, 4)}
-
-    for width, mode in ((320, "steady"), (240, "reframe")):
-        assert f"{mode} mode on" in convert("in.mp4", "plain.mp4", "-f", "--width", width).stdout
-        convert("in.mp4", "faces.mp4", "-f", "--width", width, "--faces")
-        plain, kept = (face_mismatch(name, width, face) for name in ("plain.mp4", "faces.mp4"))
-        assert kept < 10 and plain > 20, (mode, kept, plain)
 
 
 def test_any_name_works_and_the_mode_suits_the_change():

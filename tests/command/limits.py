@@ -20,7 +20,7 @@ def run_within(mebibytes, *words):
 
 def launch_within(mebibytes, size, n_frames, properties, source="videotestsrc pattern=black"):
     caps = f"video/x-raw,format=RGBA,{size},framerate=30/1,pixel-aspect-ratio=1/1"
-    carver = f"seamcarve backend=cpu n-threads=1 {properties}"
+    carver = f"seamcarve backend=cpu n-threads=1 detect=none {properties}"
     words = f"{source} num-buffers={n_frames} ! {caps} ! {carver} ! fakesink".split()
     return run_within(mebibytes, LAUNCH, *words)
 
@@ -71,7 +71,7 @@ def test_a_change_of_size_does_not_crash():
     source = "videotestsrc pattern=black num-buffers={} ! video/x-raw,format=RGBA,{} ! both."
     words = " ".join([
         "concat name=both ! seamcarve backend=cpu n-threads=1 width=960 lookahead=400000000",
-        "! fakesink",
+        "detect=none ! fakesink",
         source.format(2, "width=1920,height=1080"),
         source.format(20, "width=2560,height=1440"),
     ]).split()

@@ -12,6 +12,20 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BUILD"])
 COMMAND = BUILD / "tools/gst-seamcarve"
 SOUND = "-f lavfi -i anoisesrc=d=1:r=48000:a=0.3:c=pink:seed=1"
+# With this, a result does not depend on which models are installed. A later --detect overrules it.
+NO_DETECTORS = ("--detect", "none")
+
+
+class Skip(Exception):
+    """Ends a test that cannot run here."""
+
+
+def need_model(name):
+    """Returns the path of an installed model, or skips the test."""
+    path = Path(os.environ.get("SEAMCARVE_MODELS", "")) / f"{name}.model"
+    if "SEAMCARVE_MODELS" not in os.environ or not path.exists():
+        raise Skip(f"$SEAMCARVE_MODELS lacks {path.name}")
+    return path
 
 
 def run(*words, **more):
@@ -26,7 +40,7 @@ def make(name, options="", size="160x90", seconds=1):
 
 
 def convert(*words):
-    result = run(COMMAND, *words, text=True, errors="replace")
+    result = run(COMMAND, *NO_DETECTORS, *words, text=True, errors="replace")
     assert result.returncode == 0, (words, result.stderr)
     return result
 
@@ -56,6 +70,8 @@ def main(names):
             try:
                 names[name]()
                 print("ok", number, name[5:])
+            except Skip as reason:
+                print("ok", number, name[5:], "# SKIP", reason)
             except Exception:
                 failed = True
                 print("not ok", number, name[5:])

@@ -298,5 +298,6 @@ int main(int argc, char **argv)
         TEST(a_failure_while_draining_is_not_lost),
         TEST(a_flush_during_renegotiation_is_no_error),
     };
+    harness_detect = "auto";
     return harness_main(tests, COUNT(tests), argc, argv);
 }

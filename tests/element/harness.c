@@ -10,6 +10,8 @@
 
 #include "tests/support/reference.h"
 
+const char *harness_detect = "none";
+
 Harness harness_new(const char *properties, const char *in_caps, const char *out_caps)
 {
     Harness h = {.element = gst_element_factory_make("seamcarve", NULL), .bus = gst_bus_new()};
@@ -21,6 +23,7 @@ Harness harness_new(const char *properties, const char *in_caps, const char *out
     if (g_getenv("TEST_MODE"))
         gst_util_set_object_arg(G_OBJECT(h.element), "mode", g_getenv("TEST_MODE"));
     gst_util_set_object_arg(G_OBJECT(h.element), "backend", "cpu");
+    gst_util_set_object_arg(G_OBJECT(h.element), "detect", harness_detect);
     for (gchar **pair = pairs; *pair && **pair; pair++) {
         g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
         gst_util_set_object_arg(G_OBJECT(h.element), parts[0], parts[1]);

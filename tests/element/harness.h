@@ -3,7 +3,8 @@
 /* Runs the element in a GstHarness, and feeds it pictures that are generated from their frame
  * numbers. The element is in its default mode unless the test's properties or TEST_MODE in the
  * environment choose another. Input caps that name no format get I420, as decoders give, or RGBA in
- * exact mode. */
+ * exact mode. The detectors are off unless the properties or harness_detect turn them on, so that
+ * a result does not depend on which models are installed. */
 
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
@@ -25,6 +26,9 @@ typedef struct Harness {
     GstElement *element;
     GstBus *bus;
 } Harness;
+
+/* The detect property of the harnesses that are made from now on. It starts as "none". */
+extern const char *harness_detect;
 
 /* `properties` are as in gst-launch. Either caps may be NULL. The source is live. */
 Harness harness_new(const char *properties, const char *in_caps, const char *out_caps);

@@ -16,7 +16,7 @@ harness_dep = declare_dependency(
 few_plugins = meson.current_build_dir() / 'plugins'
 system_plugins = []
 foreach name : ['app', 'avi', 'coreelements', 'coretracers', 'jpeg', 'playback', 'png', 'typefindfunctions',
-                'videoconvert', 'videoconvertscale', 'videoscale', 'videotestsrc']
+                'videoconvert', 'videoconvertscale', 'videofilter', 'videoscale', 'videotestsrc']
   system_plugins += dependency('gstreamer-1.0').get_variable('pluginsdir') / 'libgst' + name + '.so'
 endforeach
 run_command('mkdir', '-p', few_plugins, check: true)
@@ -31,7 +31,7 @@ element_env = {
   'G_SLICE': 'always-malloc',
 }
 
-foreach name : ['caps', 'endurance', 'flow', 'playback', 'steadiness', 'steering', 'stress']
+foreach name : ['caps', 'detection', 'endurance', 'flow', 'playback', 'steadiness', 'steering', 'stress']
   program = executable(name, name + '.c', dependencies: harness_dep)
   test(name, program, suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
   # The other programs choose their modes themselves.
@@ -40,6 +40,18 @@ foreach name : ['caps', 'endurance', 'flow', 'playback', 'steadiness', 'steering
       env: element_env + {'TEST_MODE': 'exact'}, depends: plugin)
   endif
 endforeach
+
+# This one links the element, to watch its calls to the engine, and so must not find the plugin.
+test('handover',
+  executable('handover', 'handover.c', c_args: analytics_args,
+    link_args: '-Wl,--wrap=carve_send,--wrap=carve_add_detection',
+    dependencies: [harness_dep, element_dep, gst_analytics_dep]),
+  suite: 'element', protocol: 'tap', timeout: 300,
+  env: element_env + {
+    'GST_PLUGIN_PATH_1_0': few_plugins,
+    'GST_REGISTRY_1_0': meson.current_build_dir() / 'handover-registry.bin',
+  })
+
 if have_cuda
   test('cuda', executable('cuda', 'cuda.c', dependencies: [harness_dep, standin_dep]),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)

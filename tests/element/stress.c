@@ -108,7 +108,8 @@ static void change_property(Stress *stress, Random *r)
         {ANY(r, "protect-mask-location", "remove-mask-location"), ANY(r, "", "", "", stress->mask)},
         {"regions", ANY(r, "<>", "<>", "<<3,3,9,9>,<20,-4,5,99>>")},
         {"roi-types", ANY(r, "*", "", "car,face")},
-        {"view", stress->shows_views ? ANY(r, "result", "result", "seams", "motion") : "result"},
+        {"view", stress->shows_views ? ANY(r, "result", "result", "seams", "motion", "detections")
+                                     : "result"},
     };
     const gchar *const *setting = settings[random_between(r, 0, COUNT(settings) - 1)];
 

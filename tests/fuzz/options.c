@@ -32,10 +32,13 @@ static gchar *any_option(Dice *dice)
                                          "line-weight",
                                          "regions",
                                          "roi-types",
+                                         "detect",
+                                         "model-directory",
                                          "protect-mask-location"};
     static const gchar *const pieces[] = {
-        "0", "1", "7", "16", "999999999", "0000000", ".",   ":",   "x",   "/",     "-",    ",",
-        "<", ">", "s", "ms", "M",         "e",       "nan", "max", "mkv", "exact", "(int)"};
+        "0",   "1",   "7",   "16",    "999999999", "0000000", ".",    ":", "x",
+        "/",   "-",   ",",   "<",     ">",         "s",       "ms",   "M", "e",
+        "nan", "max", "mkv", "exact", "(int)",     "faces",   "none", "+"};
     GString *word = g_string_new(NULL);
 
     g_string_printf(word, "--%s=", PICK(dice, names));
@@ -58,6 +61,11 @@ static void check_limits(const Options *o)
     CHECK_WITHIN(o->bitrate, 0, G_MAXINT / 1000);
     CHECK_WITHIN(o->only, 0, g_strv_length(o->files));
     CHECK(o->video_track >= 1 && o->jobs >= 0);
+
+    const GValue *detect = gst_structure_get_value(o->properties, "detect");
+    CHECK(!detect || !(g_value_get_flags(detect) &
+                       ~(CARVE_DETECT_AUTO | CARVE_DETECT_FACES | CARVE_DETECT_SUBJECT |
+                         CARVE_DETECT_TEXT | CARVE_DETECT_BARS)));
 
     const GstVideoRectangle size = gst_seam_carve_size_for(&o->size, 1920, 1080);
     CHECK(size.w >= 1 && size.h >= 1);
