@@ -133,7 +133,7 @@ typedef enum CarveFormat {
 typedef enum CarveView {
     CARVE_VIEW_RESULT,
     CARVE_VIEW_ENERGY,     /* the strength of edges */
-    CARVE_VIEW_COST,       /* the cost of the cheapest seam from the top to each point */
+    CARVE_VIEW_COST,       /* the least sum of energies from the top to each point */
     CARVE_VIEW_SEAMS,      /* the seams that are taken, in red over the picture */
     CARVE_VIEW_IMPORTANCE, /* all cues together */
     CARVE_VIEW_MOTION,     /* what moves, other than with the camera */
@@ -190,8 +190,7 @@ typedef enum CarveDetect {
 /* What a detected box holds. */
 typedef enum CarveClass {
     CARVE_CLASS_OBJECT, /* anything else; it keeps its shape */
-    CARVE_CLASS_FACE,   /* it keeps its shape with the head around it, and the body below counts too
-                         */
+    CARVE_CLASS_FACE,   /* the head keeps its shape, and the body below it counts too */
     CARVE_CLASS_TEXT,   /* a line, which is scaled evenly along its length */
     CARVE_N_CLASSES,
 } CarveClass;
@@ -289,7 +288,7 @@ typedef struct CarveFrame {
     const CarveRegion *regions; /* an input's regions, which the engine copies */
     int n_regions;
     CarveMemory memory;
-    bool interlaced; /* keeps an input's odd and even rows apart, except in exact mode */
+    bool interlaced; /* keeps an input's odd and even rows apart, except where seams take rows */
 } CarveFrame;
 
 enum {
@@ -319,8 +318,7 @@ typedef struct CarveDetection {
     size_t size;
     CarveBox box; /* in the stored picture; it may reach outside */
     CarveClass kind;
-    float
-        score; /* the detector's confidence, from 0 to 1; less than a half protects only in part */
+    float score; /* the detector's confidence, from 0 to 1; below 0.5 it protects in part */
 } CarveDetection;
 
 /* Describes an option. See carve_option_info(). */

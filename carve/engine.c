@@ -13,9 +13,10 @@
 #include "carve/modes/mode.h"
 #include "carve/validate.h"
 
-/* Nanoseconds. Everything has settled after the first, so a longer gap counts as that. The second
- * bounds a frame's duration, so that no latency overflows. */
+/* A longer gap between two frames counts as this many nanoseconds, in which every filter settles.
+ */
 #define LONGEST_STEP INT64_C(10000000000)
+/* The longest frame duration in nanoseconds, so that no latency overflows. */
 #define LONGEST_FRAME (INT64_MAX / 4 / CARVE_MAX_SLOTS)
 
 /* In order of preference. */
@@ -155,8 +156,9 @@ static void close_backends_from(CarveEngine *engine, int first)
     }
 }
 
-/* Takes the first back end that is allowed, opens and, if asked, can be configured. One that is
- * passed over stays open, since it may suit the next configuration. */
+/* Tries the allowed back ends in turn, and takes the first that opens. If `configures` is set, it
+ * must also accept the configuration. One that is passed over stays open, since it may suit the
+ * next configuration. */
 static CarveStatus choose_backend(CarveEngine *engine, bool configures)
 {
     const CarveBackend wanted = engine->stream.host.params.backend;

@@ -83,7 +83,7 @@ static bool cuda_wait(CarveDevice *device)
     const bool is_done = carve_cuda_wait(&cuda->stream);
 
     for (int i = 0; i < cuda->n_downloads && is_done; i++)
-        carve_cuda_stage(cuda->stream.gpu, cuda->downloads[i].dst, cuda->downloads[i].src);
+        carve_cuda_copy_on_host(cuda->stream.gpu, cuda->downloads[i].dst, cuda->downloads[i].src);
     cuda->n_downloads = 0;
     cuda->staging.used = 0;
     return is_done;
@@ -116,7 +116,7 @@ static void transfer(CarveCudaDevice *cuda, CarveMirror plane, bool is_upload)
                          staged = carve_take_plane(&cuda->staging, carve_plane_size(host),
                                                    there.pixel_size);
         if (is_upload) {
-            carve_cuda_stage(cuda->stream.gpu, staged, host);
+            carve_cuda_copy_on_host(cuda->stream.gpu, staged, host);
             carve_cuda_copy(&cuda->stream, rows_of(there, top, n_rows), staged);
         } else {
             carve_cuda_copy(&cuda->stream, staged, rows_of(there, top, n_rows));
@@ -162,7 +162,7 @@ static void cuda_resample(CarveDevice *device, const CarveResampleCall *call)
                       carve_device_size(call->dst));
 }
 
-static void layout_general_dp(CarveCudaGeneralDp *s, CarveArena *scratch, CarveSize size)
+static void reserve_general_dp(CarveCudaGeneralDp *s, CarveArena *scratch, CarveSize size)
 {
     const int n_bands = carve_div_up(size.height, CARVE_CUDA_BAND);
 
@@ -176,7 +176,7 @@ static size_t cuda_general_dp_scratch(CarveSize size)
 {
     CarveArena scratch = {0};
 
-    layout_general_dp(&(CarveCudaGeneralDp){0}, &scratch, size);
+    reserve_general_dp(&(CarveCudaGeneralDp){0}, &scratch, size);
     return scratch.used;
 }
 
@@ -186,7 +186,7 @@ static int cuda_general_dp(CarveDevice *device, const CarveGeneralDpCall *call)
     CarveCudaGeneralDp s = {carve_resolve_general_dp(device, call, &scratch)};
     CarveDpProgress progress = {call->working.width, false};
 
-    layout_general_dp(&s, &scratch, carve_device_size(call->working));
+    reserve_general_dp(&s, &scratch, carve_device_size(call->working));
     const CarveMirror mirror = {
         carve_bytes_plane(&progress, sizeof progress),
         carve_wrap_address(device, carve_bytes_plane(s.progress, sizeof progress))};

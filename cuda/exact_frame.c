@@ -17,7 +17,7 @@ static size_t pass_bytes(const CarveConfig *config)
 
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
         CarveArena arena = {0};
-        carve_cuda_pass_layout(&arena, carve_largest_plane(config->in, config->out, axis));
+        carve_cuda_pass_reserve(&arena, carve_largest_plane(config->in, config->out, axis));
         most = arena.used > most ? arena.used : most;
     }
     return most;
@@ -90,7 +90,7 @@ static int run_pass(void *self, const CarveSeamPass *pass)
     CarveCudaFrame *f = self;
     const CarveCudaGpu *gpu = f->stream.gpu;
     CarveCudaPass args =
-        carve_cuda_pass_layout(&(CarveArena){.block = f->pass_planes}, carve_plane_size(f->plane));
+        carve_cuda_pass_reserve(&(CarveArena){.block = f->pass_planes}, carve_plane_size(f->plane));
 
     args.src = f->plane;
     args.dst = spare_plane(f, (CarveSize){pass->new_length, f->plane.height});
@@ -127,7 +127,7 @@ void carve_cuda_frame_start(CarveCudaFrame *f, CarvePlane input, int n_in_flight
     f->plane = input;
     if (input.memory == CARVE_MEMORY_HOST) {
         f->plane = pinned_like(f, input);
-        carve_cuda_stage(gpu, f->plane, input);
+        carve_cuda_copy_on_host(gpu, f->plane, input);
     }
     f->plane = carve_cuda_copy(&f->stream, spare_plane(f, gpu->config.in), f->plane);
     carve_run_passes(&steps, f, gpu->config.in, gpu->config.out, CARVE_N_AXES);
@@ -145,5 +145,5 @@ void carve_cuda_frame_finish(CarveCudaFrame *f, CarvePlane output)
     if (!to_host || !f->is_downloaded)
         carve_cuda_copy(&f->stream, to_host ? pinned_like(f, output) : output, f->plane);
     if (carve_cuda_wait(&f->stream) && to_host)
-        carve_cuda_stage(f->stream.gpu, output, pinned_like(f, output));
+        carve_cuda_copy_on_host(f->stream.gpu, output, pinned_like(f, output));
 }

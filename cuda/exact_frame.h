@@ -12,7 +12,7 @@ typedef struct CarveCudaFrame {
     CarveCudaStream stream;
     void *pinned;                        /* holds the input on its way up, and then the result */
     void *images[2];                     /* each step reads one and writes the other */
-    void *pass_planes;                   /* see carve_cuda_pass_layout() */
+    void *pass_planes;                   /* see carve_cuda_pass_reserve() */
     CarvePlaces *places, *pinned_places; /* one for each axis */
 
     CarvePlane plane;   /* on the GPU: the picture as far as the queued work carves it */

@@ -12,7 +12,7 @@ enum {
     MAX_COPIERS = 8,        /* threads that copy to and from pinned memory */
 };
 
-void carve_cuda_stage(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src)
+void carve_cuda_copy_on_host(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src)
 {
     carve_copy_in_parts(carve_pool_parallel_for(gpu->copiers, 0), MAX_COPIERS, dst, src);
 }

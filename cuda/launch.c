@@ -14,7 +14,7 @@ enum {
 
 int carve_cuda_entries_per_launch = 1 << 30;
 
-CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size)
+CarveCudaPass carve_cuda_pass_reserve(CarveArena *arena, CarveSize size)
 {
     const int n_bands = carve_div_up(size.height, CARVE_CUDA_BAND),
               n_rows = n_bands * CARVE_CUDA_BAND;

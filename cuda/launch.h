@@ -13,7 +13,7 @@
 extern int carve_cuda_entries_per_launch;
 
 /* Takes a pass's planes from an arena of device memory. The caller still has to set `src`. */
-CarveCudaPass carve_cuda_pass_layout(CarveArena *arena, CarveSize size);
+CarveCudaPass carve_cuda_pass_reserve(CarveArena *arena, CarveSize size);
 
 /* Returns how many blocks a pass needs. Each fills a multiprocessor. */
 int carve_cuda_pass_blocks(const CarveCudaGpu *gpu, CarveSize size);

@@ -348,10 +348,11 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
                                "How far ahead the video is analysed, in nanoseconds; adds that "
                                "much latency (-1 = none if the source is live, else 0.8 s)",
                                -1, G_MAXINT64, -1, ready),
-        [PROP_SMOOTHING] = g_param_spec_int64("smoothing", "Smoothing",
-                                              "Time that the warp takes to follow a change in the "
-                                              "scene, in nanoseconds (-1 = automatic)",
-                                              -1, G_MAXINT64, -1, controllable),
+        [PROP_SMOOTHING] =
+            g_param_spec_int64("smoothing", "Smoothing",
+                               "Time that the picture takes to follow a change in the "
+                               "scene, in nanoseconds (-1 = automatic)",
+                               -1, G_MAXINT64, -1, controllable),
         [PROP_STRENGTH] =
             g_param_spec_double("strength", "Strength",
                                 "Share of the resizing that is done by carving; the rest is "
@@ -359,7 +360,7 @@ void gst_seam_carve_install_props(GObjectClass *object_class)
                                 0, 1, 1, controllable),
         [PROP_VIEW] = g_param_spec_enum(
             "view", "View",
-            "What to output: the resized video, or a stage of the analysis for debugging",
+            "What to output: the resized video, or a step of the analysis for debugging",
             register_enum("GstSeamCarveView", views), CARVE_VIEW_RESULT, playing),
         [PROP_ENERGY] = g_param_spec_enum(
             "energy", "Energy", "The energy function, which measures the detail at each pixel",

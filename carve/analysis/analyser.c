@@ -48,13 +48,13 @@ static bool needs_flow(const CarveAnalysisInput *input)
     return false;
 }
 
-static void layout(void *self, CarveWorkspace *workspace)
+static void reserve(void *self, CarveWorkspace *workspace)
 {
     CarveAnalyser *a = self;
     CarveArena *host = &workspace->host;
 
-    carve_thumbnail_layout(&a->thumbnail, workspace, a->format, carve_thumbnail_size(a->size),
-                           true);
+    carve_thumbnail_reserve(&a->thumbnail, workspace, a->format, carve_thumbnail_size(a->size),
+                            true);
     const CarveSize luma = carve_plane_size(a->thumbnail.luma.host),
                     colour = carve_plane_size(a->thumbnail.colour.host),
                     grid = carve_grid_size(luma);
@@ -65,9 +65,9 @@ static void layout(void *self, CarveWorkspace *workspace)
             a->pyramid[level] = carve_take_plane(host, size, 1);
         a->highpass[0][level] = carve_take_highpass(host, size);
         a->highpass[1][level] = carve_take_highpass(host, size);
-        carve_flow_layout(&a->flows[level], host, a->dsp, size);
+        carve_flow_reserve(&a->flows[level], host, a->dsp, size);
     }
-    carve_cut_detector_layout(&a->cut_detector, host, a->dsp, carve_plane_size(a->pyramid[TOP]));
+    carve_cut_detector_reserve(&a->cut_detector, host, a->dsp, carve_plane_size(a->pyramid[TOP]));
     for (int i = 0; i < 2; i++) {
         a->diffused_colour[i] =
             carve_take_device_plane(&workspace->device, colour, sizeof(CarvePixel));
@@ -77,13 +77,13 @@ static void layout(void *self, CarveWorkspace *workspace)
     a->denoised_luma = carve_take_plane(host, luma, 1);
     a->grid_colour = carve_take_plane(host, grid, sizeof(CarvePixel));
     a->scratch = carve_arena_take(host, carve_area(luma), sizeof(int16_t));
-    carve_detections_layout(&a->detections, workspace, grid);
+    carve_detections_reserve(&a->detections, workspace, grid);
     a->grid.size = grid;
     a->weighted = carve_take_floats(host, grid);
     for (int i = 0; i < CARVE_N_CUES; i++) {
         a->evidence[i] = carve_take_floats(host, grid);
-        if (cues[i].cue->layout)
-            cues[i].cue->layout(a->cues[i], workspace, &a->thumbnail);
+        if (cues[i].cue->reserve)
+            cues[i].cue->reserve(a->cues[i], workspace, &a->thumbnail);
     }
 }
 
@@ -108,7 +108,7 @@ CarveStatus carve_analyser_configure(CarveAnalyser *a, CarveDevice *device, cons
     }
     if (!carve_detections_open(&a->detections, detectors, device, dsp->level))
         return carve_fail(device->log, CARVE_ERROR_MEMORY, "Out of memory.");
-    return carve_workspace_allocate(&a->workspace, device, layout, a);
+    return carve_workspace_allocate(&a->workspace, device, reserve, a);
 }
 
 void carve_analyser_release(CarveAnalyser *a)

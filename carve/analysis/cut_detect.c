@@ -33,10 +33,10 @@ static const float first_mismatch = 0.8f, flash_mismatch = 0.6f;
 static const float other_scene_mismatch = 0.85f;
 static const float mismatch_memory = 0.15f; /* seconds: the time constant of the recent mismatch */
 
-void carve_cut_detector_layout(CarveCutDetector *d, CarveArena *arena, const CarveDsp *dsp,
-                               CarveSize size)
+void carve_cut_detector_reserve(CarveCutDetector *d, CarveArena *arena, const CarveDsp *dsp,
+                                CarveSize size)
 {
-    carve_flow_layout(&d->flow, arena, dsp, size);
+    carve_flow_reserve(&d->flow, arena, dsp, size);
     d->flow.now = d->now.highpass = carve_take_highpass(arena, size);
     d->flow.before = d->last.highpass = carve_take_highpass(arena, size);
     d->luma = carve_take_plane(arena, size, 1);

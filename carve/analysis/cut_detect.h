@@ -38,8 +38,8 @@ typedef struct CarveCutDetector {
 } CarveCutDetector;
 
 /* `size` is that of the top of the luma's pyramid. */
-void carve_cut_detector_layout(CarveCutDetector *detector, CarveArena *arena, const CarveDsp *dsp,
-                               CarveSize size);
+void carve_cut_detector_reserve(CarveCutDetector *detector, CarveArena *arena, const CarveDsp *dsp,
+                                CarveSize size);
 
 /* Makes the next frame that is not blank start a shot. */
 void carve_cut_detector_reset(CarveCutDetector *detector);

@@ -40,12 +40,12 @@ void carve_detections_close(CarveDetections *d)
         carve_detector_job_close(&d->jobs[--d->n_jobs]);
 }
 
-void carve_detections_layout(CarveDetections *d, CarveWorkspace *workspace, CarveSize grid)
+void carve_detections_reserve(CarveDetections *d, CarveWorkspace *workspace, CarveSize grid)
 {
     d->subject = carve_take_floats(&workspace->host, grid);
     d->scratch = carve_take_floats(&workspace->host, grid).data;
     for (int i = 0; i < d->n_jobs; i++)
-        carve_detector_job_layout(&d->jobs[i], workspace, grid);
+        carve_detector_job_reserve(&d->jobs[i], workspace, grid);
 }
 
 void carve_detections_reset(CarveDetections *d)

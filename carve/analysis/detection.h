@@ -26,8 +26,8 @@ typedef struct CarveDetections {
 bool carve_detections_open(CarveDetections *detections, const CarveDetectorSet *set,
                            CarveDevice *device, CarveSimd simd);
 void carve_detections_close(CarveDetections *detections);
-void carve_detections_layout(CarveDetections *detections, CarveWorkspace *workspace,
-                             CarveSize grid);
+void carve_detections_reserve(CarveDetections *detections, CarveWorkspace *workspace,
+                              CarveSize grid);
 void carve_detections_reset(CarveDetections *detections);
 
 /* Starts the detectors that are due, and takes the findings that are. Adds their boxes to `seen`.

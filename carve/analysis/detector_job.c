@@ -97,7 +97,7 @@ void carve_detector_job_close(CarveDetectorJob *j)
     j->state = NULL;
 }
 
-void carve_detector_job_layout(CarveDetectorJob *j, CarveWorkspace *workspace, CarveSize grid)
+void carve_detector_job_reserve(CarveDetectorJob *j, CarveWorkspace *workspace, CarveSize grid)
 {
     const CarveConfig *config = j->device->config;
     const CarveSize size = j->detector->picture_size(config->in);
@@ -111,7 +111,7 @@ void carve_detector_job_layout(CarveDetectorJob *j, CarveWorkspace *workspace, C
             carve_take_mirror(workspace, (CarveSize){config->in.height, size.width}, 1);
         return;
     }
-    carve_thumbnail_layout(&j->thumbnail, workspace, config->format, size, is_rgb);
+    carve_thumbnail_reserve(&j->thumbnail, workspace, config->format, size, is_rgb);
     j->upright = carve_arena_take(&workspace->host, carve_area(size), is_rgb ? 4 : 1);
 }
 

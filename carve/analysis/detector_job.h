@@ -45,8 +45,8 @@ bool carve_detector_job_open(CarveDetectorJob *job, const CarveDetector *detecto
                              const void *weights, CarveDevice *device, CarveSimd simd);
 void carve_detector_job_close(CarveDetectorJob *job);
 
-/* As a CarveLayoutFunction, for a job that is open. */
-void carve_detector_job_layout(CarveDetectorJob *job, CarveWorkspace *workspace, CarveSize grid);
+/* As a CarveReserveFunction, for a job that is open. */
+void carve_detector_job_reserve(CarveDetectorJob *job, CarveWorkspace *workspace, CarveSize grid);
 
 /* Waits for a run that is under way, and forgets it. */
 void carve_detector_job_reset(CarveDetectorJob *job);

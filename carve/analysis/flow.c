@@ -19,7 +19,7 @@ typedef struct Block {
     CarveOffset low, high; /* the offsets that stay within the margin */
 } Block;
 
-void carve_flow_layout(CarveFlow *flow, CarveArena *arena, const CarveDsp *dsp, CarveSize picture)
+void carve_flow_reserve(CarveFlow *flow, CarveArena *arena, const CarveDsp *dsp, CarveSize picture)
 {
     flow->dsp = dsp;
     flow->width = picture.width / CARVE_FLOW_STEP;

@@ -34,7 +34,7 @@ typedef struct CarveFlow {
     int width, height; /* in blocks */
 } CarveFlow;
 
-void carve_flow_layout(CarveFlow *flow, CarveArena *arena, const CarveDsp *dsp, CarveSize picture);
+void carve_flow_reserve(CarveFlow *flow, CarveArena *arena, const CarveDsp *dsp, CarveSize picture);
 
 /* A full search, of every offset up to `range` pixels each way. `range` is at most 15. */
 void carve_flow_search(const CarveFlow *flow, int range);

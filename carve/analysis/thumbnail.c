@@ -29,8 +29,8 @@ CarveSize carve_thumbnail_size(CarveSize frame)
         carve_clamp(frame.height / divisor / 4 * 4, MIN_SIDE, CARVE_MAX_THUMBNAIL_SIDE)};
 }
 
-void carve_thumbnail_layout(CarveThumbnail *t, CarveWorkspace *workspace, CarveFormat format,
-                            CarveSize full, bool has_colour)
+void carve_thumbnail_reserve(CarveThumbnail *t, CarveWorkspace *workspace, CarveFormat format,
+                             CarveSize full, bool has_colour)
 {
     const CarveSize half = has_colour ? carve_colour_size(full) : (CarveSize){0, 0};
 

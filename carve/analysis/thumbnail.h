@@ -31,8 +31,8 @@ static inline CarveSize carve_grid_size(CarveSize luma)
 }
 
 /* For a luma of any `size` with even sides. The colour may be left out. */
-void carve_thumbnail_layout(CarveThumbnail *thumbnail, CarveWorkspace *workspace,
-                            CarveFormat format, CarveSize size, bool has_colour);
+void carve_thumbnail_reserve(CarveThumbnail *thumbnail, CarveWorkspace *workspace,
+                             CarveFormat format, CarveSize size, bool has_colour);
 
 /* Sets the luma and the colour, on the device and the host. Returns false if the device fails. */
 bool carve_thumbnail_make(const CarveThumbnail *thumbnail, CarveDevice *device,

@@ -6,7 +6,8 @@
  *
  * Work is queued between begin() and end(), and runs in order. After a failure the calls do
  * nothing, and end() reports it. The host never touches a device's memory: it uploads and
- * downloads. That holds on the CPU too, so a forgotten transfer shows without a GPU.
+ * downloads. That holds on the CPU too, except for the caller's frames, so most forgotten transfers
+ * show without a GPU.
  */
 
 #ifndef CARVE_BACKEND_DEVICE_H

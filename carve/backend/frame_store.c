@@ -2,7 +2,7 @@
 
 #include "carve/backend/frame_store.h"
 
-static void layout(void *self, CarveWorkspace *workspace)
+static void reserve(void *self, CarveWorkspace *workspace)
 {
     CarveFrameStore *store = self;
     const CarveConfig *config = &store->config;
@@ -18,7 +18,7 @@ CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *dev
 {
     store->config = *device->config;
     store->n_copies = device->memory == CARVE_MEMORY_HOST ? 0 : n_slots;
-    return carve_workspace_allocate(&store->workspace, device, layout, store);
+    return carve_workspace_allocate(&store->workspace, device, reserve, store);
 }
 
 void carve_frame_store_release(CarveFrameStore *store)

@@ -3,12 +3,12 @@
 #include "carve/backend/workspace.h"
 
 CarveStatus carve_workspace_allocate(CarveWorkspace *workspace, CarveDevice *device,
-                                     CarveLayoutFunction *layout, void *self)
+                                     CarveReserveFunction *reserve, void *self)
 {
     CarveStatus status = CARVE_OK;
 
     carve_workspace_free(workspace);
-    layout(self, workspace);
+    reserve(self, workspace);
     workspace->owner = device;
     if (workspace->host.used && !carve_arena_allocate(&workspace->host))
         status = carve_fail_for_memory(device->log, "memory", device->config->in,
@@ -20,7 +20,7 @@ CarveStatus carve_workspace_allocate(CarveWorkspace *workspace, CarveDevice *dev
         return status;
     }
     workspace->device.used = 0;
-    layout(self, workspace);
+    reserve(self, workspace);
     return CARVE_OK;
 }
 

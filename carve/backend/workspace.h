@@ -14,12 +14,12 @@ typedef struct CarveWorkspace {
 } CarveWorkspace;
 
 /* Takes all that `self` needs from a workspace. It must not write to what it takes. */
-typedef void CarveLayoutFunction(void *self, CarveWorkspace *workspace);
+typedef void CarveReserveFunction(void *self, CarveWorkspace *workspace);
 
-/* Frees what the workspace had, and allocates anew. `layout` runs twice: to measure, and then on
+/* Frees what the workspace had, and allocates anew. `reserve` runs twice: to measure, and then on
  * the new memory. A failure leaves nothing allocated. */
 CarveStatus carve_workspace_allocate(CarveWorkspace *workspace, CarveDevice *device,
-                                     CarveLayoutFunction *layout, void *self);
+                                     CarveReserveFunction *reserve, void *self);
 
 /* The workspace may be all zeros. Its device must still be open. */
 void carve_workspace_free(CarveWorkspace *workspace);

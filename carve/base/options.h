@@ -26,7 +26,8 @@ static inline CarveOrientation carve_options_orientation(const CarveOptions *opt
     return carve_orientation((int)options->values[CARVE_OPTION_ORIENTATION]);
 }
 
-/* Returns the options with each "the mode's own" replaced by what it means in that mode. */
+/* Returns the options with each value of -1 replaced by the default that it stands for in that
+ * mode. */
 CarveOptions carve_resolve_options(const CarveOptions *options, CarveMode mode);
 
 #endif

@@ -15,13 +15,13 @@ static CarveStatus fail_for_memory(const CarveDevice *device, size_t bytes)
     return carve_fail_for_memory(device->log, "memory", device->config->in, bytes);
 }
 
-static void layout(CarveCpuDevice *cpu)
+static void reserve(CarveCpuDevice *cpu)
 {
     const CarveSize in = cpu->base.config->in, out = cpu->base.config->out;
     const int length = carve_max(carve_max(in.width, in.height), carve_max(out.width, out.height));
 
     for (int i = 0; i < cpu->n_parts; i++) {
-        carve_resampler_layout(&cpu->parts[i].resampler, &cpu->arena, length);
+        carve_resampler_reserve(&cpu->parts[i].resampler, &cpu->arena, length);
         cpu->parts[i].resampler.dsp = cpu->host->dsp;
         cpu->parts[i].sums = carve_arena_take(
             &cpu->arena, in.width + CARVE_MAX_DOWNSCALED_WIDTH + 1, 4 * sizeof(uint16_t));
@@ -33,10 +33,10 @@ static CarveStatus cpu_prepare(CarveDevice *device)
     CarveCpuDevice *cpu = (CarveCpuDevice *)device;
 
     carve_arena_free(&cpu->arena);
-    layout(cpu);
+    reserve(cpu);
     if (!carve_arena_allocate(&cpu->arena))
         return fail_for_memory(device, cpu->arena.used);
-    layout(cpu);
+    reserve(cpu);
     return CARVE_OK;
 }
 
@@ -149,7 +149,7 @@ static size_t cpu_general_dp_scratch(CarveSize size)
 {
     CarveArena scratch = {0};
 
-    carve_general_dp_layout(&(CarveGeneralDp){0}, &scratch, size);
+    carve_general_dp_reserve(&(CarveGeneralDp){0}, &scratch, size);
     return scratch.used;
 }
 
@@ -159,7 +159,7 @@ static int cpu_general_dp(CarveDevice *device, const CarveGeneralDpCall *call)
     CarveArena scratch;
     CarveGeneralDp dp = carve_resolve_general_dp(device, call, &scratch);
 
-    carve_general_dp_layout(&dp, &scratch, carve_plane_size(dp.working));
+    carve_general_dp_reserve(&dp, &scratch, carve_plane_size(dp.working));
     const int width = carve_general_dp(&dp, host->dsp, host->interrupted);
     return *host->interrupted ? dp.working.width : width;
 }

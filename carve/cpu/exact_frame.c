@@ -21,7 +21,7 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-static void layout(CarveCpuFrame *f)
+static void reserve(CarveCpuFrame *f)
 {
     const CarveSize in = f->config.in, out = f->config.out;
     const CarveSize transposed = carve_largest_plane(in, out, CARVE_AXIS_Y);
@@ -52,7 +52,7 @@ size_t carve_cpu_frame_memory(const CarveConfig *config)
 {
     CarveCpuFrame frame = {.config = *config};
 
-    layout(&frame);
+    reserve(&frame);
     return frame.arena.used;
 }
 
@@ -66,7 +66,7 @@ bool carve_cpu_frame_init(CarveCpuFrame *frame, const CarveConfig *config)
     *frame = (CarveCpuFrame){.config = *config, .arena.used = carve_cpu_frame_memory(config)};
     if (!carve_arena_allocate(&frame->arena))
         return false;
-    layout(frame);
+    reserve(frame);
     return true;
 }
 
@@ -122,7 +122,7 @@ static void move(CarveCpuFrame *f, MoveRows *rows, CarvePlane dst)
 {
     carve_parallel_for(f->context.loop, f->context.n_threads, move_part, &(Move){f, rows, dst},
                        carve_div_up(dst.height, ROWS_PER_TASK));
-    carve_profile_lap(f->context.profile, CARVE_STAGE_PIXELS);
+    carve_profile_lap(f->context.profile, CARVE_PHASE_PIXELS);
     f->plane = dst;
     f->has_seams = false;
 }
@@ -130,7 +130,7 @@ static void move(CarveCpuFrame *f, MoveRows *rows, CarvePlane dst)
 static void copy(CarveCpuFrame *f, CarvePlane dst)
 {
     carve_copy_in_parts(f->context.loop, f->context.n_threads, dst, f->plane);
-    carve_profile_lap(f->context.profile, CARVE_STAGE_PIXELS);
+    carve_profile_lap(f->context.profile, CARVE_PHASE_PIXELS);
     f->plane = dst;
 }
 
@@ -166,7 +166,7 @@ static int run_pass(void *self, const CarveSeamPass *pass)
         return pass->length;
     if (f->plane.pixel_size != sizeof(CarvePixel))
         copy(f, plane_in(f->blocks[0], size));
-    carve_plane_carver_layout(
+    carve_plane_carver_reserve(
         &f->carver, &(CarveArena){.block = f->carver_block ? f->carver_block : spare_block(f)},
         size);
     carve_plane_find_seams(&f->carver, &f->context, f->plane, carve_colour_mask(f->config.format),

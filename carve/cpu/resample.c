@@ -12,7 +12,7 @@ enum {
     STRIP_BYTES = 64, /* how much of each row a strip of columns takes */
 };
 
-void carve_resampler_layout(CarveResampler *r, CarveArena *arena, int length)
+void carve_resampler_reserve(CarveResampler *r, CarveArena *arena, int length)
 {
     const size_t n = length + 2 * MARGIN;
     int32_t **arrays[] = {&r->edges[0],         &r->edges[1],          &r->footprints.first,

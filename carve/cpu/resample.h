@@ -22,7 +22,7 @@ typedef struct CarveResampler {
 } CarveResampler;
 
 /* Takes room for lines of up to `length` samples, in the source and in the result. */
-void carve_resampler_layout(CarveResampler *resampler, CarveArena *arena, int length);
+void carve_resampler_reserve(CarveResampler *resampler, CarveArena *arena, int length);
 
 /* Resamples part `index` of `n_parts`. The parts may run at once, each with its own resampler. */
 void carve_resample(CarveResampler *resampler, const CarveResampleArgs *args, int index,

@@ -33,12 +33,12 @@ static void *text_open(const void *weights, CarveSimd simd, int area)
     (void)weights, (void)simd;
     if (!text)
         return NULL;
-    carve_text_finder_layout(&text->finder, &text->arena, area);
+    carve_text_finder_reserve(&text->finder, &text->arena, area);
     if (!carve_arena_allocate(&text->arena)) {
         free(text);
         return NULL;
     }
-    carve_text_finder_layout(&text->finder, &text->arena, area);
+    carve_text_finder_reserve(&text->finder, &text->arena, area);
     return text;
 }
 

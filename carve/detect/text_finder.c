@@ -61,7 +61,7 @@ typedef struct Search {
     int n_lines;
 } Search;
 
-void carve_text_finder_layout(CarveTextFinder *finder, CarveArena *arena, int max_area)
+void carve_text_finder_reserve(CarveTextFinder *finder, CarveArena *arena, int max_area)
 {
     finder->stems = carve_arena_take(arena, max_area, 1);
     finder->tiles =

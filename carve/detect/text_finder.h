@@ -18,7 +18,7 @@ typedef struct CarveTextFinder {
 } CarveTextFinder;
 
 /* `max_area` is the most pixels that a picture will have. */
-void carve_text_finder_layout(CarveTextFinder *finder, CarveArena *arena, int max_area);
+void carve_text_finder_reserve(CarveTextFinder *finder, CarveArena *arena, int max_area);
 
 /* Returns the number of lines, whose boxes lie within the picture. `luma` is upright and 8-bit,
  * with sides from 64 to 1280. The sizes of letters that are looked for suit about 640x360. */

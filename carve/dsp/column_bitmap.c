@@ -5,7 +5,7 @@
 _Static_assert(INT16_MAX - (CARVE_MAX_SIDE - 1) >= CARVE_MAX_SIDE,
                "padding ranks fall by one with each seam, and must never match a column");
 
-void carve_bitmap_layout(CarveColumnBitmap *columns, CarveArena *arena, CarveSize size)
+void carve_bitmap_reserve(CarveColumnBitmap *columns, CarveArena *arena, CarveSize size)
 {
     columns->n_words = carve_div_up(size.width, 64);
     columns->n_ranks = carve_round_up(columns->n_words, CARVE_RANK_LANES);

@@ -28,7 +28,7 @@ typedef struct CarveSeamNeighbours {
     uint16_t column[4];
 } CarveSeamNeighbours;
 
-void carve_bitmap_layout(CarveColumnBitmap *columns, CarveArena *arena, CarveSize size);
+void carve_bitmap_reserve(CarveColumnBitmap *columns, CarveArena *arena, CarveSize size);
 
 /* Makes all `width` columns of row `y` alive. */
 void carve_bitmap_reset(const CarveColumnBitmap *columns, int y, int width);

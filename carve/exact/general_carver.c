@@ -11,7 +11,7 @@ static const float bias_gain = 12;
 
 static const CarveDevicePlane no_plane;
 
-static void layout(void *self, CarveWorkspace *workspace)
+static void reserve(void *self, CarveWorkspace *workspace)
 {
     CarveGeneralCarver *g = self;
     CarveDeviceArena *arena = &workspace->device;
@@ -47,7 +47,7 @@ CarveStatus carve_general_carver_prepare(CarveGeneralCarver *g, CarveDevice *dev
         return CARVE_OK;
     g->device = device;
     g->largest = largest;
-    return carve_workspace_allocate(&g->workspace, device, layout, g);
+    return carve_workspace_allocate(&g->workspace, device, reserve, g);
 }
 
 void carve_general_carver_release(CarveGeneralCarver *g)
@@ -55,7 +55,7 @@ void carve_general_carver_release(CarveGeneralCarver *g)
     carve_workspace_free(&g->workspace);
 }
 
-/* Gives a device's plane a copy in room on the host. */
+/* Pairs a device's plane with a plane of the same size in the host memory at `room`. */
 static CarveMirror mirror_in(uint8_t *room, CarveDevicePlane plane)
 {
     return (CarveMirror){

@@ -57,7 +57,7 @@ static void choose_lookahead(Planned *p)
     p->n_slots = p->lookahead ? (int)((p->lookahead - 1) / step) + 2 : 1;
 }
 
-static void layout(void *self, CarveWorkspace *workspace)
+static void reserve(void *self, CarveWorkspace *workspace)
 {
     Planned *p = self;
     p->slots = carve_arena_take(&workspace->host, p->n_slots, sizeof *p->slots);
@@ -81,7 +81,7 @@ static CarveStatus planned_configure(void *self, const CarveStream *stream, int 
     CarveStatus status = carve_stages_configure(
         &p->stages, stream, p->n_slots, carve_single_pane_intermediate(&stream->config, axis));
     if (status == CARVE_OK)
-        status = carve_workspace_allocate(&p->workspace, p->stages.device, layout, p);
+        status = carve_workspace_allocate(&p->workspace, p->stages.device, reserve, p);
     if (status == CARVE_OK)
         status = carve_viewer_configure(&p->viewer, p->stages.device, host->params.mode, axis,
                                         p->n_slots);

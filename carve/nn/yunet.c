@@ -128,7 +128,7 @@ static float *take_row(CarveArena *arena)
     return row + WIDE;
 }
 
-static void lay_out(CarveYunet *net, int max_area)
+static void reserve(CarveYunet *net, int max_area)
 {
     CarveArena *arena = &net->arena;
     int n_cells = 0;
@@ -166,12 +166,12 @@ CarveYunet *carve_yunet_new(const void *weights, CarveSimd simd, int max_area)
     if (!net)
         return NULL;
     *net = (CarveYunet){.dsp = choose_dsp(simd), .weights = weights};
-    lay_out(net, max_area);
+    reserve(net, max_area);
     if (!carve_arena_allocate(&net->arena)) {
         free(net);
         return NULL;
     }
-    lay_out(net, max_area);
+    reserve(net, max_area);
     return net;
 }
 

@@ -21,8 +21,9 @@ static const float change_penalty = 0.004f;    /* if it is not the present targe
 static const float imbalance_penalty = 0.17f;
 /* These are for the source's whole length: of extra width, and of a change of width. */
 static const float width_penalty = 0.07f, zoom_penalty = 0.4f;
-/* And these of a pan. It is slow to start, and is then seen through. At a shot's start, the penalty
- * only breaks ties in favour of the middle. */
+/* The penalties for a pan over that length. Starting one costs more than going on with one, so that
+ * a pan is not given up halfway. At a shot's start, the penalty only breaks ties in favour of the
+ * middle. */
 static const float pan_penalty_at_rest = 0.8f, pan_penalty_under_way = 0.3f,
                    pan_penalty_at_start = 1e-3f;
 /* The score for keeping the present subjects while they pause, as two speakers do in turn. */
@@ -166,7 +167,7 @@ static bool require_protected(ColumnStats *stats, const float *protection)
     const int length = span.end - span.begin;
     const bool fits =
         n <= stats->crop + PROTECTION_MARGIN && length <= stats->widest + PROTECTION_MARGIN;
-    /* The margin may go, if that is all that sticks out. */
+    /* If the protected columns fit only without their margin, the margin is dropped. */
     if ((length > stats->crop && length <= stats->crop + PROTECTION_MARGIN) ||
         length > stats->widest)
         span = (CarveSpan){span.begin + PROTECTION_MARGIN / 2, span.end - PROTECTION_MARGIN / 2};
@@ -199,7 +200,8 @@ static CarveSpan choose(const CarveCropPath *path, const ColumnStats *s, float i
     const float centring = pan_penalty < pan_penalty_at_rest ? imbalance_penalty : 0;
     const float pause = s->has_protection ? 0 : inertia * path->activity_drop;
     const int crop = s->crop;
-    /* What is protected is always worth the way to it. */
+    /* The penalty for a pan is capped, so that the window reaches what is protected at any
+     * distance. */
     const int longest_pan = s->has_protection ? crop / 2 : COLUMNS;
     CarveSpan best = {0, crop};
     float best_score = -INFINITY, scores[COLUMNS];
@@ -269,10 +271,10 @@ void carve_crop_path_start(CarveCropPath *path, const CarveCropInput *input)
         set_target(path, choose(path, &stats, 0, pan_penalty_at_start));
     }
     path->peak_activity = path->activity_drop = 0;
-    for (int i = 0; i < CARVE_N_LOWPASS_STAGES; i++) {
-        path->middle.stages[i] = path->middle.target;
-        path->growth[0].stages[i] = path->growth[0].target;
-        path->growth[1].stages[i] = path->growth[1].target;
+    for (int i = 0; i < CARVE_N_LOWPASS_SECTIONS; i++) {
+        path->middle.sections[i] = path->middle.target;
+        path->growth[0].sections[i] = path->growth[0].target;
+        path->growth[1].sections[i] = path->growth[1].target;
     }
 }
 
@@ -319,7 +321,7 @@ void carve_crop_path_spare_subjects(const CarveCropPath *path, CarveCells *compr
 
 static void ease(CarveEased *value, float progress)
 {
-    carve_lowpass(value->stages, 1, value->target, carve_lowpass_step(progress));
+    carve_lowpass(value->sections, 1, value->target, carve_lowpass_step(progress));
 }
 
 void carve_crop_path_advance(CarveCropPath *path, float progress)
@@ -343,10 +345,10 @@ void carve_crop_path_advance(CarveCropPath *path, float progress)
 
 CarveWindow carve_crop_path_window(const CarveCropPath *path, float ratio, float foresight)
 {
-    const int last = CARVE_N_LOWPASS_STAGES - 1;
-    const float *pan = path->middle.stages;
+    const int last = CARVE_N_LOWPASS_SECTIONS - 1;
+    const float *pan = path->middle.sections;
     const float middle = pan[last - 1] + foresight * (pan[last] - pan[last - 1]);
-    const float before = path->growth[0].stages[last], after = path->growth[1].stages[last];
+    const float before = path->growth[0].sections[last], after = path->growth[1].sections[last];
     const double width = fmin(ratio + fmax(before + after, 0), 1);
     const double begin = fmin(fmax(middle - ratio / 2 - before, 0), 1 - width);
 

@@ -12,7 +12,7 @@
 #include "carve/values/plan.h"
 
 typedef struct CarveEased {
-    float target, stages[CARVE_N_LOWPASS_STAGES];
+    float target, sections[CARVE_N_LOWPASS_SECTIONS];
 } CarveEased;
 
 /* Times are in settling times: see carve_lowpass_step(). */

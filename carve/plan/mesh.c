@@ -14,9 +14,10 @@ enum {
 static const float sliver = 0.03f;
 /* Even an incompressible cell gives a little, so that it can if nothing else is left. */
 static const float min_compressibility = 1e-3f;
-/* The floor under the local scales is at most the first, and at most the second as a share of the
- * mean scale that protection leaves the other cells. */
-static const float highest_floor = 0.5f, floor_share = 0.8f;
+/* No cell's scale falls below a floor. That floor is never higher than this scale. */
+static const float highest_floor = 0.5f;
+/* Nor is it higher than this share of the mean scale that is left for the unprotected cells. */
+static const float floor_share = 0.8f;
 /* What is protected counts as scaled if its scale falls outside these. */
 static const float min_true_scale = 0.97f, max_true_scale = 1.03f;
 /* A row of which this share is protected has nothing left to stretch. */

@@ -52,13 +52,13 @@ struct CarvePlanner {
     CarveFaceChoice faces;
     bool has_own_protection; /* the caller's masks or boxes protect something ahead */
     CarveWindow visible;     /* the target, and how far each end still lags behind it */
-    float visible_lag[2][CARVE_N_LOWPASS_STAGES];
+    float visible_lag[2][CARVE_N_LOWPASS_SECTIONS];
 };
 
-static void lay_out(CarvePlanner *p)
+static void reserve(CarvePlanner *p)
 {
     p->layout_state = carve_arena_take(&p->arena, 1, p->layout->size);
-    carve_seam_order_layout(&p->order, &p->arena);
+    carve_seam_order_reserve(&p->order, &p->arena);
 }
 
 CarvePlanner *carve_planner_new(CarveMode mode, const CarveDsp *dsp, const CarveLog *log)
@@ -70,12 +70,12 @@ CarvePlanner *carve_planner_new(CarveMode mode, const CarveDsp *dsp, const Carve
     p->layout = layouts[mode];
     p->dsp = dsp;
     p->log = log;
-    lay_out(p);
+    reserve(p);
     if (!carve_arena_allocate(&p->arena)) {
         free(p);
         return NULL;
     }
-    lay_out(p);
+    reserve(p);
     return p;
 }
 
@@ -165,7 +165,7 @@ static bool is_good_enough(const CarvePlanner *p, const CarveCells *fresh, const
 
 static void set_visible(CarvePlanner *p, CarveWindow visible)
 {
-    for (int i = 0; i < CARVE_N_LOWPASS_STAGES; i++) {
+    for (int i = 0; i < CARVE_N_LOWPASS_SECTIONS; i++) {
         p->visible_lag[0][i] += (float)(p->visible.begin - visible.begin);
         p->visible_lag[1][i] += (float)(p->visible.end - visible.end);
     }
@@ -239,7 +239,7 @@ static float settling_time(const CarveOptions *options, float foresight)
 
 static void follow(CarvePlanner *p, CarveLayoutStep *step)
 {
-    const int last = CARVE_N_LOWPASS_STAGES - 1;
+    const int last = CARVE_N_LOWPASS_SECTIONS - 1;
 
     if (step->is_first)
         start_shot(p);

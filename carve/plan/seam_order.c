@@ -14,9 +14,9 @@ _Static_assert((int)ROWS <= (int)CARVE_SLICE, "the plane is one slice");
 /* The energy that full protection adds to a cell, as a multiple of the highest importance. */
 static const float protection_gain = 4;
 
-void carve_seam_order_layout(CarveSeamOrder *order, CarveArena *arena)
+void carve_seam_order_reserve(CarveSeamOrder *order, CarveArena *arena)
 {
-    carve_dp_layout(&order->dp, arena, (CarveSize){COLUMNS, ROWS});
+    carve_dp_reserve(&order->dp, arena, (CarveSize){COLUMNS, ROWS});
 }
 
 static void set_energies(CarveSeamOrder *order, const CarveCells *importance,

@@ -16,7 +16,7 @@ typedef struct CarveSeamOrder {
     CarveDp dp;
 } CarveSeamOrder;
 
-void carve_seam_order_layout(CarveSeamOrder *order, CarveArena *arena);
+void carve_seam_order_reserve(CarveSeamOrder *order, CarveArena *arena);
 
 void carve_find_seam_order(CarveSeamOrder *order, const CarveDsp *dsp, const CarveCells *importance,
                            const CarveCells *protection);

@@ -71,8 +71,8 @@ bool carve_text_retarget(CarveTextFilter *filter, CarveAhead ahead,
 
 void carve_text_jump(CarveTextFilter *filter)
 {
-    for (int i = 0; i < CARVE_N_LOWPASS_STAGES; i++)
-        filter->stages[i] = filter->target;
+    for (int i = 0; i < CARVE_N_LOWPASS_SECTIONS; i++)
+        filter->sections[i] = filter->target;
 }
 
 void carve_text_advance(CarveTextFilter *filter, float progress)
@@ -81,5 +81,5 @@ void carve_text_advance(CarveTextFilter *filter, float progress)
     const CarveLowpassStep step = carve_lowpass_step(haste * progress);
 
     for (int i = 0; i < n; i++)
-        carve_lowpass((float *)filter->stages + i, n, ((float *)&filter->target)[i], step);
+        carve_lowpass((float *)filter->sections + i, n, ((float *)&filter->target)[i], step);
 }

@@ -15,7 +15,7 @@ typedef struct CarveTextCells {
 } CarveTextCells;
 
 typedef struct CarveTextFilter {
-    CarveTextCells target, stages[CARVE_N_LOWPASS_STAGES];
+    CarveTextCells target, sections[CARVE_N_LOWPASS_SECTIONS];
 } CarveTextFilter;
 
 /* Makes the target cover the text ahead. It only grows, until no text is left, so that the picture
@@ -29,7 +29,7 @@ void carve_text_advance(CarveTextFilter *filter, float progress);
 
 static inline const CarveTextCells *carve_filtered_text(const CarveTextFilter *filter)
 {
-    return &filter->stages[CARVE_N_LOWPASS_STAGES - 1];
+    return &filter->sections[CARVE_N_LOWPASS_SECTIONS - 1];
 }
 
 #endif

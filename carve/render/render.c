@@ -8,7 +8,7 @@ enum {
     FILTER_BYTES = sizeof(int16_t) * CARVE_N_FILTERS * CARVE_FILTER_SIZE,
 };
 
-static void layout(void *self, CarveWorkspace *workspace)
+static void reserve(void *self, CarveWorkspace *workspace)
 {
     CarveRenderer *r = self;
 
@@ -21,7 +21,7 @@ CarveStatus carve_renderer_configure(CarveRenderer *r, CarveDevice *device, Carv
 {
     r->intermediate_bytes = carve_image_memory(device->config->format, intermediate);
     r->has_filters = false;
-    return carve_workspace_allocate(&r->workspace, device, layout, r);
+    return carve_workspace_allocate(&r->workspace, device, reserve, r);
 }
 
 void carve_renderer_release(CarveRenderer *r)

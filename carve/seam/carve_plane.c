@@ -15,28 +15,28 @@ enum {
 
 _Static_assert(CARVE_MAX_SIDE / CARVE_SLICE < CARVE_MAX_TASKS, "a loop has a task for each slice");
 
-void carve_profile_lap(CarveProfile *profile, CarveStage stage)
+void carve_profile_lap(CarveProfile *profile, CarvePhase phase)
 {
     if (!profile)
         return;
     const int64_t now = carve_now();
-    profile->spent[stage] += now - profile->since;
+    profile->spent[phase] += now - profile->since;
     profile->since = now;
 }
 
-void carve_plane_carver_layout(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size)
+void carve_plane_carver_reserve(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size)
 {
     carver->neighbours = carve_arena_take(arena, size.height, sizeof *carver->neighbours);
     carver->beside = carve_arena_take(arena, size.height, sizeof *carver->beside);
     carver->kept = carve_arena_take(arena, size.width, sizeof *carver->kept);
-    carve_bitmap_layout(&carver->columns, arena, size);
-    carve_dp_layout(&carver->dp, arena, size);
+    carve_bitmap_reserve(&carver->columns, arena, size);
+    carve_dp_reserve(&carver->dp, arena, size);
 }
 
 size_t carve_plane_carver_memory(CarveSize size)
 {
     CarveArena arena = {0};
-    carve_plane_carver_layout(&(CarvePlaneCarver){0}, &arena, size);
+    carve_plane_carver_reserve(&(CarvePlaneCarver){0}, &arena, size);
     return arena.used;
 }
 
@@ -156,9 +156,9 @@ static void remove_and_update(CarvePlaneCarver *carver, const CarveFrameContext 
             carve_parallel_await(context->loop, n_fetched);
         }
         update_energies(carver, slice);
-        carve_profile_lap(context->profile, CARVE_STAGE_REMOVE);
+        carve_profile_lap(context->profile, CARVE_PHASE_REMOVE);
         carve_dp_update(dp, slice, context->loop, shares_dp ? n_threads : 1);
-        carve_profile_lap(context->profile, CARVE_STAGE_DP);
+        carve_profile_lap(context->profile, CARVE_PHASE_DP);
     }
 }
 
@@ -171,17 +171,17 @@ void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *c
     carver->colour = colour;
     carve_dp_reset(dp, context->dsp);
     carve_parallel_for(context->loop, context->n_threads, start_slice, carver, dp->n_slices);
-    carve_profile_lap(context->profile, CARVE_STAGE_ENERGY);
+    carve_profile_lap(context->profile, CARVE_PHASE_ENERGY);
     if (width == source.width)
         return;
     for (int slice = 0; slice < dp->n_slices; slice++)
         carve_dp_update(dp, slice, context->loop,
                         carve_min(context->n_threads, carve_parallel_threads(context->loop)));
-    carve_profile_lap(context->profile, CARVE_STAGE_DP);
+    carve_profile_lap(context->profile, CARVE_PHASE_DP);
 
     while (!*context->interrupted) {
         carve_dp_backtrack(dp);
-        carve_profile_lap(context->profile, CARVE_STAGE_BACKTRACK);
+        carve_profile_lap(context->profile, CARVE_PHASE_BACKTRACK);
         if (dp->width == width) {
             carve_parallel_for(context->loop, 1, remove_from_bitmap, carver, dp->n_slices);
             break;

@@ -12,18 +12,18 @@
 #include "carve/seam/dp.h"
 #include "carve/seam/passes.h"
 
-typedef enum CarveStage {
-    CARVE_STAGE_ENERGY,
-    CARVE_STAGE_DP,
-    CARVE_STAGE_BACKTRACK,
-    CARVE_STAGE_REMOVE,
-    CARVE_STAGE_PIXELS, /* gathering, and any copy or transposition */
-    CARVE_N_STAGES,
-} CarveStage;
+typedef enum CarvePhase {
+    CARVE_PHASE_ENERGY,
+    CARVE_PHASE_DP,
+    CARVE_PHASE_BACKTRACK,
+    CARVE_PHASE_REMOVE,
+    CARVE_PHASE_PIXELS, /* gathering, and any copy or transposition */
+    CARVE_N_PHASES,
+} CarvePhase;
 
-/* The nanoseconds that the thread which leads a frame has spent in each stage, for benchmarks. */
+/* The nanoseconds that the thread which leads a frame has spent in each phase, for benchmarks. */
 typedef struct CarveProfile {
-    int64_t spent[CARVE_N_STAGES], since;
+    int64_t spent[CARVE_N_PHASES], since;
 } CarveProfile;
 
 /* The kernels and the threads that work on a frame. */
@@ -46,11 +46,11 @@ typedef struct CarvePlaneCarver {
     bool fetch_closes; /* whoever fetches a slice's pixels also closes its rows of energies */
 } CarvePlaneCarver;
 
-/* Charges the time since the last call to `stage`. */
-void carve_profile_lap(CarveProfile *profile, CarveStage stage);
+/* Charges the time since the last call to `phase`. */
+void carve_profile_lap(CarveProfile *profile, CarvePhase phase);
 
 /* Takes room for a source of this size. It must come before each carve_plane_find_seams(). */
-void carve_plane_carver_layout(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size);
+void carve_plane_carver_reserve(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size);
 
 size_t carve_plane_carver_memory(CarveSize size);
 

@@ -19,7 +19,7 @@ _Static_assert(MIN_STRIP >= 2 * CARVE_SLICE, "neighbouring inverted triangles mu
 _Static_assert(CARVE_MAX_GAIN < UINT16_MAX, "backtrack() needs a band's gain to fit a lane");
 _Static_assert((CARVE_MAX_SIDE * CARVE_MAX_ENERGY) < CARVE_COST_WALL, "no cost may reach the wall");
 
-void carve_dp_layout(CarveDp *dp, CarveArena *arena, CarveSize size)
+void carve_dp_reserve(CarveDp *dp, CarveArena *arena, CarveSize size)
 {
     const int n_bands = carve_div_up(size.height, CARVE_BAND), n_rows = n_bands * CARVE_BAND;
     /* A row has room for two walls. Its stride is an odd number of cache lines, so that the rows

@@ -46,9 +46,9 @@ typedef struct CarveDp {
     } store;
 } CarveDp;
 
-void carve_dp_layout(CarveDp *dp, CarveArena *arena, CarveSize size);
+void carve_dp_reserve(CarveDp *dp, CarveArena *arena, CarveSize size);
 
-/* Starts a new plane. It comes after carve_dp_layout(), and before the energies are filled in. */
+/* Starts a new plane. It comes after carve_dp_reserve(), and before the energies are filled in. */
 void carve_dp_reset(CarveDp *dp, const CarveDsp *dsp);
 
 /* Returns row `y` of the energies, for the caller to fill. Threads may do different rows at

@@ -98,7 +98,7 @@ static void remove_seam(const CarveGeneralDp *s, const CarveDsp *dsp, int width)
     }
 }
 
-void carve_general_dp_layout(CarveGeneralDp *dp, CarveArena *arena, CarveSize size)
+void carve_general_dp_reserve(CarveGeneralDp *dp, CarveArena *arena, CarveSize size)
 {
     dp->costs = carve_arena_take(arena, size.height + 1, (size.width + 2) * sizeof *dp->costs);
     dp->seam = carve_arena_take(arena, size.height, sizeof *dp->seam);

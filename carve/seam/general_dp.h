@@ -11,7 +11,7 @@
 #include "carve/ops/general_dp.h"
 
 /* Takes the DP's costs and seam, for a plane of `size`. */
-void carve_general_dp_layout(CarveGeneralDp *dp, CarveArena *arena, CarveSize size);
+void carve_general_dp_reserve(CarveGeneralDp *dp, CarveArena *arena, CarveSize size);
 
 /* Removes seams until the parameters say to stop, or `interrupted` is set. Returns how many columns
  * are left. */

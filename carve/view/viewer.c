@@ -8,7 +8,8 @@
 #include "carve/plan/outlook.h"
 #include "carve/view/overlay.h"
 
-/* Importance is white at this multiple of the height of its peaks. */
+/* Importance is drawn white where it is this many times its contraharmonic mean, which is about the
+ * height of its peaks. */
 static const float white_importance = 1.5f;
 
 /* The subject map is drawn in red, which would be opaque at this level. */
@@ -46,7 +47,7 @@ static CarveSize cells_size(const CarveViewer *v)
     return v->axis == CARVE_AXIS_Y ? carve_transposed(size) : size;
 }
 
-static void layout(void *self, CarveWorkspace *workspace)
+static void reserve(void *self, CarveWorkspace *workspace)
 {
     CarveViewer *v = self;
 
@@ -70,7 +71,7 @@ CarveStatus carve_viewer_configure(CarveViewer *v, CarveDevice *device, CarveMod
     v->overlay_bytes = carve_viewer_shows_carver(v)
                            ? carve_area(v->config->in)
                            : carve_max(carve_area(v->analysis_size), carve_area(cells_size(v)));
-    return carve_workspace_allocate(&v->workspace, device, layout, v);
+    return carve_workspace_allocate(&v->workspace, device, reserve, v);
 }
 
 void carve_viewer_release(CarveViewer *v)

@@ -22,7 +22,8 @@ typedef struct CarveViewer {
     CarveImage canvas;
 } CarveViewer;
 
-/* Readies a viewer, which starts as zeros, for the device's view. The result takes no memory. */
+/* Readies a viewer, which starts as zeros, for the device's view. For CARVE_VIEW_RESULT it
+ * allocates nothing. */
 CarveStatus carve_viewer_configure(CarveViewer *viewer, CarveDevice *device, CarveMode mode,
                                    CarveAxis axis, int n_slots);
 void carve_viewer_release(CarveViewer *viewer);

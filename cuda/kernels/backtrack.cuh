@@ -52,18 +52,18 @@ static __device__ __forceinline__ int argmin_column(const uint32_t *costs, int w
 
 /* Sets ends[band] to the seam's column in the band's last row. Each block does so for itself, which
  * is quicker than waiting for one to tell the rest. Each step needs the one before, so the block
- * first fetches all the origins that a stage's steps can reach. */
+ * first fetches all the origins that a round's steps can reach. */
 static __device__ __forceinline__ void find_band_ends(const CarveCudaPass &p, int width,
                                                       uint16_t *ends)
 {
-    constexpr int REACH = CARVE_STAGE_BANDS * CARVE_CUDA_BAND;
-    __shared__ uint8_t origins[CARVE_STAGE_BANDS][2 * REACH];
+    constexpr int REACH = CARVE_ROUND_BANDS * CARVE_CUDA_BAND;
+    __shared__ uint8_t origins[CARVE_ROUND_BANDS][2 * REACH];
     const int cheapest = argmin_column(p.packed + p.n_bands * p.stride, width, 0, COST_BITS);
 
     if (threadIdx.x == 0)
         ends[p.n_bands - 1] = cheapest;
     __syncthreads();
-    for (int last = p.n_bands - 1; last > 0; last -= CARVE_STAGE_BANDS) {
+    for (int last = p.n_bands - 1; last > 0; last -= CARVE_ROUND_BANDS) {
         const int left = ends[last] - REACH;
 
 #pragma unroll
@@ -74,7 +74,7 @@ static __device__ __forceinline__ void find_band_ends(const CarveCudaPass &p, in
         }
         __syncthreads();
         if (threadIdx.x == 0)
-            for (int up = 0, x = left + REACH; up < carve_min(last, CARVE_STAGE_BANDS); up++)
+            for (int up = 0, x = left + REACH; up < carve_min(last, CARVE_ROUND_BANDS); up++)
                 ends[last - up - 1] = x = origin_of(origins[up][x - left], x);
         __syncthreads();
     }

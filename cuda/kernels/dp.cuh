@@ -6,7 +6,7 @@
  * each row. Neighbouring tiles start out overlapping, and end side by side:
  *
  *     \    X    X    /     A warp keeps its columns in registers for a band, and then meets its
- *      \__/ \__/ \__/      block in shared memory. A block does a stage of bands, and then meets
+ *      \__/ \__/ \__/      block in shared memory. A block does a round of bands, and then meets
  *                          the grid in global memory.
  */
 
@@ -64,15 +64,15 @@ static __device__ __forceinline__ uint4 restart_origins(uint4 packed, int x, uin
                       (packed.w & COST_BITS) | walls.w | (origin + 3));
 }
 
-/* Stores the packed costs of one stage's bands, in the CARVE_BLOCK_SPAN columns from `left`. */
-static __device__ __forceinline__ void accumulate_stage(const CarveCudaPass &p, int first_band,
+/* Stores the packed costs of one round's bands, in the CARVE_BLOCK_SPAN columns from `left`. */
+static __device__ __forceinline__ void accumulate_round(const CarveCudaPass &p, int first_band,
                                                         int left, int width)
 {
     /* The bands use two rows in turn, so that one barrier for each band is enough. */
     __shared__ uint4 shared_packed[2][BLOCK_COLUMNS / CARVE_LANE_ENTRIES];
 
     const int warp = threadIdx.x / CARVE_WARP_SIZE,
-              end_band = min(first_band + CARVE_STAGE_BANDS, p.n_bands);
+              end_band = min(first_band + CARVE_ROUND_BANDS, p.n_bands);
     const int in_warp = threadIdx.x % CARVE_WARP_SIZE * CARVE_LANE_ENTRIES;
     const int in_block = warp * CARVE_WARP_SPAN + in_warp, x = left - BLOCK_REACH + in_block;
     const bool works = warp < CARVE_DP_WARPS;

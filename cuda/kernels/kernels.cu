@@ -21,10 +21,10 @@ extern "C" __global__ void __launch_bounds__(CARVE_SEAM_THREADS, 1)
     const int warp = grid_warp(), n_warps = grid_warps(), lane = threadIdx.x % CARVE_WARP_SIZE;
 
     for (int width = p.width; width > p.width - p.n_seams; width--) {
-        for (int band = 0; band < p.n_bands; band += CARVE_STAGE_BANDS) {
+        for (int band = 0; band < p.n_bands; band += CARVE_ROUND_BANDS) {
             for (int left = blockIdx.x * CARVE_BLOCK_SPAN; left < width;
                  left += gridDim.x * CARVE_BLOCK_SPAN)
-                accumulate_stage(p, band, left, width);
+                accumulate_round(p, band, left, width);
             grid.sync();
         }
 

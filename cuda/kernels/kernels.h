@@ -27,11 +27,11 @@ enum {
     CARVE_DP_WARPS = 4,
     CARVE_LANE_ENTRIES = 4, /* the columns that one lane holds in the DP */
     /* The two spans are the columns that a warp has left after a band, and that a block has left
-     * after a stage, which is CARVE_STAGE_BANDS bands. */
+     * after a round, which is CARVE_ROUND_BANDS bands. */
     CARVE_WARP_SPAN = CARVE_WARP_SIZE * CARVE_LANE_ENTRIES - 2 * CARVE_CUDA_BAND,
-    CARVE_STAGE_BANDS = 8,
+    CARVE_ROUND_BANDS = 8,
     CARVE_BLOCK_SPAN =
-        CARVE_DP_WARPS * CARVE_WARP_SPAN - 2 * (CARVE_STAGE_BANDS - 1) * CARVE_CUDA_BAND,
+        CARVE_DP_WARPS * CARVE_WARP_SPAN - 2 * (CARVE_ROUND_BANDS - 1) * CARVE_CUDA_BAND,
 };
 
 /* The argument of the fast path's kernels. Each kernel takes one struct, whose pointers are all to

@@ -20,12 +20,12 @@ typedef struct Bench {
     CarveBackground model;
 } Bench;
 
-static void layout(void *self, CarveWorkspace *workspace)
+static void reserve(void *self, CarveWorkspace *workspace)
 {
     Bench *bench = self;
 
     bench->colour = carve_take_mirror(workspace, bench->size, sizeof(CarvePixel));
-    carve_background_layout(&bench->model, workspace, bench->size);
+    carve_background_reserve(&bench->model, workspace, bench->size);
 }
 
 int main(int argc, char **argv)
@@ -43,7 +43,7 @@ int main(int argc, char **argv)
     int n = 0;
 
     device_open(&cpu, &carve_cpu_backend, &(CarveConfig){.in = size, .out = size});
-    if (carve_workspace_allocate(&workspace, cpu.device, layout, &bench) != CARVE_OK)
+    if (carve_workspace_allocate(&workspace, cpu.device, reserve, &bench) != CARVE_OK)
         bench_fail("bench-background", cpu.log.error);
     for (; fread(bench.colour.host.data, sizeof(CarvePixel) * carve_area(size), 1, stdin) == 1;
          n++) {

@@ -4,7 +4,7 @@
  * bench-stills PICTURE.ppm ...
  *
  * Times the removal of 100 seams from each picture, by the reference and by the engine. It also
- * prints the time of each of the engine's stages.
+ * prints the time of each of the engine's phases.
  */
 
 #include <stdio.h>
@@ -28,12 +28,12 @@ typedef struct Contender {
 static double total_ms(const CarveProfile *profile)
 {
     int64_t total = 0;
-    for (CarveStage stage = 0; stage < CARVE_N_STAGES; stage++)
-        total += profile->spent[stage];
+    for (CarvePhase phase = 0; phase < CARVE_N_PHASES; phase++)
+        total += profile->spent[phase];
     return (double)total / 1e6;
 }
 
-/* The stages are timed below the queue, with the threads that the CPU back end would give a frame.
+/* The phases are timed below the queue, with the threads that the CPU back end would give a frame.
  */
 static CarveProfile profile_carving(Contender contender, Picture picture, Picture result)
 {
@@ -90,8 +90,8 @@ static void compare(Picture picture)
             bench_fail(contenders[i].name, "the result is wrong");
         printf("| | %s | %.1f | %.0fx |", contenders[i].name, total_ms(&profile),
                reference / total_ms(&profile));
-        for (CarveStage stage = 0; stage < CARVE_N_STAGES; stage++)
-            printf(" %.1f |", (double)profile.spent[stage] / 1e6);
+        for (CarvePhase phase = 0; phase < CARVE_N_PHASES; phase++)
+            printf(" %.1f |", (double)profile.spent[phase] / 1e6);
         putchar('\n');
         picture_free(result);
     }

@@ -32,7 +32,7 @@ static void random_frames_match_the_reference(void)
     carve_close(engine);
 }
 
-static void frames_of_several_blocks_and_stages_match_the_reference(void)
+static void frames_of_several_blocks_and_rounds_match_the_reference(void)
 {
     check_sizes((CarveSize){320, 180}, (CarveSize){304, 176}, PATTERN_SCENE);
     for (Pattern pattern = 0; pattern < N_PATTERNS; pattern++) {
@@ -195,7 +195,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(random_frames_match_the_reference),
-        TEST(frames_of_several_blocks_and_stages_match_the_reference),
+        TEST(frames_of_several_blocks_and_rounds_match_the_reference),
         TEST(the_smallest_frames_work),
         TEST(thin_frames_at_the_limit_work),
         TEST(streams_match_the_cpu),

@@ -60,9 +60,9 @@ static int find(CarvePlane luma, CarveBox lines[CARVE_MAX_TEXT_LINES])
     CarveTextFinder finder = {0};
     CarveArena arena = {0};
 
-    carve_text_finder_layout(&finder, &arena, luma.width * luma.height);
+    carve_text_finder_reserve(&finder, &arena, luma.width * luma.height);
     CHECK(carve_arena_allocate(&arena));
-    carve_text_finder_layout(&finder, &arena, luma.width * luma.height);
+    carve_text_finder_reserve(&finder, &arena, luma.width * luma.height);
     memset(arena.block, test_between(0, UINT8_MAX), arena.used);
 
     const int n = carve_find_text(&finder, luma, lines);

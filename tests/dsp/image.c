@@ -74,9 +74,9 @@ static uint64_t try_resampling(const CarveDsp *dsp, int width, const CarveFormat
         (CarveSiting){0, 1, ((int64_t)(CARVE_MAP_ROWS - 1) << 31) / (benching ? 1080 : n_lines)};
     random_mesh(mesh, width, args.params.uniform);
 
-    carve_resampler_layout(&resampler, &arena, carve_max(width, length));
+    carve_resampler_reserve(&resampler, &arena, carve_max(width, length));
     CHECK(carve_arena_allocate(&arena));
-    carve_resampler_layout(&resampler, &arena, carve_max(width, length));
+    carve_resampler_reserve(&resampler, &arena, carve_max(width, length));
     CALL(carve_resample(&resampler, &args, 0, 1));
     const uint64_t hash = digest(0, args.dst.data, args.dst.stride * args.dst.height);
 

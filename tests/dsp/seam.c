@@ -144,9 +144,9 @@ static uint64_t try_argmin(const CarveDsp *dsp, int width)
 static CarveColumnBitmap new_columns(CarveArena *arena, int width)
 {
     CarveColumnBitmap columns;
-    carve_bitmap_layout(&columns, arena, (CarveSize){width, 1});
+    carve_bitmap_reserve(&columns, arena, (CarveSize){width, 1});
     CHECK(carve_arena_allocate(arena));
-    carve_bitmap_layout(&columns, arena, (CarveSize){width, 1});
+    carve_bitmap_reserve(&columns, arena, (CarveSize){width, 1});
     carve_bitmap_reset(&columns, 0, width);
     return columns;
 }

@@ -57,9 +57,9 @@ static void costs_have_their_known_values(void)
     for (int height = 1; height <= 4; height++) {
         CarveArena arena = {0};
         CarveDp seams;
-        carve_dp_layout(&seams, &arena, (CarveSize){4, height});
+        carve_dp_reserve(&seams, &arena, (CarveSize){4, height});
         CHECK(carve_arena_allocate(&arena));
-        carve_dp_layout(&seams, &arena, (CarveSize){4, height});
+        carve_dp_reserve(&seams, &arena, (CarveSize){4, height});
         carve_dp_reset(&seams, &dsp);
         for (int y = 0; y < height; y++) {
             uint16_t *row = carve_dp_new_row(&seams, y);

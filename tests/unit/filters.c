@@ -88,9 +88,9 @@ static double line_contrast(Picture p, int x, int y, double angle, double sigma,
     return fabs(sum / lobe);
 }
 
-static void layout_bank(void *bank, CarveWorkspace *workspace)
+static void reserve_bank(void *bank, CarveWorkspace *workspace)
 {
-    carve_line_bank_layout(bank, workspace, (CarveSize){50, 40});
+    carve_line_bank_reserve(bank, workspace, (CarveSize){50, 40});
 }
 
 static void line_filters_are_within_rounding_of_real_numbers(void)
@@ -102,7 +102,7 @@ static void line_filters_are_within_rounding_of_real_numbers(void)
 
     picture_paint(colour, PATTERN_SCENE, &test_random);
     device_open(&cpu, &carve_cpu_backend, &config);
-    CHECK_EQUAL(carve_workspace_allocate(&workspace, cpu.device, layout_bank, &bank), CARVE_OK);
+    CHECK_EQUAL(carve_workspace_allocate(&workspace, cpu.device, reserve_bank, &bank), CARVE_OK);
     CHECK(carve_line_bank_run(&bank, cpu.device, wrap(&cpu, colour)));
     for (int i = 0; i < 50 * 40; i += 13) {
         const int response = carve_words(bank.responses.host, 0)[i];

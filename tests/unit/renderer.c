@@ -147,7 +147,7 @@ static void the_rows_of_a_mesh_span_its_pane(void)
     video_free(output, config.format, config.out);
 }
 
-static void layout_large_plane(void *plane, CarveWorkspace *workspace)
+static void reserve_large_plane(void *plane, CarveWorkspace *workspace)
 {
     *(CarveMirror *)plane = carve_take_mirror(workspace, (CarveSize){1000, 700}, 4);
 }
@@ -161,7 +161,7 @@ static void a_transfer_of_any_size_arrives_whole(void)
     TestDevice test;
 
     device_open(&test, backend, &(CarveConfig){.in = {8, 8}, .out = {8, 8}});
-    CHECK_EQUAL(carve_workspace_allocate(&workspace, test.device, layout_large_plane, &plane),
+    CHECK_EQUAL(carve_workspace_allocate(&workspace, test.device, reserve_large_plane, &plane),
                 CARVE_OK);
     picture_paint(picture, PATTERN_NOISE, &test_random);
     test.device->ops->upload(test.device, (CarveMirror){picture.plane, plane.device});

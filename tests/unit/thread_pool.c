@@ -58,9 +58,9 @@ static void jobs_run_side_by_side(void)
 static void fill_seams(CarveDp *seams, CarveArena *arena, const CarveDsp *dsp, CarveSize size,
                        Random random)
 {
-    carve_dp_layout(seams, arena, size);
+    carve_dp_reserve(seams, arena, size);
     CHECK(carve_arena_allocate(arena));
-    carve_dp_layout(seams, arena, size);
+    carve_dp_reserve(seams, arena, size);
     carve_dp_reset(seams, dsp);
     /* One cheap entry in the top row gives every seam below it the same source, so that the first
      * removal changes the widest cone there can be. */

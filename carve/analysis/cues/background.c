@@ -19,7 +19,7 @@ static const float max_drift = 1.2f;
 static const float max_foreground = 0.45f;
 static const float blur_sigma = 0.7f; /* grid points */
 
-void carve_background_layout(CarveBackground *model, CarveWorkspace *workspace, CarveSize size)
+void carve_background_reserve(CarveBackground *model, CarveWorkspace *workspace, CarveSize size)
 {
     model->foreground = carve_take_plane(&workspace->host, size, 1);
     model->matches = carve_take_mirror(workspace, size, sizeof(uint32_t));
@@ -92,11 +92,11 @@ typedef struct Cue {
     bool is_started;
 } Cue;
 
-static void background_layout(void *self, CarveWorkspace *workspace,
-                              const CarveThumbnail *thumbnail)
+static void background_reserve(void *self, CarveWorkspace *workspace,
+                               const CarveThumbnail *thumbnail)
 {
-    carve_background_layout(&((Cue *)self)->model, workspace,
-                            carve_plane_size(thumbnail->colour.host));
+    carve_background_reserve(&((Cue *)self)->model, workspace,
+                             carve_plane_size(thumbnail->colour.host));
 }
 
 /* Returns how far the camera has moved any part of the picture, less what the model has adapted to.
@@ -143,5 +143,5 @@ static void background_measure(void *self, const CarveScene *scene, const CarveC
     cue->drift = (CarveGlobalMotion){{0}};
 }
 
-const CarveCue carve_background_cue = {sizeof(Cue), background_layout, background_measure,
+const CarveCue carve_background_cue = {sizeof(Cue), background_reserve, background_measure,
                                        .needs_flow = true};

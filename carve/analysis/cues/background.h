@@ -15,7 +15,7 @@ typedef struct CarveBackground {
     int32_t *blob;          /* the pixels of one connected component */
 } CarveBackground;
 
-void carve_background_layout(CarveBackground *model, CarveWorkspace *workspace, CarveSize size);
+void carve_background_reserve(CarveBackground *model, CarveWorkspace *workspace, CarveSize size);
 
 /* Takes all of a colour thumbnail for background. */
 void carve_background_start(CarveBackground *model, CarveDevice *device, CarveDevicePlane colour);

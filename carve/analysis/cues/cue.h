@@ -33,8 +33,8 @@ typedef struct CarveCueOutput {
 
 typedef struct CarveCue {
     size_t size; /* of `self`, which starts as zeros */
-    /* As a CarveLayoutFunction. It may be NULL. */
-    void (*layout)(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail);
+    /* As a CarveReserveFunction. It may be NULL. */
+    void (*reserve)(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail);
     void (*measure)(void *self, const CarveScene *scene, const CarveCueOutput *output);
     bool needs_flow;
 } CarveCue;

@@ -12,7 +12,7 @@ typedef struct Edges {
     CarveMirror pixel_costs;
 } Edges;
 
-static void edges_layout(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail)
+static void edges_reserve(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail)
 {
     ((Edges *)self)->pixel_costs =
         carve_take_mirror(workspace, carve_plane_size(thumbnail->colour.host), sizeof(uint32_t));
@@ -38,4 +38,4 @@ static void edges_measure(void *self, const CarveScene *scene, const CarveCueOut
     carve_floats_normalise(evidence, full_multiple * (carve_floats_mean(evidence) + faint_energy));
 }
 
-const CarveCue carve_edge_cue = {sizeof(Edges), edges_layout, edges_measure};
+const CarveCue carve_edge_cue = {sizeof(Edges), edges_reserve, edges_measure};

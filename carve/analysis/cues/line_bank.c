@@ -48,7 +48,7 @@ static CarveDevicePlane inset(CarveDevicePlane plane, int margin)
         plane, (CarveBox){margin, margin, plane.width - 2 * margin, plane.height - 2 * margin});
 }
 
-void carve_line_bank_layout(CarveLineBank *bank, CarveWorkspace *workspace, CarveSize size)
+void carve_line_bank_reserve(CarveLineBank *bank, CarveWorkspace *workspace, CarveSize size)
 {
     const CarveDevicePlane source = take_padded(workspace, size, CARVE_LINE_MARGIN),
                            smooth = take_padded(workspace, size, INNER_MARGIN);

@@ -22,7 +22,7 @@ typedef struct CarveLineBank {
     CarveOpCall source, along[CARVE_N_ANGLES], across[CARVE_N_ANGLES];
 } CarveLineBank;
 
-void carve_line_bank_layout(CarveLineBank *bank, CarveWorkspace *workspace, CarveSize size);
+void carve_line_bank_reserve(CarveLineBank *bank, CarveWorkspace *workspace, CarveSize size);
 
 /* Filters a colour thumbnail, and fetches the responses. Returns false if the device fails. */
 bool carve_line_bank_run(CarveLineBank *bank, CarveDevice *device, CarveDevicePlane colour);

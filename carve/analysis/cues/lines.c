@@ -26,12 +26,12 @@ typedef struct Lines {
     Point *chain;
 } Lines;
 
-static void lines_layout(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail)
+static void lines_reserve(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail)
 {
     Lines *lines = self;
     const CarveSize size = carve_plane_size(thumbnail->colour.host);
 
-    carve_line_bank_layout(&lines->bank, workspace, size);
+    carve_line_bank_reserve(&lines->bank, workspace, size);
     lines->ridges = carve_take_plane(&workspace->host, size, 1);
     lines->chain =
         carve_arena_take(&workspace->host, (size_t)size.width * size.height, sizeof(Point));
@@ -158,4 +158,4 @@ static void lines_measure(void *self, const CarveScene *scene, const CarveCueOut
         }
 }
 
-const CarveCue carve_line_cue = {sizeof(Lines), lines_layout, lines_measure};
+const CarveCue carve_line_cue = {sizeof(Lines), lines_reserve, lines_measure};

@@ -30,7 +30,7 @@ typedef struct Saliency {
     Path *paths;
 } Saliency;
 
-static void saliency_layout(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail)
+static void saliency_reserve(void *self, CarveWorkspace *workspace, const CarveThumbnail *thumbnail)
 {
     const CarveSize grid = carve_grid_size(carve_plane_size(thumbnail->luma.host));
     ((Saliency *)self)->paths =
@@ -94,4 +94,4 @@ static void saliency_measure(void *self, const CarveScene *scene, const CarveCue
                                          faint_barrier);
 }
 
-const CarveCue carve_saliency_cue = {sizeof(Saliency), saliency_layout, saliency_measure};
+const CarveCue carve_saliency_cue = {sizeof(Saliency), saliency_reserve, saliency_measure};
