@@ -203,6 +203,16 @@ static void add_squares(CarveFloatPlane sum, CarveFloatPlane evidence, float wei
         sum.data[i] += weight * carve_square(evidence.data[i]);
 }
 
+static void weigh_detections(CarveAnalyser *a, CarveOrientation orientation)
+{
+    const CarveFloatPlane importance = carve_layer(&a->grid, CARVE_LAYER_IMPORTANCE);
+
+    carve_floats_add(importance, -base_importance);
+    carve_weigh_detections(importance, &a->detections, &a->tracker.tracks, orientation);
+    carve_floats_add(importance, base_importance);
+    carve_weigh_detections(a->weighted, &a->detections, &a->tracker.tracks, orientation);
+}
+
 /* Sets the grid, and returns the speed of the camera. */
 static float measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
 {
@@ -221,6 +231,8 @@ static float measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
     halve_colour(a->grid_colour, a->colour.host);
     if (scene.flow)
         scene.camera = carve_fit_global_motion(scene.flow);
+    a->flow = scene.flow;
+    a->camera = scene.camera;
 
     for (CarveLayer layer = 0; layer < CARVE_N_LAYERS; layer++)
         carve_floats_fill(carve_layer(&a->grid, layer), 0);
@@ -238,11 +250,8 @@ static float measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
     }
     for (int i = 0; i < carve_floats_count(importance); i++)
         importance.data[i] += a->weighted.data[i];
-
-    const CarveOrientation orientation = carve_options_orientation(&input->options);
-    carve_weigh_detections(importance, base_importance, &a->detections, &a->tracker.tracks,
-                           orientation);
-    carve_weigh_detections(a->weighted, 0, &a->detections, &a->tracker.tracks, orientation);
+    if (a->detections.n_jobs || a->tracker.tracks.count)
+        weigh_detections(a, carve_options_orientation(&input->options));
     return scene.flow
                ? carve_largest_shift(&scene.camera) / (float)scene.flow->now.width / scene.step
                : 0;
@@ -260,15 +269,22 @@ static CarveCutDecision detect_cut(CarveAnalyser *a, const CarveAnalysisInput *i
 static void follow_boxes(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatures *features)
 {
     const CarveDetectorFrame frame = {
-        &input->image,         a->pyramid[GRID_LEVEL],
-        input->time.clock,     carve_options_orientation(&input->options),
-        features->starts_shot, features->is_blank};
+        .image = &input->image,
+        .grid_luma = a->pyramid[GRID_LEVEL],
+        .flow = a->n_sampled ? a->flow : NULL,
+        .camera = a->camera,
+        .clock = input->time.clock,
+        .orientation = carve_options_orientation(&input->options),
+        .starts_shot = features->starts_shot,
+        .is_blank = features->is_blank,
+    };
     CarveObservations seen;
 
     carve_observe_caller(&seen, input->boxes, a->size, frame.orientation);
     carve_detect(&a->detections, &frame, &seen);
     carve_tracker_update(&a->tracker, &seen, a->size, carve_step_seconds(input->time));
     features->tracks = a->tracker.tracks;
+    features->has_subject = a->detections.has_subject;
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
         features->picture[axis] = a->detections.picture[axis];
 }

@@ -39,6 +39,8 @@ typedef struct CarveAnalyser {
 
     CarveThumbnail thumbnail;
     CarveCutDetector cut_detector;
+    const CarveFlow *flow; /* these two are as the cues last saw them */
+    CarveGlobalMotion camera;
     CarveTracker tracker;
     void *cues[CARVE_N_CUES];
     int64_t since_sampled; /* nanoseconds */

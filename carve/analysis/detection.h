@@ -35,10 +35,9 @@ void carve_detections_reset(CarveDetections *detections);
 void carve_detect(CarveDetections *detections, const CarveDetectorFrame *frame,
                   CarveObservations *seen);
 
-/* Changes a layer of importance, which is `base` where there is no evidence, by what has been
- * found: the subject map sharpens it, people add to it, and bars have none. */
-void carve_weigh_detections(CarveFloatPlane importance, float base,
-                            const CarveDetections *detections, const CarveTracks *tracks,
-                            CarveOrientation orientation);
+/* Changes a plane of evidence at the grid's size by what has been found: the subject map sharpens
+ * it, people and text add to it, and bars have none. */
+void carve_weigh_detections(CarveFloatPlane evidence, const CarveDetections *detections,
+                            const CarveTracks *tracks, CarveOrientation orientation);
 
 #endif

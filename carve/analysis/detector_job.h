@@ -6,6 +6,7 @@
 #ifndef CARVE_ANALYSIS_DETECTOR_JOB_H
 #define CARVE_ANALYSIS_DETECTOR_JOB_H
 
+#include "carve/analysis/global_motion.h"
 #include "carve/analysis/thumbnail.h"
 #include "carve/base/thread_pool.h"
 #include "carve/detect/detector.h"
@@ -15,6 +16,9 @@
 typedef struct CarveDetectorFrame {
     const CarveDeviceImage *image;
     CarvePlane grid_luma; /* at the grid's size, to tell whether the picture has changed */
+    /* The motion into the last sampled frame. The flow is NULL if there is none. */
+    const CarveFlow *flow;
+    CarveGlobalMotion camera;
     int64_t clock;
     CarveOrientation orientation;
     bool starts_shot, is_blank;

@@ -2,16 +2,22 @@
 
 #include "carve/analysis/tracker.h"
 
-/* Seconds for which a detection that is not seen again stays confirmed. A face is lost for a while
- * when its head turns away. */
-static const float hold_times[CARVE_N_CLASSES] = {
-    [CARVE_CLASS_OBJECT] = 1.5f, [CARVE_CLASS_FACE] = 2.5f, [CARVE_CLASS_TEXT] = 1.5f};
-/* The same, for a tentative one. */
-static const float tentative_time = 0.6f;
+/* Seconds for which a detection that is not seen again stays confirmed, and a tentative one. */
+static const float hold_time = 1.5f, tentative_time = 0.6f;
+/* A face is lost for a while when its head turns away. So it is held for as much longer than a
+ * tentative one as it has been seen, up to this many seconds. */
+static const float face_hold_time = 3;
 /* A detection with this score is trusted in full. */
 static const float trusted_score = 0.5f;
 /* What a head has beyond its face, as shares of that: at each side, and above. */
 static const float head_side = 0.12f, head_top = 0.25f;
+/* A head starts to count at the first of these sizes, and counts in full from the second. Sizes are
+ * the roots of areas: against the frame's, and against the largest head's, which sets spectators
+ * apart. */
+static const float frame_ramp[] = {0.05f, 0.11f};
+static const float lead_ramp[] = {0.3f, 0.55f};
+/* From this many heads of the leading size down to that many, a crowd turns into a group. */
+static const float crowd_ramp[] = {16, 6};
 /* Seconds in which a track's weight goes from 0 to 1, or back. */
 static const float fade_time = 1.5f;
 /* The time constants of a track's edges, in seconds. */
@@ -96,6 +102,7 @@ static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, const CarveOb
         weakest = weakest && weakest->weight <= track->weight ? weakest : track;
     }
     if (best) {
+        best->age += best->unseen;
         best->is_confirmed = true;
         best->is_tentative = false;
         return best;
@@ -136,9 +143,43 @@ void carve_observe_caller(CarveObservations *seen, CarveCallerBoxes boxes, Carve
     for (int i = 0; i < boxes.n_regions; i++)
         seen->items[i] = (CarveObservation){boxes.regions[i].box, CARVE_CLASS_OBJECT, 1,
                                             boxes.regions[i].is_detected};
-    for (int i = 0; i < boxes.n_detections; i++)
-        carve_observe_detection(seen, boxes.detections[i].box, boxes.detections[i].kind,
-                                boxes.detections[i].score, frame, orientation);
+    for (int i = 0; i < boxes.n_detections; i++) {
+        const CarveDetection *d = &boxes.detections[i];
+
+        /* The caller has asked for this face, so it is kept however small it is. */
+        if (d->kind == CARVE_CLASS_FACE)
+            carve_observe_detection(seen, d->box, CARVE_CLASS_OBJECT, d->score, frame, orientation);
+        carve_observe_detection(seen, d->box, d->kind, d->score, frame, orientation);
+    }
+}
+
+static float hold_time_of(const CarveTrack *track)
+{
+    if (track->kind == CARVE_CLASS_FACE)
+        return carve_minf(tentative_time + track->age, face_hold_time);
+    return track->is_tentative ? tentative_time : track->is_detected ? hold_time : 0;
+}
+
+/* In pixels, or 0 if it is no confirmed face. */
+static float head_size(const CarveTrack *track)
+{
+    return track->kind == CARVE_CLASS_FACE && track->is_confirmed
+               ? sqrtf((float)track->box.width * (float)track->box.height)
+               : 0;
+}
+
+static void weigh_faces(CarveTracks *tracks, CarveSize frame)
+{
+    CarveTrack *const end = tracks->items + tracks->count;
+    float largest = 1, n_leading = 0;
+
+    for (const CarveTrack *t = tracks->items; t < end; t++)
+        largest = carve_maxf(largest, t->trust * head_size(t));
+    for (CarveTrack *t = tracks->items; t < end; t++)
+        n_leading += t->prominence = t->trust * carve_ramp(head_size(t) / largest, lead_ramp);
+    for (CarveTrack *t = tracks->items; t < end; t++)
+        t->prominence *= carve_ramp(n_leading, crowd_ramp) *
+                         carve_ramp(head_size(t) / sqrtf((float)carve_area(frame)), frame_ramp);
 }
 
 void carve_tracker_reset(CarveTracker *tracker)
@@ -162,7 +203,7 @@ void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, 
         if (!track)
             continue;
         track->box = box;
-        track->trust = seen->items[i].trust;
+        track->trust = carve_maxf(track->trust, seen->items[i].trust);
         track->unseen = 0;
         if (!tracker->has_started) {
             track->is_tentative = track->is_detected;
@@ -174,12 +215,11 @@ void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, 
 
     for (int i = tracks->count - 1; i >= 0; i--) {
         CarveTrack *track = &tracks->items[i];
-        const bool is_lost = track->unseen > (track->is_tentative  ? tentative_time
-                                              : track->is_detected ? hold_times[track->kind]
-                                                                   : 0);
+        const bool is_lost = track->unseen > hold_time_of(track);
         track->is_confirmed &= !is_lost;
         ease(track, step);
         if (is_lost && track->weight == 0)
             *track = tracks->items[--tracks->count];
     }
+    weigh_faces(tracks, size);
 }

@@ -124,6 +124,12 @@ CARVE_INLINE float carve_ramp(float value, const float ends[2])
     return carve_clampf((value - ends[0]) / (ends[1] - ends[0]), 0, 1);
 }
 
+/* Rises from 0 to 1 as `t` does, and is level at both ends. */
+CARVE_INLINE float carve_smoothstep(float t)
+{
+    return t * t * (3 - 2 * t);
+}
+
 /* Returns the middle of item `i` of `n`, on a scale from -1 to 1. */
 CARVE_INLINE float carve_centred(int i, int n)
 {

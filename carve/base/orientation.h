@@ -82,4 +82,9 @@ static inline CarveUprightPlane carve_upright_plane(CarvePlane stored, CarveOrie
     return (CarveUprightPlane){first, o.transposes ? down : along, o.transposes ? along : down};
 }
 
+static inline uint8_t *carve_upright_pixel(CarveUprightPlane plane, int x, int y)
+{
+    return plane.data + x * plane.step_x + y * plane.step_y;
+}
+
 #endif

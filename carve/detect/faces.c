@@ -11,7 +11,11 @@ enum {
     MAX_FACES = 16,
 };
 
+/* Lower scores than this are not worth following. */
 static const float min_score = 0.6f;
+/* The network gives the first of these scores to many things that are not faces, and the second to
+ * hardly any. That range is reported as scores from 0 to 1. */
+static const float score_ramp[] = {0.7f, 1};
 
 static CarveSize faces_picture_size(CarveSize frame)
 {
@@ -39,7 +43,7 @@ static void faces_run(void *self, const CarveDetectorInput *input, CarveFindings
         findings->boxes[i] = (CarveFoundBox){
             {f->x / width, f->y / height, (f->x + f->width) / width, (f->y + f->height) / height},
             CARVE_CLASS_FACE,
-            f->score};
+            carve_ramp(f->score, score_ramp)};
     }
 }
 

@@ -6,7 +6,9 @@
 #include "carve/nn/dinov2.h"
 
 enum {
-    PICTURE_AREA = 224 * 126,
+    /* For the same time, a small picture that is seen often finds more than a large one, whose map
+     * is stale. */
+    PICTURE_AREA = 168 * 98,
     MIN_PATCHES = 2, /* on a side */
 };
 
@@ -41,7 +43,7 @@ const CarveDetector carve_subject_detector = {
     .name = "subject",
     .flag = CARVE_DETECT_SUBJECT,
     .model = &carve_dinov2_model,
-    .interval = 600000000,
+    .interval = 300000000,
     .max_change = 0.05f,
     .kind = CARVE_PICTURE_RGB,
     .picture_size = subject_picture_size,

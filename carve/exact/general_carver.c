@@ -134,7 +134,7 @@ static void make_working_image(CarveGeneralCarver *g, const CarveCarverInput *in
         device, CARVE_OP_working_bias,
         &(CarveOpCall){g->working, {g->mask_bias, upload_cue_bias(g, input->importance)}});
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
-        if (carve_blocks_seams(tracks, t, device->config->in))
+        if (carve_blocks_seams(t))
             carve_run_op(device, CARVE_OP_protect, carve_device_crop(g->working, t->box), no_plane);
 }
 

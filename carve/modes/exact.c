@@ -43,8 +43,7 @@ static bool is_steered(const Exact *e, const CarveOptions *options)
     const CarvePlane *masks = e->stream->masks.planes;
 
     for (int i = 0; i < e->tracker.tracks.count; i++)
-        if (carve_blocks_seams(&e->tracker.tracks, &e->tracker.tracks.items[i],
-                               e->stream->config.in))
+        if (carve_blocks_seams(&e->tracker.tracks.items[i]))
             return true;
     return e->stream->detectors.count || masks[CARVE_MASK_PROTECT].data ||
            masks[CARVE_MASK_REMOVE].data ||

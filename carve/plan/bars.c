@@ -15,8 +15,8 @@ static CarveSpan add_protected(CarveSpan pixels, const CarveCells *protection, i
     return pixels;
 }
 
-CarveWindow carve_visible_window(CarveAhead ahead, CarveShape shape, int length,
-                                 const CarveCells *protection)
+static CarveWindow find_window(CarveAhead ahead, CarveShape shape, int length,
+                               const CarveCells *protection)
 {
     /* The latest frame has seen the most of the shot. */
     CarveSpan picture = ahead.frames[ahead.count - 1]->picture[shape.axis];
@@ -33,4 +33,26 @@ CarveWindow carve_visible_window(CarveAhead ahead, CarveShape shape, int length,
     /* A start on a whole pixel leaves the picture as sharp as it was. */
     const double begin = fmin(fmax(picture.begin + round(spare / 2), 0), length - needed);
     return (CarveWindow){begin / length, fmin((begin + needed) / length, 1)};
+}
+
+void carve_visible_retarget(CarveVisible *v, CarveAhead ahead, CarveShape shape, int length,
+                            const CarveCells *protection)
+{
+    const CarveWindow target = find_window(ahead, shape, length, protection);
+
+    for (int i = 0; i < CARVE_N_LOWPASS_SECTIONS; i++) {
+        v->lags[0][i] += (float)(v->target.begin - target.begin);
+        v->lags[1][i] += (float)(v->target.end - target.end);
+    }
+    v->target = target;
+}
+
+CarveWindow carve_visible_advance(CarveVisible *v, float progress)
+{
+    const int last = CARVE_N_LOWPASS_SECTIONS - 1;
+
+    for (int i = 0; i < 2; i++)
+        carve_lowpass(v->lags[i], 1, 0, carve_lowpass_step(progress));
+    return (CarveWindow){fmax(v->target.begin + v->lags[0][last], 0),
+                         fmin(v->target.end + v->lags[1][last], 1)};
 }

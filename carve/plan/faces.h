@@ -8,24 +8,45 @@
 
 #include "carve/plan/protection.h"
 
-typedef struct CarveFaceChoice {
-    int count;
-    unsigned ids[CARVE_MAX_REGIONS]; /* of their tracks */
-    bool fits;                       /* false if the one that is chosen is too large by itself */
-    float margin;                    /* cells on each side, in which each may move unnoticed */
-} CarveFaceChoice;
+enum {
+    CARVE_MAX_KEPT_FACES = 32,
+};
+
+typedef struct CarveKeptFace {
+    unsigned id; /* of its track */
+    bool is_chosen;
+    bool fits;   /* false for the leading face, if even that is too large by itself */
+    float level; /* eases towards 1 while it is chosen and fits, and else towards 0 */
+} CarveKeptFace;
+
+/* It starts each shot as zeros. */
+typedef struct CarveKeptFaces {
+    int count, n_chosen;
+    CarveKeptFace items[CARVE_MAX_KEPT_FACES];
+    float margin; /* cells on each side, in which each may move unnoticed */
+} CarveKeptFaces;
 
 /* Chooses among the faces ahead. The output has `room` cells at their true size, of which
- * `protection` has taken some. */
-CarveFaceChoice carve_choose_faces(CarveAhead ahead, const CarveCellGeometry *geometry,
-                                   const CarveCells *protection, float room);
+ * `protection` has taken some. With no room, none is chosen. */
+void carve_choose_faces(CarveKeptFaces *faces, CarveAhead ahead, const CarveCellGeometry *geometry,
+                        const CarveCells *protection, float room);
 
-/* Adds the chosen faces wherever they are seen ahead, with a margin in cells. */
+/* Eases the levels. `progress` is the time that has passed, over that of a whole change. */
+void carve_ease_faces(CarveKeptFaces *faces, float progress);
+
+/* Protects the chosen faces wherever they are seen ahead, with a margin in cells. */
 void carve_protect_faces_ahead(CarveCells *protection, const CarveCellGeometry *geometry,
-                               const CarveFaceChoice *choice, CarveAhead ahead, float margin);
+                               const CarveKeptFaces *faces, CarveAhead ahead, float margin);
 
-/* Adds them as they are in one frame, eased. */
-void carve_protect_faces(CarveCells *protection, const CarveCellGeometry *geometry,
-                         const CarveFaceChoice *choice, const CarveTracks *tracks);
+/* Protects the faces where they are in the first frame, each as far as its level says. This matters
+ * where the smoothed compressibility has not caught up with a face. */
+void carve_protect_faces(CarveCells *protection, CarveCells *compressibility,
+                         const CarveCellGeometry *geometry, const CarveKeptFaces *faces,
+                         CarveAhead ahead);
+
+/* Gives all the rows through a face the same compressibility, so that it does not lean. That is
+ * their mean, or that of a row among them which `is_fixed`. */
+void carve_keep_faces_upright(CarveCells *compressibility, const CarveCells *protection,
+                              const bool is_fixed[CARVE_MAP_ROWS]);
 
 #endif

@@ -29,6 +29,7 @@ typedef struct CarveLayoutStep {
 typedef struct CarveLayout {
     size_t size; /* of `self` */
     CarveShape (*shape)(const CarveConfig *config);
+    bool crops;               /* so a face could crowd out what the caller protects */
     bool restarts_with_ratio; /* a shot is planned afresh when the shape's ratio changes */
 
     /* Takes in a frame. If it has an outlook, `target` is the new compressibility, before it is

@@ -22,8 +22,6 @@ static const float floor_share = 0.8f;
 static const float min_true_scale = 0.97f, max_true_scale = 1.03f;
 /* A row of which this share is protected has nothing left to stretch. */
 static const float all_protected = 0.999f;
-/* Text is at most this share as compressible as the rest of its rows, so that it stays legible. */
-static const float text_share = 0.5f;
 /* A window this near to the output's shape, as a share of the source, needs no mesh. */
 static const double same_shape = 1e-5;
 
@@ -93,74 +91,12 @@ static float protected_share(const CarveCells *protection, const float *inside, 
     return largest;
 }
 
-/* 1 for full protection, and next to nothing where it fades. */
-static float firmness(float level)
-{
-    return carve_square(carve_square(carve_square(level)));
-}
-
-/* The one row of weights that all rows with text share. */
-typedef struct TextRow {
-    float weight[COLUMNS], protection[COLUMNS];
-} TextRow;
-
-/* Returns false if there is no text. */
-static bool weigh_text_row(TextRow *t, const CarveMeshInput *in, const float *inside)
-{
-    const CarveTextCells *text = in->text;
-    float total = 0, peak = 0, column_peak = 0, is_text[COLUMNS], is_other[COLUMNS];
-
-    for (int row = 0; row < ROWS && text; row++) {
-        total += text->rows[row];
-        peak = carve_maxf(peak, text->rows[row]);
-    }
-    if (total <= 0)
-        return false;
-
-    *t = (TextRow){0};
-    for (int row = 0; row < ROWS; row++)
-        for (int x = 0; x < COLUMNS; x++) {
-            t->weight[x] += text->rows[row] / total * in->compressibility->cells[row][x];
-            t->protection[x] = carve_maxf(
-                t->protection[x], firmness(in->protection->cells[row][x] * text->rows[row] / peak));
-        }
-    for (int x = 0; x < COLUMNS; x++)
-        column_peak = carve_maxf(column_peak, text->columns[x]);
-
-    /* Text that runs through something protected gives last, which keeps it as even as it can be.
-     */
-    float conflict = 0;
-    for (int x = 0; x < COLUMNS; x++) {
-        is_text[x] = inside[x] * text->columns[x] / (column_peak + 1e-6f);
-        is_other[x] = inside[x] - is_text[x];
-        conflict = carve_maxf(conflict, is_text[x] * t->protection[x]);
-    }
-    const float own = sum_inside(t->weight, is_text) / (sum_inside(inside, is_text) + 1e-6f),
-                others = sum_inside(t->weight, is_other) / (sum_inside(inside, is_other) + 1e-6f);
-    const float shared = carve_minf(own, text_share * others) * (1 - conflict);
-    for (int x = 0; x < COLUMNS; x++)
-        t->weight[x] = (t->weight[x] + is_text[x] * (shared - t->weight[x]) + min_compressibility) *
-                       (1 - t->protection[x]);
-    return true;
-}
-
-/* How far a row takes the text's scales: not at all if they would squeeze what it protects. */
-static float text_blend(const CarveMeshInput *in, const TextRow *t, int row)
-{
-    float harm = 0;
-
-    for (int x = 0; x < COLUMNS; x++)
-        harm = carve_maxf(harm, firmness(in->protection->cells[row][x]) - t->protection[x]);
-    return in->text->rows[row] * (1 - harm);
-}
-
 bool carve_fit_pane(CarvePane *pane, const CarveMeshInput *in)
 {
     const CarveWindow window = pane->from[pane->axis];
     const float begin = (float)window.begin * COLUMNS, end = (float)window.end * COLUMNS,
                 n_cells = end - begin;
-    float inside[COLUMNS], weight[COLUMNS], scale[COLUMNS], text_scale[COLUMNS];
-    TextRow text;
+    float inside[COLUMNS], weight[COLUMNS], scale[COLUMNS];
 
     pane->has_mesh =
         in->strength != 0 && fabs(window.end - window.begin - in->shape.ratio) >= same_shape;
@@ -178,18 +114,11 @@ bool carve_fit_pane(CarvePane *pane, const CarveMeshInput *in)
     const float min_scale = carve_minf(carve_minf(in->shape.min_share * ratio, highest_floor),
                                        floor_share * (ratio - fixed) / (1.001f - fixed) + 1e-4f);
 
-    const bool has_text = weigh_text_row(&text, in, inside);
-    if (has_text)
-        solve_scales(text_scale, text.weight, inside, n_cells, ratio, min_scale);
     for (int row = 0; row < ROWS; row++) {
-        const float blend = has_text ? text_blend(in, &text, row) : 0;
-
         for (int x = 0; x < COLUMNS; x++)
             weight[x] = (in->compressibility->cells[row][x] + min_compressibility) *
                         (1 - in->protection->cells[row][x]);
         solve_scales(scale, weight, inside, n_cells, ratio, min_scale);
-        for (int x = 0; x < COLUMNS && blend > 0; x++)
-            scale[x] += blend * (text_scale[x] - scale[x]);
         for (int x = 0; x < COLUMNS; x++)
             scale[x] = ratio + in->strength * (scale[x] - ratio);
         place_knots(pane->mesh[row], window, in->length, scale, inside);

@@ -7,15 +7,13 @@
 
 #include "carve/plan/cells.h"
 #include "carve/plan/shape.h"
-#include "carve/plan/text.h"
 #include "carve/values/plan.h"
 
 typedef struct CarveMeshInput {
     const CarveCells *compressibility, *protection;
-    int length;                 /* of the source along the carved axis, in pixels */
-    CarveShape shape;           /* for the whole source */
-    const CarveTextCells *text; /* may be NULL */
-    float strength;             /* from 0, for uniform scaling, to 1 */
+    int length;       /* of the source along the carved axis, in pixels */
+    CarveShape shape; /* for the whole source */
+    float strength;   /* from 0, for uniform scaling, to 1 */
 } CarveMeshInput;
 
 /* Fits the pane's window of the source to the output. It gets no mesh if it has the output's shape

@@ -2,6 +2,11 @@
 
 #include "carve/plan/outlook.h"
 
+enum {
+    COLUMNS = CARVE_CELL_COLUMNS,
+    N_BLURS = 4, /* that make up the spread, since one does not reach so far */
+};
+
 /* The share of its importance that a point loses at the left or right border, and at the top or
  * bottom. When the height is carved it loses less there, or people would lose their heads. */
 static const float side_loss = 0.4f, top_loss = 0.6f, carved_top_loss = 0.15f;
@@ -10,6 +15,15 @@ static const float side_loss = 0.4f, top_loss = 0.6f, carved_top_loss = 0.15f;
  * over the look-ahead. That later frames count for more makes up for the temporal filter's delay.
  */
 static const float first_weight = 0.3f, far_loss = 0.3f;
+/* With a map of the subject the importance has less noise, so the mean may lean further ahead. */
+static const float first_weight_with_subject = 0.05f;
+
+/* The share of the importance that is spread to the sides, and the standard deviation of that, in
+ * cells. */
+static const float spread_share = 0.6f;
+static const float spread_sigma = 16;
+/* What the middle gains over the borders, as a share of the most important column. */
+static const float centre_gain = 0.3f;
 
 CarveFloatPlane carve_centre_bias(float *room, CarveFloatPlane importance, CarveAxis axis)
 {
@@ -35,7 +49,8 @@ static float weight_of(CarveAhead ahead, int index)
     const int64_t distance = ahead.frames[index]->time.clock - ahead.frames[0]->time.clock;
     const float t = index ? (float)distance / (float)ahead.lookahead : 0;
 
-    return (first_weight + t) * (1 - far_loss * t * t);
+    return ((ahead.frames[0]->has_subject ? first_weight_with_subject : first_weight) + t) *
+           (1 - far_loss * t * t);
 }
 
 static CarveFloatPlane read_layer(float *room, const CarveFeatures *frame, CarveLayer layer,
@@ -83,4 +98,22 @@ bool carve_outlook_average(CarveOutlook *outlook, CarveAhead ahead, CarveAxis ax
     for (CarveLayer layer = 0; layer < CARVE_N_LAYERS; layer++)
         average_layer(outlook, ahead, first, layer, axis);
     return true;
+}
+
+void carve_allot_spare_room(CarveCells *importance)
+{
+    float columns[COLUMNS] = {0}, peak = 0;
+
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int x = 0; x < COLUMNS; x++)
+            columns[x] += importance->cells[row][x] / CARVE_MAP_ROWS;
+    for (int x = 0; x < COLUMNS; x++)
+        peak = carve_maxf(peak, columns[x]);
+    for (int i = 0; i < N_BLURS; i++)
+        carve_blur_columns(columns, spread_sigma / sqrtf(N_BLURS));
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int x = 0; x < COLUMNS; x++)
+            importance->cells[row][x] +=
+                spread_share * (columns[x] - importance->cells[row][x]) +
+                centre_gain * peak * (1 - fabsf(carve_centred(x, COLUMNS)));
 }

@@ -31,4 +31,9 @@ bool carve_outlook_average(CarveOutlook *outlook, CarveAhead ahead, CarveAxis ax
  * that bias to `room`, and returns it. */
 CarveFloatPlane carve_centre_bias(float *room, CarveFloatPlane importance, CarveAxis axis);
 
+/* Once the subject is known, the room that it does not need goes to its surroundings, into which it
+ * may move, and to the middle, which stays where it is. Left to the faint importance of the
+ * background, that room would wander. */
+void carve_allot_spare_room(CarveCells *importance);
+
 #endif

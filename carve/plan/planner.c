@@ -3,11 +3,11 @@
 #include "carve/plan/planner.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "carve/plan/bars.h"
 #include "carve/plan/compressibility.h"
 #include "carve/plan/faces.h"
+#include "carve/plan/hold.h"
 #include "carve/plan/layout.h"
 #include "carve/plan/line_constraints.h"
 #include "carve/plan/protection.h"
@@ -16,15 +16,8 @@
 /* The automatic settling time in seconds: without look-ahead, and with the default one. The further
  * a planner sees, the quicker it can be without shaking. */
 static const float live_settling_time = 1.55f, lookahead_settling_time = 1.2f;
-
-#define T(name, value) (getenv(#name) ? (float)atof(getenv(#name)) : value)
-/* While faces or text are in the picture and the camera moves slower than this, in widths of the
- * frame a second, the target holds still unless that costs too much. */
-#define fixed_camera_speed T(CS, 0.03f)
-/* The share of their length that may be lost by holding still: by any column of a face, and by the
- * picture as a whole, weighted by importance. */
-#define face_tolerance T(FT, 0.06f)
-#define picture_tolerance T(PT, 0.12f)
+/* With a map of the subject there is less noise to smooth, so the latter is shorter. */
+static const float subject_settling_time = 0.9f;
 
 static const CarveLayout *const layouts[CARVE_N_MODES] = {
     [CARVE_MODE_STEADY] = &carve_steady_layout,
@@ -47,12 +40,12 @@ struct CarvePlanner {
     bool has_target; /* from a sampled frame of this shot */
     CarveOutlook outlook;
     CarveSeamOrder order;
-    CarveCellFilter compressibility;
-    CarveTextFilter text;
-    CarveFaceChoice faces;
+    CarveKeptFaces faces;
+    CarveVisible visible;
+    CarveTarget target;
+    bool may_hold;           /* the target was made for faces or text, and may outlast its frame */
     bool has_own_protection; /* the caller's masks or boxes protect something ahead */
-    CarveWindow visible;     /* the target, and how far each end still lags behind it */
-    float visible_lag[2][CARVE_N_LOWPASS_SECTIONS];
+    CarveCellFilter compressibility;
 };
 
 static void reserve(CarvePlanner *p)
@@ -97,6 +90,7 @@ void carve_planner_configure(CarvePlanner *p, const CarveConfig *config, int64_t
     p->config = *config;
     p->shape = shape;
     p->lookahead = lookahead;
+    p->may_hold = false;
     carve_planner_set_mask(p, (CarvePlane){0}, NULL);
 }
 
@@ -132,127 +126,91 @@ static void protect(CarveCells *protection, const CarvePlanner *p, CarveAhead ah
                              &ahead.frames[ahead.count - 1]->tracks, state);
 }
 
-static bool is_camera_fixed(CarveAhead ahead)
+/* Sets the outlook's protection, with a margin around the faces, and `strict` without that. */
+static void protect_ahead(CarvePlanner *p, CarveAhead ahead, CarveCells *strict)
 {
-    float excess = 0;
-
-    for (int i = 0; i < ahead.count; i++)
-        if (ahead.frames[i]->is_sampled)
-            excess += ahead.frames[i]->camera_speed - fixed_camera_speed;
-    return excess < 0;
-}
-
-/* Whether the present target is nearly as good as a new one. `strict` covers what must keep its
- * shape. */
-static bool is_good_enough(const CarvePlanner *p, const CarveCells *fresh, const CarveCells *strict)
-{
-    const CarveCells *held = &p->compressibility.target,
-                     *importance = &p->outlook.layers[CARVE_LAYER_IMPORTANCE];
-    const float change = fabsf(1 - p->shape.ratio), tolerance = face_tolerance;
-    float loss = 0, total = 0;
-
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
-        for (int x = 0; x < CARVE_CELL_COLUMNS; x++) {
-            const float lost = change * (held->cells[row][x] - fresh->cells[row][x]);
-
-            if (strict->cells[row][x] * lost > tolerance)
-                return false;
-            loss += importance->cells[row][x] * lost;
-            total += importance->cells[row][x];
-        }
-    return loss <= picture_tolerance * total;
-}
-
-static void set_visible(CarvePlanner *p, CarveWindow visible)
-{
-    for (int i = 0; i < CARVE_N_LOWPASS_SECTIONS; i++) {
-        p->visible_lag[0][i] += (float)(p->visible.begin - visible.begin);
-        p->visible_lag[1][i] += (float)(p->visible.end - visible.end);
-    }
-    p->visible = visible;
+    protect(strict, p, ahead, ahead.count, CARVE_TRACKS_SEEN);
+    p->has_own_protection = carve_floats_mean(carve_cells_plane(strict)) > 0;
+    carve_visible_retarget(&p->visible, ahead, p->shape, carve_length(p->config.in, p->shape.axis),
+                           strict);
+    carve_choose_faces(
+        &p->faces, ahead, &p->geometry, strict,
+        p->layout->crops && p->has_own_protection ? 0 : p->shape.ratio * CARVE_CELL_COLUMNS);
+    p->outlook.protection = *strict;
+    carve_protect_faces_ahead(&p->outlook.protection, &p->geometry, &p->faces, ahead,
+                              p->faces.margin);
+    carve_protect_faces_ahead(strict, &p->geometry, &p->faces, ahead, 0);
 }
 
 /* Sets the outlook and all targets. Returns false if no frame ahead is sampled. */
-static bool find_target(CarvePlanner *p, const CarveLayoutStep *step)
+static bool find_target(CarvePlanner *p, CarveAhead ahead)
 {
-    const CarveAhead ahead = step->ahead;
     CarveOutlook *outlook = &p->outlook;
-    CarveCells strict, fresh;
+    const CarveCells *importance = &outlook->layers[CARVE_LAYER_IMPORTANCE];
+    CarveCells strict;
 
     if (!carve_outlook_average(outlook, ahead, p->shape.axis))
         return false;
-    protect(&strict, p, ahead, ahead.count, CARVE_TRACKS_SEEN);
-    p->has_own_protection = carve_floats_mean(carve_cells_plane(&strict)) > 0;
-    set_visible(p, carve_visible_window(ahead, p->shape, carve_length(p->config.in, p->shape.axis),
-                                        &strict));
-    p->faces =
-        carve_choose_faces(ahead, &p->geometry, &strict, p->shape.ratio * CARVE_CELL_COLUMNS);
-    outlook->protection = strict;
-    carve_protect_faces_ahead(&outlook->protection, &p->geometry, &p->faces, ahead,
-                              p->faces.margin);
-    carve_protect_faces_ahead(&strict, &p->geometry, &p->faces, ahead, 0);
+    protect_ahead(p, ahead, &strict);
 
-    carve_find_seam_order(&p->order, p->dsp, &outlook->layers[CARVE_LAYER_IMPORTANCE],
-                          &outlook->protection);
-    carve_find_compressibility(&fresh, &p->order, p->shape);
-    carve_straighten_lines(&fresh, outlook);
+    CarveTarget fresh = {.text = carve_find_text_cells(ahead, &p->geometry)};
+    CarveCells worth = *importance;
+    if (ahead.frames[0]->has_subject)
+        carve_allot_spare_room(&worth);
+    carve_find_seam_order(&p->order, p->dsp, &worth, &outlook->protection);
+    carve_find_compressibility(&fresh.compressibility, &p->order, p->shape);
+    carve_straighten_lines(&fresh.compressibility, outlook);
+    carve_even_out_text(&fresh.compressibility, &fresh.text, &strict, &outlook->protection);
+    if (p->faces.n_chosen)
+        carve_keep_faces_upright(&fresh.compressibility, &strict, fresh.text.rows);
 
-    const bool has_text = carve_text_retarget(&p->text, ahead, &p->geometry);
-    if (step->is_first || !(has_text || p->faces.count) || !is_camera_fixed(ahead) ||
-        !is_good_enough(p, &fresh, &strict))
-        p->compressibility.target = fresh;
+    const bool may_hold = (fresh.text.has_text || p->faces.n_chosen) && !p->has_own_protection;
+    if (!may_hold || !p->may_hold ||
+        !carve_can_hold(&p->target, &fresh,
+                        &(CarveHoldInput){ahead, importance, &strict, p->shape.ratio}))
+        p->target = fresh;
+    p->may_hold = may_hold;
+    p->compressibility.target = p->target.compressibility;
     return true;
 }
 
 static void start_shot(CarvePlanner *p)
 {
     carve_floats_fill(carve_cells_plane(&p->compressibility.target), 1);
-    p->text.target = (CarveTextCells){0};
-    p->faces.count = 0;
-    p->visible = CARVE_WHOLE;
-}
-
-static void jump_to_targets(CarvePlanner *p)
-{
-    carve_cell_filter_jump(&p->compressibility);
-    carve_text_jump(&p->text);
-    memset(p->visible_lag, 0, sizeof p->visible_lag);
-}
-
-static void ease_to_targets(CarvePlanner *p, float progress)
-{
-    carve_cell_filter_advance(&p->compressibility, progress);
-    carve_text_advance(&p->text, progress);
-    for (int i = 0; i < 2; i++)
-        carve_lowpass(p->visible_lag[i], 1, 0, carve_lowpass_step(progress));
+    p->faces = (CarveKeptFaces){0};
+    p->visible = (CarveVisible){CARVE_WHOLE};
+    p->may_hold = false;
 }
 
 /* In seconds, and above 0. */
-static float settling_time(const CarveOptions *options, float foresight)
+static float settling_time(const CarveOptions *options, float foresight, bool has_subject)
 {
     const double smoothing = options->values[CARVE_OPTION_SMOOTHING];
 
     if (smoothing >= 0)
         return (float)smoothing / CARVE_SECOND + 1e-9f;
-    return live_settling_time + (lookahead_settling_time - live_settling_time) * foresight;
+    return live_settling_time +
+           ((has_subject ? subject_settling_time : lookahead_settling_time) - live_settling_time) *
+               foresight;
 }
 
 static void follow(CarvePlanner *p, CarveLayoutStep *step)
 {
-    const int last = CARVE_N_LOWPASS_SECTIONS - 1;
+    CarveCellFilter *filter = &p->compressibility;
+    const float progress = step->is_first ? INFINITY : step->progress;
 
     if (step->is_first)
         start_shot(p);
-    if ((step->is_first || step->ahead.frames[0]->is_sampled) && find_target(p, step))
+    if ((step->is_first || step->ahead.frames[0]->is_sampled) && find_target(p, step->ahead))
         step->outlook = &p->outlook;
     if (p->layout->follow)
-        p->layout->follow(p->layout_state, step, &p->compressibility.target);
+        p->layout->follow(p->layout_state, step, &filter->target);
     if (step->is_first)
-        jump_to_targets(p);
+        carve_cell_filter_jump(filter);
     else
-        ease_to_targets(p, step->progress);
-    step->visible = (CarveWindow){fmax(p->visible.begin + p->visible_lag[0][last], 0),
-                                  fmin(p->visible.end + p->visible_lag[1][last], 1)};
+        carve_cell_filter_advance(filter, progress);
+    carve_ease_faces(&p->faces, progress);
+    step->visible = carve_visible_advance(&p->visible, progress);
     p->has_target = !step->is_first || step->outlook;
 }
 
@@ -265,7 +223,8 @@ void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count
         .shape = p->shape,
         .ahead = look_ahead(p, features, count),
         .is_first = !p->has_target || features[0]->starts_shot,
-        .progress = carve_step_seconds(features[0]->time) / settling_time(options, foresight),
+        .progress = carve_step_seconds(features[0]->time) /
+                    settling_time(options, foresight, features[0]->has_subject),
         .foresight = foresight,
         .strength = (float)options->values[CARVE_OPTION_STRENGTH],
         .log = p->log,
@@ -274,12 +233,12 @@ void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count
 
     follow(p, &step);
     protect(&protection, p, step.ahead, 1, CARVE_TRACKS_EASED);
-    carve_protect_faces(&protection, &p->geometry, &p->faces, &features[0]->tracks);
+    CarveCells compressibility = *carve_filtered_cells(&p->compressibility);
+    carve_protect_faces(&protection, &compressibility, &p->geometry, &p->faces, step.ahead);
     carve_plan_uniform(plan, p->config.out, p->shape.axis);
     p->layout->compose(p->layout_state, &step,
-                       (CarveMeshInput){carve_filtered_cells(&p->compressibility), &protection,
-                                        carve_length(p->config.in, p->shape.axis), p->shape,
-                                        carve_filtered_text(&p->text)},
+                       (CarveMeshInput){&compressibility, &protection,
+                                        carve_length(p->config.in, p->shape.axis), p->shape},
                        plan);
     /* That a face does not fit is no news to the caller, who has not asked for it. */
     plan->scales_protected &= p->has_own_protection || !p->faces.count;

@@ -68,16 +68,9 @@ void carve_cover_box(CarveCells *cells, const CarveCellGeometry *geometry, Carve
                     extra, weight);
 }
 
-static float smoothstep(float t)
-{
-    return t * t * (3 - 2 * t);
-}
-
 void carve_cover_eased_track(CarveCells *cells, const CarveCellGeometry *geometry,
-                             const CarveTrack *track)
+                             const CarveTrack *track, float weight)
 {
-    const float weight = track->trust * smoothstep(track->weight);
-
     if (geometry->removal)
         carve_cover_box(cells, geometry, track->box, 0, weight);
     else
@@ -94,7 +87,8 @@ void carve_protect_tracks(CarveCells *protection, const CarveCellGeometry *geome
         if (state == CARVE_TRACKS_SEEN)
             carve_cover_box(protection, geometry, t->box, 0, t->is_confirmed ? t->trust : 0);
         else
-            carve_cover_eased_track(protection, geometry, t);
+            carve_cover_eased_track(protection, geometry, t,
+                                    t->trust * carve_smoothstep(t->weight));
     }
 }
 

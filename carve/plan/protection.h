@@ -9,6 +9,9 @@
 
 #include "carve/plan/outlook.h"
 
+/* A cell with this much protection holds something protected, and is not just near it. */
+#define CARVE_FIRM 0.95f
+
 /* How boxes and masks lie on the cells. */
 typedef struct CarveCellGeometry {
     CarveSize frame;
@@ -29,9 +32,9 @@ CarveSpan carve_box_columns(const CarveCellGeometry *geometry, CarveBox box);
 void carve_cover_box(CarveCells *cells, const CarveCellGeometry *geometry, CarveBox box,
                      float extra, float weight);
 
-/* The same for a track, with its eased edges and weight. */
+/* The same for a track, with its eased edges. */
 void carve_cover_eased_track(CarveCells *cells, const CarveCellGeometry *geometry,
-                             const CarveTrack *track);
+                             const CarveTrack *track, float weight);
 
 /* Adds the tracks of objects, but not those which the tracks of a `later` frame show to be false
  * positives. */

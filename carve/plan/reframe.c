@@ -69,6 +69,7 @@ static void reframe_compose(const void *self, const CarveLayoutStep *step, Carve
 const CarveLayout carve_reframe_layout = {
     .size = sizeof(CarveCropPath),
     .shape = reframe_shape,
+    .crops = true,
     .restarts_with_ratio = true,
     .follow = reframe_follow,
     .compose = reframe_compose,

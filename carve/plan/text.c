@@ -2,84 +2,120 @@
 
 #include "carve/plan/text.h"
 
-#include <stdlib.h>
-#define T(name, value) (getenv(#name) ? (float)atof(getenv(#name)) : value)
-
 enum {
     ROWS = CARVE_MAP_ROWS,
     COLUMNS = CARVE_CELL_COLUMNS,
+    MARGIN = 3, /* cells that are added at each end of a line, so that one a little longer needs no
+                   change */
+    /* Rows over which the text's scales give way to the picture's, so that the picture does not
+     * kink. */
+    FADE_ROWS = 12,
 };
 
-/* Cells that are added at each end of a line, so that a slightly longer one needs no change. */
-static const float margin = 4;
-/* Text is only seen some tenths of a second after it appears, so its filter is this much quicker.
- */
-#define haste T(HA, 2.0f)
+/* Text is at most this share as compressible as the rest of its rows, so that it stays legible. */
+static const float text_share = 0.5f;
+/* The standard deviation, in cells, over which the scale changes at the ends of the text. */
+static const float end_sigma = 1;
 
-static bool find_text(CarveTextCells *text, CarveAhead ahead, const CarveCellGeometry *geometry,
-                      float cells_margin)
+CarveTextCells carve_find_text_cells(CarveAhead ahead, const CarveCellGeometry *geometry)
 {
     const CarveTracks *later = &ahead.frames[ahead.count - 1]->tracks;
+    CarveTextCells text = {0};
     CarveCells cells = {0};
-    bool is_found = false;
 
     for (int i = 0; i < ahead.count; i++) {
         const CarveTracks *tracks = &ahead.frames[i]->tracks;
 
         for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
-            if (t->kind == CARVE_CLASS_TEXT && t->is_confirmed && ahead.frames[i]->is_sampled &&
-                !carve_is_false_positive(t, later)) {
-                carve_cover_box(&cells, geometry, t->box, cells_margin, t->trust);
-                is_found = true;
+            if (t->kind == CARVE_CLASS_TEXT && t->is_confirmed && t->trust >= CARVE_PROMINENT &&
+                ahead.frames[i]->is_sampled && !carve_is_false_positive(t, later)) {
+                carve_cover_box(&cells, geometry, t->box, 0, 1);
+                text.has_text = true;
             }
     }
-    *text = (CarveTextCells){0};
-    for (int row = 0; row < ROWS && is_found; row++)
-        for (int x = 0; x < COLUMNS; x++) {
-            text->columns[x] = carve_maxf(text->columns[x], cells.cells[row][x]);
-            text->rows[row] = carve_maxf(text->rows[row], cells.cells[row][x]);
-        }
-    return is_found;
+    for (int row = 0; row < ROWS && text.has_text; row++)
+        for (int x = 0; x < COLUMNS; x++)
+            if (cells.cells[row][x] >= CARVE_FIRM)
+                text.columns[x] = text.rows[row] = true;
+    return text;
 }
 
-/* Raises `target` to `wanted` if `needed` exceeds it anywhere by more than `tolerance`. */
-static void grow(float *target, const float *needed, const float *wanted, int n, float tolerance)
+/* The distance from `at` to the nearest of `n` flags that is set, but at most `limit`. */
+static int distance_to(const bool *flags, int n, int at, int limit)
 {
-    bool is_short = false;
+    int distance = 0;
 
-    for (int i = 0; i < n; i++)
-        is_short |= needed[i] > target[i] + tolerance;
-    for (int i = 0; i < n && is_short; i++)
-        target[i] = carve_maxf(target[i], wanted[i]);
+    while (distance < limit && !(at - distance >= 0 && flags[at - distance]) &&
+           !(at + distance < n && flags[at + distance]))
+        distance++;
+    return distance;
 }
 
-bool carve_text_retarget(CarveTextFilter *filter, CarveAhead ahead,
-                         const CarveCellGeometry *geometry)
+static bool is_near_text(const CarveTextCells *text, int x)
 {
-    const float tolerance = 0.15f; /* for the jitter of the boxes */
-    CarveTextCells needed, wanted;
+    return distance_to(text->columns, COLUMNS, x, MARGIN + 1) <= MARGIN;
+}
 
-    if (!find_text(&needed, ahead, geometry, 0)) {
-        filter->target = needed;
-        return false;
-    }
-    find_text(&wanted, ahead, geometry, margin);
-    grow(filter->target.columns, needed.columns, wanted.columns, COLUMNS, tolerance);
-    grow(filter->target.rows, needed.rows, wanted.rows, ROWS, tolerance);
+bool carve_text_is_covered(const CarveTextCells *text, const CarveTextCells *evened)
+{
+    for (int row = 0; row < ROWS; row++)
+        if (text->rows[row] && !evened->rows[row])
+            return false;
+    for (int x = 0; x < COLUMNS; x++)
+        if (text->columns[x] && !is_near_text(evened, x))
+            return false;
     return true;
 }
 
-void carve_text_jump(CarveTextFilter *filter)
+/* Sets the one row of compressibility that all rows with text share. */
+static void make_text_row(float shared[COLUMNS], const CarveCells *compressibility,
+                          const CarveTextCells *text, const CarveCells *protection)
 {
-    for (int i = 0; i < CARVE_N_LOWPASS_SECTIONS; i++)
-        filter->sections[i] = filter->target;
+    float is_text[COLUMNS], sums[2] = {0}; /* beside the text, and in it */
+    bool is_protected[COLUMNS] = {0}, meets_protection = false;
+    int n_rows = 0, n_columns = 0;
+
+    for (int row = 0; row < ROWS; row++)
+        n_rows += text->rows[row];
+    for (int x = 0; x < COLUMNS; x++) {
+        const bool is_near = is_near_text(text, x);
+
+        shared[x] = 0;
+        for (int row = 0; row < ROWS; row++)
+            if (text->rows[row]) {
+                shared[x] += compressibility->cells[row][x] / (float)n_rows;
+                is_protected[x] |= protection->cells[row][x] >= CARVE_FIRM;
+            }
+        is_text[x] = is_near;
+        sums[is_near] += shared[x];
+        n_columns += is_near;
+        meets_protection |= text->columns[x] && is_protected[x];
+    }
+
+    /* Text that runs through something protected gives last, which keeps it as even as it can be.
+     */
+    float level = meets_protection ? 0 : sums[true] / (float)n_columns;
+    if (n_columns < COLUMNS)
+        level = carve_minf(level, text_share * sums[false] / (float)(COLUMNS - n_columns));
+    carve_blur_columns(is_text, end_sigma);
+    for (int x = 0; x < COLUMNS; x++)
+        shared[x] = is_protected[x] ? 0 : shared[x] + is_text[x] * (level - shared[x]);
 }
 
-void carve_text_advance(CarveTextFilter *filter, float progress)
+void carve_even_out_text(CarveCells *compressibility, const CarveTextCells *text,
+                         const CarveCells *protection, const CarveCells *with_margins)
 {
-    const int n = COLUMNS + ROWS;
-    const CarveLowpassStep step = carve_lowpass_step(haste * progress);
+    float shared[COLUMNS];
 
-    for (int i = 0; i < n; i++)
-        carve_lowpass((float *)filter->sections + i, n, ((float *)&filter->target)[i], step);
+    if (distance_to(text->rows, ROWS, 0, ROWS) == ROWS)
+        return;
+    make_text_row(shared, compressibility, text, protection);
+    for (int row = 0; row < ROWS; row++) {
+        const float nearness = 1 - (float)distance_to(text->rows, ROWS, row, FADE_ROWS) / FADE_ROWS;
+
+        for (int x = 0; x < COLUMNS; x++) {
+            const float share = text->rows[row] ? 1 : nearness * (1 - with_margins->cells[row][x]);
+            compressibility->cells[row][x] += share * (shared[x] - compressibility->cells[row][x]);
+        }
+    }
 }

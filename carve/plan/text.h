@@ -7,29 +7,23 @@
 #define CARVE_PLAN_TEXT_H
 
 #include "carve/plan/protection.h"
-#include "carve/plan/temporal_filter.h"
 
-/* How far each column and each row of cells holds text, from 0 to 1. */
+/* The columns and the rows of cells that hold text. */
 typedef struct CarveTextCells {
-    float columns[CARVE_CELL_COLUMNS], rows[CARVE_MAP_ROWS];
+    bool columns[CARVE_CELL_COLUMNS], rows[CARVE_MAP_ROWS];
+    bool has_text;
 } CarveTextCells;
 
-typedef struct CarveTextFilter {
-    CarveTextCells target, sections[CARVE_N_LOWPASS_SECTIONS];
-} CarveTextFilter;
+/* Finds the text in all the frames ahead. */
+CarveTextCells carve_find_text_cells(CarveAhead ahead, const CarveCellGeometry *geometry);
 
-/* Makes the target cover the text ahead. It only grows, until no text is left, so that the picture
- * need not move for each new subtitle. Returns whether there is any text. */
-bool carve_text_retarget(CarveTextFilter *filter, CarveAhead ahead,
-                         const CarveCellGeometry *geometry);
+/* Whether a compressibility that was evened out for the text `evened` serves `text` as well. */
+bool carve_text_is_covered(const CarveTextCells *text, const CarveTextCells *evened);
 
-/* These are as for a CarveCellFilter. */
-void carve_text_jump(CarveTextFilter *filter);
-void carve_text_advance(CarveTextFilter *filter, float progress);
-
-static inline const CarveTextCells *carve_filtered_text(const CarveTextFilter *filter)
-{
-    return &filter->sections[CARVE_N_LOWPASS_SECTIONS - 1];
-}
+/* Evens out the compressibility over the text, and a margin. The rows nearby follow in part.
+ * `protection` comes before the text, and in those rows so do the margins that `with_margins` adds
+ * to it. */
+void carve_even_out_text(CarveCells *compressibility, const CarveTextCells *text,
+                         const CarveCells *protection, const CarveCells *with_margins);
 
 #endif

@@ -12,7 +12,8 @@ enum {
     /* The grid has the frame's shape, and about 80x45 points. */
     CARVE_MAX_GRID_SIDE = 160,
     CARVE_MAX_GRID_AREA = 96 * 54,
-    CARVE_MAX_TRACKS = 3 * CARVE_MAX_REGIONS, /* the caller's regions and detections, and our own */
+    /* The caller's regions and detections, the heads around those, and what our detectors find. */
+    CARVE_MAX_TRACKS = 4 * CARVE_MAX_REGIONS,
 };
 
 _Static_assert((int)CARVE_MAX_GRID_SIDE <= (int)CARVE_MAX_BLUR_WIDTH, "grids are blurred");
@@ -36,13 +37,19 @@ typedef struct CarveGrid {
     float layers[CARVE_N_LAYERS][CARVE_MAX_GRID_AREA];
 } CarveGrid;
 
-/* A region, followed from frame to frame. */
+/* A track with less trust or prominence than this does not have to keep its shape. */
+#define CARVE_PROMINENT 0.5f
+
+/* A box, followed from frame to frame. */
 typedef struct CarveTrack {
-    CarveBox box;    /* as last seen, within the frame */
-    float edges[4];  /* left, top, right and bottom, eased: quickly outwards and slowly inwards */
-    float weight;    /* eases towards 1 while the track is confirmed, and else towards 0 */
-    float unseen;    /* seconds since it was last seen */
-    float trust;     /* from 0 to 1, by its detector's score */
+    CarveBox box;   /* as last seen, within the frame */
+    float edges[4]; /* left, top, right and bottom, eased: quickly outwards and slowly inwards */
+    float weight;   /* eases towards 1 while the track is confirmed, and else towards 0 */
+    float unseen;   /* seconds since it was last seen */
+    float age;      /* seconds from its first sighting to its last */
+    float
+        prominence;  /* how much it counts as a face, from 0 to 1; 0 unless it is a confirmed one */
+    float trust;     /* from 0 to 1, by its detector's best score */
     CarveClass kind; /* a face's box is that of its whole head */
     unsigned id;
     bool is_detected, is_confirmed;
@@ -57,13 +64,11 @@ typedef struct CarveTracks {
 typedef struct CarveFeatures {
     CarveFrameTime time;
     bool starts_shot;
-    bool is_blank;   /* it shows nothing, or is lost in a flash */
-    bool is_sampled; /* `grid` is set only if so, which is about 15 times a second */
-    /* In a sampled frame: how fast the camera moves the picture, in widths of the frame a second.
-     */
-    float camera_speed;
-    CarveSpan
-        picture[CARVE_N_AXES]; /* the pixels between black bars; empty if they are not looked for */
+    bool is_blank;      /* it shows nothing, or is lost in a flash */
+    bool is_sampled;    /* `grid` is set only if so, which is about 15 times a second */
+    bool has_subject;   /* a map of the subject has sharpened the importance */
+    float camera_speed; /* in a sampled frame, in widths of the frame a second */
+    CarveSpan picture[CARVE_N_AXES]; /* the pixels between black bars; empty means all */
     CarveTracks tracks;
     CarveGrid grid;
 } CarveFeatures;
@@ -73,21 +78,29 @@ static inline CarveFloatPlane carve_layer(const CarveGrid *grid, CarveLayer laye
     return (CarveFloatPlane){(float *)grid->layers[layer], grid->size.width, grid->size.height};
 }
 
-/* How much a track counts as a face, from 0 to 1, by its size. It is 0 unless it is a confirmed
- * face. */
-float carve_face_prominence(const CarveTracks *tracks, const CarveTrack *track, CarveSize frame);
-
-/* Whether seams at the frame's own size must keep out of a track's box. */
-static inline bool carve_blocks_seams(const CarveTracks *tracks, const CarveTrack *track,
-                                      CarveSize frame)
+/* Returns NULL if there is none with that id. */
+static inline const CarveTrack *carve_find_track(const CarveTracks *tracks, unsigned id)
 {
-    return track->kind == CARVE_CLASS_FACE
-               ? carve_face_prominence(tracks, track, frame) >= 0.5f
-               : track->kind == CARVE_CLASS_OBJECT && track->is_confirmed && track->trust >= 0.5f;
+    for (int i = 0; i < tracks->count; i++)
+        if (tracks->items[i].id == id)
+            return &tracks->items[i];
+    return NULL;
 }
 
 /* Whether the tracks of a later frame show that a tentative track was never seen a second time. */
-bool carve_is_false_positive(const CarveTrack *track, const CarveTracks *later);
+static inline bool carve_is_false_positive(const CarveTrack *track, const CarveTracks *later)
+{
+    const CarveTrack *same = track->is_tentative ? carve_find_track(later, track->id) : track;
+    return track->is_tentative && (!same || (same->is_tentative && !same->is_confirmed));
+}
+
+/* Whether seams at the frame's own size must keep out of a track's box. */
+static inline bool carve_blocks_seams(const CarveTrack *track)
+{
+    return track->prominence >= CARVE_PROMINENT ||
+           (track->kind == CARVE_CLASS_OBJECT && track->is_confirmed &&
+            track->trust >= CARVE_PROMINENT);
+}
 
 /* In seconds. */
 static inline float carve_step_seconds(CarveFrameTime time)

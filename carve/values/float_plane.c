@@ -25,6 +25,12 @@ void carve_floats_fill(CarveFloatPlane plane, float value)
         plane.data[i] = value;
 }
 
+void carve_floats_add(CarveFloatPlane plane, float value)
+{
+    for (int i = 0; i < carve_floats_count(plane); i++)
+        plane.data[i] += value;
+}
+
 void carve_floats_copy(CarveFloatPlane dst, CarveFloatPlane src)
 {
     memcpy(dst.data, src.data, carve_floats_count(dst) * sizeof(float));

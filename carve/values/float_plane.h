@@ -26,9 +26,16 @@ static inline float *carve_floats_row(CarveFloatPlane plane, int y)
     return plane.data + (ptrdiff_t)y * plane.width;
 }
 
+static inline CarvePlane carve_floats_as_plane(CarveFloatPlane plane)
+{
+    return carve_take_plane(&(CarveArena){.block = (uint8_t *)plane.data},
+                            (CarveSize){plane.width, plane.height}, sizeof(float));
+}
+
 CarveFloatPlane carve_take_floats(CarveArena *arena, CarveSize size);
 
 void carve_floats_fill(CarveFloatPlane plane, float value);
+void carve_floats_add(CarveFloatPlane plane, float value);
 void carve_floats_copy(CarveFloatPlane dst, CarveFloatPlane src);
 float carve_floats_mean(CarveFloatPlane plane);
 
