@@ -213,8 +213,7 @@ static void weigh_detections(CarveAnalyser *a, CarveOrientation orientation)
     carve_weigh_detections(a->weighted, &a->detections, &a->tracker.tracks, orientation);
 }
 
-/* Sets the grid, and returns the speed of the camera. */
-static float measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
+static void measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
 {
     const CarveFloatPlane importance = carve_layer(&a->grid, CARVE_LAYER_IMPORTANCE);
     CarveScene scene = {
@@ -229,8 +228,12 @@ static float measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
 
     a->has_highpass = needs_flow(input);
     halve_colour(a->grid_colour, a->colour.host);
-    if (scene.flow)
+    a->grid.camera_speed = a->grid.own_speed = 0;
+    if (scene.flow) {
         scene.camera = carve_fit_global_motion(scene.flow);
+        a->grid.camera_speed =
+            carve_largest_shift(&scene.camera) / (float)scene.flow->now.width / scene.step;
+    }
     a->flow = scene.flow;
     a->camera = scene.camera;
 
@@ -252,9 +255,6 @@ static float measure_cues(CarveAnalyser *a, const CarveAnalysisInput *input)
         importance.data[i] += a->weighted.data[i];
     if (a->detections.n_jobs || a->tracker.tracks.count)
         weigh_detections(a, carve_options_orientation(&input->options));
-    return scene.flow
-               ? carve_largest_shift(&scene.camera) / (float)scene.flow->now.width / scene.step
-               : 0;
 }
 
 static CarveCutDecision detect_cut(CarveAnalyser *a, const CarveAnalysisInput *input)
@@ -314,7 +314,7 @@ void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatu
                            denoise(a, input);
     if (!features->is_sampled)
         return;
-    features->camera_speed = measure_cues(a, input);
+    measure_cues(a, input);
     features->grid = a->grid;
     a->n_sampled = carve_min(a->n_sampled + 1, 2);
     a->since_sampled = 0;

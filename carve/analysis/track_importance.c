@@ -2,44 +2,43 @@
 
 #include "carve/analysis/track_importance.h"
 
-/* A body is this important below the middle of its head. */
-static const float body_importance = 6;
-/* To the sides it falls off by a Gaussian, whose standard deviation is this many widths of the
- * head. */
-static const float body_sigma = 0.8f;
-static const float body_length = 6; /* heights of the head */
+/* The importance of a head and the body below it. It is twice this if the face is prominent. */
+static const float person_importance = 3;
+/* A body's size, in widths and heights of its head. */
+static const float body_width = 2.4f;
+static const float body_length = 6;
 /* The share that other evidence loses when a prominent face is in the picture. */
 static const float face_priority = 0.5f;
 static const float text_importance = 1;
 
-/* The middle of point `i` of `n`, as a share of their length. */
-static float share_of(int i, int n)
+/* How much of point `i` of `n` lies between two shares of their length. */
+static float covered(int i, int n, float begin, float end)
 {
-    return ((float)i + 0.5f) / (float)n;
+    return carve_maxf(
+        carve_minf(end * (float)n - (float)i, 1) - carve_maxf(begin * (float)n - (float)i, 0), 0);
 }
 
-/* `box` is in the upright picture. */
-static void raise_to(CarveFloatPlane evidence, CarveRect box, bool is_face, float level,
-                     CarveOrientation orientation)
+/* `rect` is in the stored picture. A point that it covers in part gets that share of `level`. */
+static void raise_to(CarveFloatPlane evidence, CarveRect rect, float level)
 {
-    const CarveUprightPlane upright =
-        carve_upright_plane(carve_floats_as_plane(evidence), orientation);
-    const CarveSize size =
-        carve_upright_size((CarveSize){evidence.width, evidence.height}, orientation);
-    const float bottom = box.bottom + (is_face ? body_length * (box.bottom - box.top) : 0);
+    for (int y = 0; y < evidence.height; y++) {
+        const float row_level = level * covered(y, evidence.height, rect.top, rect.bottom);
+        float *row = carve_floats_row(evidence, y);
 
-    for (int x = 0; x < size.width; x++) {
-        const float offset =
-            (share_of(x, size.width) - (box.left + box.right) / 2) / (box.right - box.left);
-        const float value = level * (is_face ? expf(-carve_square(offset / body_sigma) / 2)
-                                             : (float)(fabsf(offset) < 0.5f));
-
-        for (int y = 0; y < size.height; y++) {
-            float *point = (float *)carve_upright_pixel(upright, x, y);
-            if (share_of(y, size.height) >= box.top && share_of(y, size.height) <= bottom)
-                *point = carve_maxf(*point, value);
-        }
+        for (int x = 0; x < evidence.width && row_level > 0; x++)
+            row[x] =
+                carve_maxf(row[x], row_level * covered(x, evidence.width, rect.left, rect.right));
     }
+}
+
+static CarveRect body_below(CarveRect stored_head, CarveOrientation orientation)
+{
+    const CarveRect head = carve_upright_rect(stored_head, orientation);
+    const float side = (body_width - 1) / 2 * (head.right - head.left);
+
+    return carve_stored_rect((CarveRect){head.left - side, head.bottom, head.right + side,
+                                         head.bottom + body_length * (head.bottom - head.top)},
+                             orientation);
 }
 
 void carve_weigh_tracks(CarveFloatPlane evidence, const CarveTracks *tracks, CarveSize frame,
@@ -53,12 +52,15 @@ void carve_weigh_tracks(CarveFloatPlane evidence, const CarveTracks *tracks, Car
     for (int i = 0; i < carve_floats_count(evidence) && lead > 0; i++)
         evidence.data[i] *= 1 - face_priority * lead;
     for (const CarveTrack *t = tracks->items; t < end; t++) {
-        const float level = t->kind == CARVE_CLASS_TEXT && t->is_confirmed
-                                ? text_importance * t->trust
-                                : body_importance * t->prominence;
+        const CarveRect rect = carve_box_rect(t->box, frame);
 
-        if (level > 0)
-            raise_to(evidence, carve_upright_rect(carve_box_rect(t->box, frame), orientation),
-                     t->kind == CARVE_CLASS_FACE, level, orientation);
+        if (t->kind == CARVE_CLASS_TEXT && t->is_confirmed)
+            raise_to(evidence, rect, text_importance * t->trust);
+        if (t->presence > 0) {
+            const float level = person_importance * (t->presence + t->prominence);
+
+            raise_to(evidence, rect, level);
+            raise_to(evidence, body_below(rect, orientation), level);
+        }
     }
 }

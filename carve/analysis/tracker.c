@@ -11,10 +11,11 @@ static const float face_hold_time = 3;
 static const float trusted_score = 0.5f;
 /* What a head has beyond its face, as shares of that: at each side, and above. */
 static const float head_side = 0.12f, head_top = 0.25f;
-/* A head starts to count at the first of these sizes, and counts in full from the second. Sizes are
- * the roots of areas: against the frame's, and against the largest head's, which sets spectators
- * apart. */
-static const float frame_ramp[] = {0.05f, 0.11f};
+/* A head starts to count at the first size of each pair, and counts in full from the second. Sizes
+ * are the roots of areas. These two are against the frame's. */
+static const float presence_ramp[] = {0.03f, 0.05f};
+static const float prominence_ramp[] = {0.06f, 0.11f};
+/* This is against the largest head's, which sets spectators apart. */
 static const float lead_ramp[] = {0.3f, 0.55f};
 /* From this many heads of the leading size down to that many, a crowd turns into a group. */
 static const float crowd_ramp[] = {16, 6};
@@ -168,6 +169,17 @@ static float head_size(const CarveTrack *track)
                : 0;
 }
 
+/* A doubtful face beside a sure one of a like size is probably somebody half hidden. */
+static float trust_in_company(const CarveTracks *tracks, const CarveTrack *track)
+{
+    float trust = 0;
+
+    for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
+        trust =
+            carve_maxf(trust, t->trust * carve_ramp(head_size(t) / head_size(track), lead_ramp));
+    return trust;
+}
+
 static void weigh_faces(CarveTracks *tracks, CarveSize frame)
 {
     CarveTrack *const end = tracks->items + tracks->count;
@@ -176,10 +188,15 @@ static void weigh_faces(CarveTracks *tracks, CarveSize frame)
     for (const CarveTrack *t = tracks->items; t < end; t++)
         largest = carve_maxf(largest, t->trust * head_size(t));
     for (CarveTrack *t = tracks->items; t < end; t++)
-        n_leading += t->prominence = t->trust * carve_ramp(head_size(t) / largest, lead_ramp);
-    for (CarveTrack *t = tracks->items; t < end; t++)
-        t->prominence *= carve_ramp(n_leading, crowd_ramp) *
-                         carve_ramp(head_size(t) / sqrtf((float)carve_area(frame)), frame_ramp);
+        n_leading += t->presence = carve_ramp(head_size(t) / largest, lead_ramp);
+    for (CarveTrack *t = tracks->items; t < end; t++) {
+        const float size = head_size(t) / sqrtf((float)carve_area(frame));
+
+        t->presence *= carve_ramp(n_leading, crowd_ramp) * carve_ramp(size, presence_ramp);
+        t->prominence = t->presence * t->trust * carve_ramp(size, prominence_ramp);
+        if (t->presence > 0)
+            t->presence *= trust_in_company(tracks, t);
+    }
 }
 
 void carve_tracker_reset(CarveTracker *tracker)

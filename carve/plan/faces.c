@@ -141,6 +141,10 @@ void carve_choose_faces(CarveKeptFaces *faces, CarveAhead ahead, const CarveCell
         left -= need;
         memset(taken + c->cells.begin, true, c->cells.end - c->cells.begin);
     }
+
+    /* A still, or the last frame of a shot, has no future in which a face could move. */
+    if (ahead.count == 1 && ahead.lookahead > ahead.frames[0]->time.step)
+        left = 0;
     faces->margin = carve_clampf(left / (float)(2 * carve_max(faces->n_chosen, 1)), 0,
                                  margin_share * (float)candidates.items->length);
 }

@@ -9,22 +9,14 @@ static const float face_tolerance = 0.06f;
 /* The same for the picture as a whole, weighted by importance. */
 static const float picture_tolerance = 0.12f;
 
-static bool is_camera_fixed(CarveAhead ahead)
-{
-    float excess = 0;
-
-    for (int i = 0; i < ahead.count; i++)
-        if (ahead.frames[i]->is_sampled)
-            excess += ahead.frames[i]->camera_speed - fixed_camera_speed;
-    return excess < 0;
-}
-
 bool carve_can_hold(const CarveTarget *held, const CarveTarget *fresh, const CarveHoldInput *input)
 {
     const float change = fabsf(1 - input->ratio);
+    const CarveCells *importance = &input->outlook->layers[CARVE_LAYER_IMPORTANCE];
     float loss = 0, total = 0;
 
-    if (!is_camera_fixed(input->ahead) || !carve_text_is_covered(&fresh->text, &held->text))
+    if (input->outlook->camera_speed > fixed_camera_speed ||
+        !carve_text_is_covered(&fresh->text, &held->text))
         return false;
     for (int row = 0; row < CARVE_MAP_ROWS; row++)
         for (int x = 0; x < CARVE_CELL_COLUMNS; x++) {
@@ -33,8 +25,8 @@ bool carve_can_hold(const CarveTarget *held, const CarveTarget *fresh, const Car
 
             if (input->faces->cells[row][x] >= CARVE_FIRM && lost > face_tolerance)
                 return false;
-            loss += input->importance->cells[row][x] * lost;
-            total += input->importance->cells[row][x];
+            loss += importance->cells[row][x] * lost;
+            total += importance->cells[row][x];
         }
     return loss <= picture_tolerance * total;
 }

@@ -15,8 +15,7 @@ typedef struct CarveTarget {
 } CarveTarget;
 
 typedef struct CarveHoldInput {
-    CarveAhead ahead;
-    const CarveCells *importance;
+    const CarveOutlook *outlook;
     const CarveCells *faces; /* their protection, with no margin */
     float ratio;             /* as in CarveShape */
 } CarveHoldInput;

@@ -2,11 +2,6 @@
 
 #include "carve/plan/outlook.h"
 
-enum {
-    COLUMNS = CARVE_CELL_COLUMNS,
-    N_BLURS = 4, /* that make up the spread, since one does not reach so far */
-};
-
 /* The share of its importance that a point loses at the left or right border, and at the top or
  * bottom. When the height is carved it loses less there, or people would lose their heads. */
 static const float side_loss = 0.4f, top_loss = 0.6f, carved_top_loss = 0.15f;
@@ -18,12 +13,10 @@ static const float first_weight = 0.3f, far_loss = 0.3f;
 /* With a map of the subject the importance has less noise, so the mean may lean further ahead. */
 static const float first_weight_with_subject = 0.05f;
 
-/* The share of the importance that is spread to the sides, and the standard deviation of that, in
- * cells. */
-static const float spread_share = 0.6f;
-static const float spread_sigma = 16;
-/* What the middle gains over the borders, as a share of the most important column. */
-static const float centre_gain = 0.3f;
+float carve_bias_along(float u, CarveAxis axis)
+{
+    return 1 - (axis == CARVE_AXIS_X ? side_loss : carved_top_loss) * carve_square(u);
+}
 
 CarveFloatPlane carve_centre_bias(float *room, CarveFloatPlane importance, CarveAxis axis)
 {
@@ -32,7 +25,7 @@ CarveFloatPlane carve_centre_bias(float *room, CarveFloatPlane importance, Carve
     float column_shares[CARVE_MAX_GRID_SIDE];
 
     for (int x = 0; x < biased.width; x++)
-        column_shares[x] = 1 - side_loss * carve_square(carve_centred(x, biased.width));
+        column_shares[x] = carve_bias_along(carve_centred(x, biased.width), CARVE_AXIS_X);
     for (int y = 0; y < biased.height; y++) {
         const float row_share = 1 - loss * carve_square(carve_centred(y, biased.height));
         const float *from = carve_floats_row(importance, y);
@@ -87,6 +80,22 @@ static void average_layer(CarveOutlook *o, CarveAhead ahead, int first_index, Ca
     carve_cells_from_layer(&o->layers[layer], mean, axis);
 }
 
+/* A shot's first frame has no motion, and is left out. */
+static void average_speeds(CarveOutlook *o, CarveAhead ahead)
+{
+    float camera = 0, own = 0;
+    int n = 0;
+
+    for (int i = 0; i < ahead.count; i++)
+        if (ahead.frames[i]->is_sampled && !ahead.frames[i]->starts_shot) {
+            camera += ahead.frames[i]->grid.camera_speed;
+            own += ahead.frames[i]->grid.own_speed;
+            n++;
+        }
+    o->camera_speed = camera / (float)carve_max(n, 1);
+    o->speed = (camera + own) / (float)carve_max(n, 1);
+}
+
 bool carve_outlook_average(CarveOutlook *outlook, CarveAhead ahead, CarveAxis axis)
 {
     int first = 0;
@@ -97,23 +106,6 @@ bool carve_outlook_average(CarveOutlook *outlook, CarveAhead ahead, CarveAxis ax
         return false;
     for (CarveLayer layer = 0; layer < CARVE_N_LAYERS; layer++)
         average_layer(outlook, ahead, first, layer, axis);
+    average_speeds(outlook, ahead);
     return true;
-}
-
-void carve_allot_spare_room(CarveCells *importance)
-{
-    float columns[COLUMNS] = {0}, peak = 0;
-
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
-        for (int x = 0; x < COLUMNS; x++)
-            columns[x] += importance->cells[row][x] / CARVE_MAP_ROWS;
-    for (int x = 0; x < COLUMNS; x++)
-        peak = carve_maxf(peak, columns[x]);
-    for (int i = 0; i < N_BLURS; i++)
-        carve_blur_columns(columns, spread_sigma / sqrtf(N_BLURS));
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
-        for (int x = 0; x < COLUMNS; x++)
-            importance->cells[row][x] +=
-                spread_share * (columns[x] - importance->cells[row][x]) +
-                centre_gain * peak * (1 - fabsf(carve_centred(x, COLUMNS)));
 }

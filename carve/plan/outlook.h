@@ -19,21 +19,23 @@ typedef struct CarveAhead {
 typedef struct CarveOutlook {
     CarveCells layers[CARVE_N_LAYERS];
     CarveCells protection; /* of everything that is protected in any of the frames */
+    /* In widths of the frame a second: of the camera, and of that and all other motion together. */
+    float camera_speed, speed;
 
     /* Scratch, at the grid's size. */
     float first[CARVE_MAX_GRID_AREA], next[CARVE_MAX_GRID_AREA], mean[CARVE_MAX_GRID_AREA];
 } CarveOutlook;
 
-/* Sets the layers. Returns false, and leaves them, if none of the frames is sampled. */
+/* Sets the layers and the speeds. Returns false, and leaves them, if none of the frames is sampled.
+ */
 bool carve_outlook_average(CarveOutlook *outlook, CarveAhead ahead, CarveAxis axis);
 
 /* People frame what matters, so importance counts for less towards the borders. Writes a layer with
  * that bias to `room`, and returns it. */
 CarveFloatPlane carve_centre_bias(float *room, CarveFloatPlane importance, CarveAxis axis);
 
-/* Once the subject is known, the room that it does not need goes to its surroundings, into which it
- * may move, and to the middle, which stays where it is. Left to the faint importance of the
- * background, that room would wander. */
-void carve_allot_spare_room(CarveCells *importance);
+/* The part of that bias which runs along the carved axis. `u` is from -1 at one border to 1 at the
+ * other. */
+float carve_bias_along(float u, CarveAxis axis);
 
 #endif

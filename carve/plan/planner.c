@@ -11,6 +11,7 @@
 #include "carve/plan/layout.h"
 #include "carve/plan/line_constraints.h"
 #include "carve/plan/protection.h"
+#include "carve/plan/spare_room.h"
 #include "carve/plan/temporal_filter.h"
 
 /* The automatic settling time in seconds: without look-ahead, and with the default one. The further
@@ -156,18 +157,19 @@ static bool find_target(CarvePlanner *p, CarveAhead ahead)
     CarveTarget fresh = {.text = carve_find_text_cells(ahead, &p->geometry)};
     CarveCells worth = *importance;
     if (ahead.frames[0]->has_subject)
-        carve_allot_spare_room(&worth);
+        carve_allot_spare_room(&worth, p->shape.axis, outlook->speed);
     carve_find_seam_order(&p->order, p->dsp, &worth, &outlook->protection);
     carve_find_compressibility(&fresh.compressibility, &p->order, p->shape);
     carve_straighten_lines(&fresh.compressibility, outlook);
+    if (ahead.frames[0]->has_subject)
+        carve_spare_narrow_things(&fresh.compressibility, importance, outlook->speed);
     carve_even_out_text(&fresh.compressibility, &fresh.text, &strict, &outlook->protection);
     if (p->faces.n_chosen)
         carve_keep_faces_upright(&fresh.compressibility, &strict, fresh.text.rows);
 
     const bool may_hold = (fresh.text.has_text || p->faces.n_chosen) && !p->has_own_protection;
     if (!may_hold || !p->may_hold ||
-        !carve_can_hold(&p->target, &fresh,
-                        &(CarveHoldInput){ahead, importance, &strict, p->shape.ratio}))
+        !carve_can_hold(&p->target, &fresh, &(CarveHoldInput){outlook, &strict, p->shape.ratio}))
         p->target = fresh;
     p->may_hold = may_hold;
     p->compressibility.target = p->target.compressibility;

@@ -17,6 +17,17 @@ static const float text_share = 0.5f;
 /* The standard deviation, in cells, over which the scale changes at the ends of the text. */
 static const float end_sigma = 1;
 
+/* Teeth and eyes can pass for letters. */
+static bool is_inside_a_face(CarveBox box, const CarveTracks *tracks)
+{
+    for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
+        if (t->prominence >= CARVE_PROMINENT && box.x >= t->box.x && box.y >= t->box.y &&
+            box.x + box.width <= t->box.x + t->box.width &&
+            box.y + box.height <= t->box.y + t->box.height)
+            return true;
+    return false;
+}
+
 CarveTextCells carve_find_text_cells(CarveAhead ahead, const CarveCellGeometry *geometry)
 {
     const CarveTracks *later = &ahead.frames[ahead.count - 1]->tracks;
@@ -28,7 +39,8 @@ CarveTextCells carve_find_text_cells(CarveAhead ahead, const CarveCellGeometry *
 
         for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
             if (t->kind == CARVE_CLASS_TEXT && t->is_confirmed && t->trust >= CARVE_PROMINENT &&
-                ahead.frames[i]->is_sampled && !carve_is_false_positive(t, later)) {
+                ahead.frames[i]->is_sampled && !carve_is_false_positive(t, later) &&
+                !is_inside_a_face(t->box, tracks)) {
                 carve_cover_box(&cells, geometry, t->box, 0, 1);
                 text.has_text = true;
             }

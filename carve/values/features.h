@@ -34,6 +34,9 @@ typedef enum CarveLayer {
 
 typedef struct CarveGrid {
     CarveSize size;
+    /* In widths of the frame a second: how fast the camera moves the picture, and how fast its
+     * points move otherwise, on average. Both are 0 where no motion has been measured. */
+    float camera_speed, own_speed;
     float layers[CARVE_N_LAYERS][CARVE_MAX_GRID_AREA];
 } CarveGrid;
 
@@ -49,6 +52,7 @@ typedef struct CarveTrack {
     float age;      /* seconds from its first sighting to its last */
     float
         prominence;  /* how much it counts as a face, from 0 to 1; 0 unless it is a confirmed one */
+    float presence;  /* the same, for counting as a person, which takes a smaller face */
     float trust;     /* from 0 to 1, by its detector's best score */
     CarveClass kind; /* a face's box is that of its whole head */
     unsigned id;
@@ -64,10 +68,9 @@ typedef struct CarveTracks {
 typedef struct CarveFeatures {
     CarveFrameTime time;
     bool starts_shot;
-    bool is_blank;      /* it shows nothing, or is lost in a flash */
-    bool is_sampled;    /* `grid` is set only if so, which is about 15 times a second */
-    bool has_subject;   /* a map of the subject has sharpened the importance */
-    float camera_speed; /* in a sampled frame, in widths of the frame a second */
+    bool is_blank;    /* it shows nothing, or is lost in a flash */
+    bool is_sampled;  /* `grid` is set only if so, which is about 15 times a second */
+    bool has_subject; /* a map of the subject has sharpened the importance */
     CarveSpan picture[CARVE_N_AXES]; /* the pixels between black bars; empty means all */
     CarveTracks tracks;
     CarveGrid grid;

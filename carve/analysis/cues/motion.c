@@ -57,6 +57,7 @@ static void motion_measure(void *self, const CarveScene *scene, const CarveCueOu
     for (int y = 0; y < evidence.height; y++)
         for (int x = 0; x < evidence.width; x++)
             carve_floats_row(evidence, y)[x] = own_speed(scene, x, y);
+    output->grid->own_speed = carve_floats_mean(evidence) / (float)scene->flow->now.width;
     carve_floats_blur(evidence, scene->scratch, blur_sigma, blur_sigma);
     carve_floats_normalise(evidence, carve_floats_contraharmonic_mean(evidence) + noise_speed);
 }
