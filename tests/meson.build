@@ -5,6 +5,7 @@ support_dep = declare_dependency(
     'support/clip.c',
     'support/device.c',
     'support/picture.c',
+    'support/planning.c',
     'support/reference.c',
     'support/scene.c',
     'support/test.c',

@@ -39,6 +39,7 @@ static double time_backend(CarveBackend backend, Case c, CarveConfig config,
 
     controls.energy = c.energy;
     if (carve_open(&engine, &(CarveParams){c.mode, .backend = backend}) != CARVE_OK ||
+        carve_set_detectors(engine, CARVE_DETECT_NONE, NULL) != CARVE_OK ||
         carve_configure(engine, &config) != CARVE_OK ||
         carve_set_controls(engine, &controls) != CARVE_OK)
         bench_fail("libcarve", carve_error(engine));

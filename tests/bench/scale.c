@@ -3,9 +3,9 @@
 /*
  * bench-scale CLIP.ppm [FORMAT WIDTH HEIGHT OUT_WIDTH OUT_HEIGHT [PROPERTY=VALUE ...]]
  *
- * Times the element against `videoscale method=catrom`. They have one thread each, and take turns
- * on the same buffers. The clip is scaled to the size that a case needs, and played forwards and
- * backwards at 25 frames a second.
+ * Times the element, without its detectors and with them, against `videoscale method=catrom`. They
+ * have one thread each, and take turns on the same buffers. The clip is scaled to the size that a
+ * case needs, and played forwards and backwards at 30 frames a second.
  */
 
 #include <gst/check/gstharness.h>
@@ -16,6 +16,7 @@
 #include "tests/bench/bench.h"
 
 enum {
+    RATE = 30,  /* frames a second */
     ROUNDS = 7, /* after one that fills the look-ahead and the pools */
 };
 
@@ -28,8 +29,8 @@ static GstCaps *caps_for(const char *format, CarveSize size)
 {
     return gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, "width", G_TYPE_INT,
                                size.width, "height", G_TYPE_INT, size.height, "framerate",
-                               GST_TYPE_FRACTION, 25, 1, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1,
-                               1, NULL);
+                               GST_TYPE_FRACTION, RATE, 1, "pixel-aspect-ratio", GST_TYPE_FRACTION,
+                               1, 1, NULL);
 }
 
 static GPtrArray *convert(Clip clip, Case c)
@@ -82,7 +83,7 @@ static double play(GstHarness *harness, const GPtrArray *buffers, guint round)
 
     for (guint i = 0; i < n; i++) {
         GstBuffer *buffer = gst_buffer_copy(buffers->pdata[MIN(i, n - 1 - i)]);
-        GST_BUFFER_PTS(buffer) = (round * n + i) * GST_SECOND / 25;
+        GST_BUFFER_PTS(buffer) = (round * n + i) * GST_SECOND / RATE;
         GST_BUFFER_FLAGS(buffer) = 0;
         if (gst_harness_push(harness, buffer) != GST_FLOW_OK)
             bench_fail(GST_OBJECT_NAME(harness->element), "it failed");
@@ -94,23 +95,24 @@ static void compare(Clip clip, Case c, char *const *properties)
 {
     g_autoptr(GPtrArray) buffers = convert(clip, c);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, "backend=cpu");
+    g_strv_builder_add_many(builder, "detect=none", "backend=cpu", NULL);
     g_strv_builder_addv(builder, (const char **)properties);
     g_auto(GStrv) ours = g_strv_builder_end(builder);
     GstHarness *harnesses[] = {
-        start("seamcarve", ours, c),
+        start("seamcarve", ours, c), start("seamcarve", ours + 1, c),
         start("videoscale", (char *[]){"method=catrom", "add-borders=false", NULL}, c)};
-    double times[2][ROUNDS + 1], medians[2];
+    double times[3][ROUNDS + 1], medians[3];
 
     for (guint round = 0; round <= ROUNDS; round++)
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; i < 3; i++)
             times[i][round] = play(harnesses[i], buffers, round);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
         medians[i] = bench_median(times[i] + 1, ROUNDS);
         gst_harness_teardown(harnesses[i]);
     }
-    printf("| %s %dx%d -> %dx%d | %.2f | %.2f | %.2fx |\n", c.format, c.in.width, c.in.height,
-           c.out.width, c.out.height, medians[0], medians[1], medians[0] / medians[1]);
+    printf("| %s %dx%d -> %dx%d | %.2f | %.2f | %.2f | %.2fx | %.2fx |\n", c.format, c.in.width,
+           c.in.height, c.out.width, c.out.height, medians[0], medians[1], medians[2],
+           medians[0] / medians[2], medians[1] / medians[2]);
 }
 
 static CarveSize size_from(char *const *words)
@@ -134,7 +136,8 @@ int main(int argc, char **argv)
             "bench-scale CLIP.ppm [FORMAT WIDTH HEIGHT OUT_WIDTH OUT_HEIGHT [PROPERTY=VALUE ...]]");
 
     const Clip clip = clip_read(argv[1]);
-    puts("| ms a frame | seamcarve | videoscale | its time |\n|---|---|---|---|");
+    puts("| ms a frame | no detectors | detectors | videoscale | ratio, without | ratio, with "
+         "|\n|---|---|---|---|---|---|");
     if (argc > 2)
         compare(clip, (Case){argv[2], size_from(argv + 3), size_from(argv + 5)}, argv + 7);
     for (size_t i = 0; argc == 2 && i < G_N_ELEMENTS(cases); i++)

@@ -125,6 +125,8 @@ static void steer(Trial *t)
     controls.denoise = any_int(dice, -1, 3);
     controls.energy = any_int(dice, 0, CARVE_N_ENERGIES - 1);
     BOTH(t, carve_set_controls, &controls);
+    const int orientation = any_int(dice, 1, 8);
+    BOTH(t, carve_set_option, CARVE_OPTION_ORIENTATION, orientation);
 }
 
 static void mask(Trial *t)
@@ -177,6 +179,14 @@ static void send(Trial *t)
     for (int i = 0; i < frame.n_regions; i++) {
         regions[i].box = any_box(dice);
         regions[i].is_detected = one_in(dice, 2);
+    }
+    for (int n = one_in(dice, 3) ? roll(dice, 1, one_in(dice, 8) ? 2 * CARVE_MAX_REGIONS : 3) : 0;
+         n > 0; n--) {
+        CarveDetection detection = {sizeof detection, any_box(dice)};
+
+        detection.kind = any_int(dice, 0, CARVE_N_CLASSES - 1);
+        detection.score = (float)fmin(any_double(dice, 0, 1), FLT_MAX);
+        BOTH(t, carve_add_detection, &detection);
     }
     if (BOTH(t, carve_send, &frame) == CARVE_OK)
         t->inputs[t->n_sent++] = (Input){frame, t->config};
@@ -252,6 +262,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     t.engines[0] = video_engine((CarveParams){mode, 1, CARVE_SIMD_C, CARVE_BACKEND_CPU});
     t.engines[1] = video_engine((CarveParams){
         mode, 2, roll(&t.dice, CARVE_SIMD_AVX2, CARVE_SIMD_AVX512), CARVE_BACKEND_CPU});
+    const unsigned detectors = one_in(&t.dice, 40)  ? CARVE_DETECT_AUTO
+                               : one_in(&t.dice, 2) ? CARVE_DETECT_TEXT | CARVE_DETECT_BARS
+                                                    : CARVE_DETECT_NONE;
+    BOTH(&t, carve_set_detectors, detectors, NULL);
     configure(&t, mode);
     for (int i = 0; i < 4 * MAX_SENT && t.dice.size; i++)
         take_step(&t, mode);

@@ -20,6 +20,8 @@ enum {
     MASK_WIDTH = 32,
     MASK_HEIGHT = 18,
     LINE_SIZE = 128,
+    ALL_DETECTORS =
+        CARVE_DETECT_FACES | CARVE_DETECT_SUBJECT | CARVE_DETECT_TEXT | CARVE_DETECT_BARS,
 };
 
 typedef enum Extra {
@@ -33,6 +35,7 @@ typedef enum Extra {
     ANAMORPHIC = 1 << 7,    /* and with cosited chroma */
     VARIABLE_RATE = 1 << 8, /* that is not declared */
     RESIZED = 1 << 9,       /* half way through */
+    DETECT = 1 << 10,       /* with every detector, and so with the models */
 } Extra;
 
 typedef struct Variant {
@@ -84,6 +87,8 @@ static const Variant variants[] = {
     {"view-motion", {60, 100}, 0, CARVE_VIEW_MOTION},
     {"view-lines", {60, 100}, 0, CARVE_VIEW_LINES},
     {"view-denoised", {60, 100}, WEIGHTS, CARVE_VIEW_DENOISED},
+    {"detect", {60, 100}, DETECT},
+    {"view-detections", {100, 70}, DETECT | REGIONS, CARVE_VIEW_DETECTIONS},
 };
 
 typedef struct Format {
@@ -247,7 +252,9 @@ static Checksums run_variant(const Clip *clip, const Variant *variant)
     CarveConfig config = config_for(clip, variant);
     Checksums sums = {basis, basis};
 
-    CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_NONE, NULL), CARVE_OK);
+    CHECK_EQUAL(carve_set_detectors(
+                    engine, variant->extras & DETECT ? ALL_DETECTORS : CARVE_DETECT_NONE, NULL),
+                CARVE_OK);
     steer(engine, variant);
     send_frames(engine, &config, clip, variant->extras, (CarveSpan){0, first_part}, &sums);
     if (first_part < clip->n_frames) {
@@ -282,6 +289,8 @@ static int check_clip(const Clip *clip, int format_index)
         char line[LINE_SIZE];
 
         if (i >= N_PLAIN_VARIANTS && i % COUNT(clip->suite->formats) != format_index)
+            continue;
+        if (variants[i].extras & DETECT && !is_printing && !needs_models())
             continue;
         test_case("%s %s %s", clip->suite->name, clip->format.name, variants[i].name);
         const Checksums sums = run_variant(clip, &variants[i]);

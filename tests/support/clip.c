@@ -164,10 +164,15 @@ static CarveEngine *open_engine(const ClipSpec *spec, CarveFormat format)
         .lookahead = spec->live ? 0 : -1,
         .pixel_stretch = spec->pixel_stretch,
     };
-    const CarveParams params = {.mode = spec->mode, .n_threads = 1, .backend = CARVE_BACKEND_CPU};
+    const CarveParams params = {.mode = spec->mode,
+                                .n_threads = carve_max(spec->n_threads, 1),
+                                .backend = CARVE_BACKEND_CPU};
     CarveEngine *engine;
 
     CHECK_EQUAL(carve_open(&engine, &params), CARVE_OK);
+    CHECK_EQUAL(carve_set_detectors(engine, spec->detectors, NULL), CARVE_OK);
+    CHECK_EQUAL(carve_set_option(engine, CARVE_OPTION_ORIENTATION, carve_max(spec->orientation, 1)),
+                CARVE_OK);
     CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
     for (CarveMaskKind kind = 0; kind < CARVE_N_MASKS; kind++)
         CHECK_EQUAL(carve_set_mask(engine, kind, spec->masks[kind]), CARVE_OK);

@@ -33,6 +33,9 @@ typedef struct ClipSpec {
     CarveMode mode;
     CarveSize in, out; /* Sides are even. The defaults are 320x180, and half the input's width. */
     double pixel_stretch;
+    unsigned detectors; /* By default there are none, so that the cues decide alone. */
+    int orientation;    /* The default is upright. */
+    int n_threads;      /* The default is one. */
     CarveView view;
     const CarveMask *masks[CARVE_N_MASKS];
     const CarveControls *controls;

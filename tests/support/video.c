@@ -77,7 +77,20 @@ CarveEngine *video_engine(CarveParams params)
 {
     CarveEngine *engine;
     CHECK_EQUAL(carve_open(&engine, &params), CARVE_OK);
+    CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_NONE, NULL), CARVE_OK);
     return engine;
+}
+
+bool needs_models(void)
+{
+    CarveEngine *engine = video_engine((CarveParams){.n_threads = 1, .backend = CARVE_BACKEND_CPU});
+
+    CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_AUTO, NULL), CARVE_OK);
+    const bool has_models = !carve_missing_detectors(engine);
+    carve_close(engine);
+    if (!has_models)
+        test_skip("the models are not installed");
+    return has_models;
 }
 
 static int random_side(int largest)
@@ -114,6 +127,16 @@ void steer_at_random(CarveEngine *const *engines, int n_engines)
     controls.strength = test_between(0, 3) ? 1 : test_between(0, 10) / 10.0;
     controls.energy = test_between(0, CARVE_N_ENERGIES - 1);
     controls.denoise = test_between(-1, 2);
+
+    /* The networks take long in plain C, so they run seldom. */
+    const unsigned detectors = test_between(0, 1)   ? CARVE_DETECT_NONE
+                               : test_between(0, 7) ? CARVE_DETECT_TEXT | CARVE_DETECT_BARS
+                                                    : CARVE_DETECT_AUTO;
+    const int orientation = test_between(1, 8);
+    for (int i = 0; i < n_engines; i++) {
+        CHECK_EQUAL(carve_set_detectors(engines[i], detectors, NULL), CARVE_OK);
+        CHECK_EQUAL(carve_set_option(engines[i], CARVE_OPTION_ORIENTATION, orientation), CARVE_OK);
+    }
     for (CarveMaskKind kind = 0; kind < CARVE_N_MASKS; kind++) {
         const CarveMask mask = {
             (uint8_t *)levels, sizeof *levels, {test_between(1, 9), test_between(1, 7)}};

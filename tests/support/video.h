@@ -22,14 +22,17 @@ bool videos_equal(const CarveFrame *a, const CarveFrame *b, CarveFormat format, 
 /* Checks that two maps are equal, and that they are monotone. */
 void check_maps_agree(const CarveMap *map, const CarveMap *same);
 
-/* Opens an engine, and fails the test if it cannot. */
+/* Whether both networks' models are installed. If not, this marks the test as skipped. */
+bool needs_models(void);
+
+/* Opens an engine with no detectors, and fails the test if it cannot. */
 CarveEngine *video_engine(CarveParams params);
 
 /* Returns a configuration with any format, view and pixel aspect ratio, and sizes up to
  * `largest`. */
 CarveConfig random_video_config(CarveSize largest);
 
-/* Gives the engines the same random controls and masks. */
+/* Gives the engines the same random controls, masks, orientation and detectors. */
 void steer_at_random(CarveEngine *const *engines, int n_engines);
 
 /* Configures the engines, sends each the same moving scene, at times with a region, and checks that

@@ -61,7 +61,8 @@ static void check_counts_from_zero(const int *values, int n)
 static void released_enumerators_keep_their_values(void)
 {
     CHECK_ORDER(CARVE_OK, CARVE_NEED_MORE, CARVE_FULL, CARVE_END, CARVE_INTERRUPTED);
-    CHECK_ORDER(0, -CARVE_ERROR_USAGE, -CARVE_ERROR_SIZE, -CARVE_ERROR_MEMORY, -CARVE_ERROR_DEVICE);
+    CHECK_ORDER(0, -CARVE_ERROR_USAGE, -CARVE_ERROR_SIZE, -CARVE_ERROR_MEMORY, -CARVE_ERROR_DEVICE,
+                -CARVE_ERROR_MODEL);
     CHECK_ORDER(CARVE_MODE_STEADY, CARVE_MODE_EXACT, CARVE_MODE_REFRAME);
     CHECK_ORDER(CARVE_BACKEND_AUTO, CARVE_BACKEND_CPU, CARVE_BACKEND_CUDA);
     CHECK_ORDER(CARVE_SIMD_AUTO, CARVE_SIMD_C, CARVE_SIMD_AVX2, CARVE_SIMD_AVX512);
@@ -70,14 +71,18 @@ static void released_enumerators_keep_their_values(void)
                 CARVE_FORMAT_YV12, CARVE_FORMAT_A420, CARVE_FORMAT_Y42B, CARVE_FORMAT_Y444,
                 CARVE_FORMAT_NV12, CARVE_FORMAT_NV21, CARVE_FORMAT_I420_10, CARVE_FORMAT_P010);
     CHECK_ORDER(CARVE_VIEW_RESULT, CARVE_VIEW_ENERGY, CARVE_VIEW_COST, CARVE_VIEW_SEAMS,
-                CARVE_VIEW_IMPORTANCE, CARVE_VIEW_MOTION, CARVE_VIEW_LINES, CARVE_VIEW_DENOISED);
+                CARVE_VIEW_IMPORTANCE, CARVE_VIEW_MOTION, CARVE_VIEW_LINES, CARVE_VIEW_DENOISED,
+                CARVE_VIEW_DETECTIONS);
     CHECK_ORDER(CARVE_ENERGY_DUAL_GRADIENT, CARVE_ENERGY_SIMPLE, CARVE_ENERGY_SOBEL,
                 CARVE_ENERGY_FORWARD);
     CHECK_ORDER(CARVE_MASK_PROTECT, CARVE_MASK_REMOVE);
     CHECK_ORDER(CARVE_MEMORY_HOST, CARVE_MEMORY_CUDA);
     CHECK_ORDER(CARVE_OPTION_STRENGTH, CARVE_OPTION_SMOOTHING, CARVE_OPTION_MOTION_WEIGHT,
                 CARVE_OPTION_SALIENCY_WEIGHT, CARVE_OPTION_LINE_WEIGHT, CARVE_OPTION_DENOISE,
-                CARVE_OPTION_ENERGY);
+                CARVE_OPTION_ENERGY, CARVE_OPTION_ORIENTATION);
+    CHECK_ORDER(CARVE_CLASS_OBJECT, CARVE_CLASS_FACE, CARVE_CLASS_TEXT);
+    CHECK(CARVE_DETECT_FACES == 1 && CARVE_DETECT_SUBJECT == 2 && CARVE_DETECT_TEXT == 4 &&
+          CARVE_DETECT_BARS == 8 && CARVE_DETECT_AUTO == 0x8000);
     CHECK_ORDER(CARVE_LOG_WARNING, CARVE_LOG_INFO);
 }
 
@@ -121,6 +126,28 @@ static void an_option_takes_its_range_and_nothing_else(void)
     CHECK(isnan(carve_get_option(engine, CARVE_N_OPTIONS)));
     CHECK_EQUAL(carve_option_info(CARVE_N_OPTIONS, &(CarveOptionInfo){sizeof(CarveOptionInfo)}),
                 CARVE_ERROR_USAGE);
+    carve_close(engine);
+}
+
+static void wrong_detectors_and_detections_are_refused(void)
+{
+    const CarveDetection wrong[] = {
+        {0, {0, 0, 9, 9}, CARVE_CLASS_FACE, 1},
+        {sizeof *wrong, {0, 0, 9, 9}, CARVE_N_CLASSES, 1},
+        {sizeof *wrong, {0, 0, 9, 9}, CARVE_CLASS_FACE, 1.5f},
+        {sizeof *wrong, {0, 0, 9, 9}, CARVE_CLASS_FACE, NAN},
+    };
+    const char *const nowhere = "/nonexistent";
+    CarveEngine *engine = open_cpu(CARVE_MODE_STEADY);
+
+    CHECK_EQUAL(carve_add_detection(engine, NULL), CARVE_ERROR_USAGE);
+    for (int i = 0; i < COUNT(wrong); i++)
+        CHECK_EQUAL(carve_add_detection(engine, &wrong[i]), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_set_detectors(engine, 1 << 9, NULL), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_FACES, nowhere), CARVE_ERROR_MODEL);
+    CHECK(strstr(carve_error(engine), "faces.model") && strstr(carve_error(engine), nowhere));
+    CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_AUTO, nowhere), CARVE_OK);
+    CHECK_EQUAL(carve_missing_detectors(engine), CARVE_DETECT_FACES | CARVE_DETECT_SUBJECT);
     carve_close(engine);
 }
 
@@ -220,6 +247,7 @@ int main(int argc, char **argv)
         TEST(released_enumerators_keep_their_values),
         TEST(the_version_is_the_projects),
         TEST(an_option_takes_its_range_and_nothing_else),
+        TEST(wrong_detectors_and_detections_are_refused),
         TEST(controls_set_seven_options_or_none),
         TEST(a_struct_with_a_size_may_be_longer_but_not_shorter),
         TEST(cuts_and_pans_are_logged),

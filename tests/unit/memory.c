@@ -69,6 +69,7 @@ typedef struct Life {
     CarveMode mode;
     CarveView view;
     bool removes;
+    unsigned detectors;
     CarveFrame input, output;
     CarveEngine *engine;
     int n_errors;
@@ -101,6 +102,7 @@ static void live(Life *life)
     is_watching = true;
     while (must_repeat(life, carve_open(&life->engine, &params)))
         carve_close(life->engine);
+    INSIST(life, carve_set_detectors(life->engine, life->detectors, NULL));
     INSIST(life, carve_set_mask(life->engine, CARVE_MASK_REMOVE,
                                 life->removes ? &(CarveMask){levels, 3, {3, 3}} : NULL));
     for (int round = 0; round < 2; round++) {
@@ -142,8 +144,21 @@ static void a_failed_allocation_is_named_and_loses_nothing(void)
     picture_paint(picture, PATTERN_SCENE, &test_random);
     for (CarveMode mode = 0; mode < CARVE_N_MODES; mode++)
         for (int variant = 0; variant < 4; variant++)
-            check_every_failure((Life){mode, variant & 1 ? CARVE_VIEW_SEAMS : CARVE_VIEW_RESULT,
-                                       variant & 2, picture_frame(picture)});
+            check_every_failure(
+                (Life){mode, variant & 1 ? CARVE_VIEW_SEAMS : CARVE_VIEW_RESULT, variant & 2,
+                       variant == 1 ? CARVE_DETECT_TEXT | CARVE_DETECT_BARS : CARVE_DETECT_NONE,
+                       picture_frame(picture)});
+    picture_free(picture);
+}
+
+static void the_networks_survive_a_failed_allocation(void)
+{
+    if (!needs_models())
+        return;
+
+    const Picture picture = picture_new(config.format, config.in, 0);
+    picture_paint(picture, PATTERN_SCENE, &test_random);
+    check_every_failure((Life){.detectors = CARVE_DETECT_AUTO, .input = picture_frame(picture)});
     picture_free(picture);
 }
 
@@ -181,6 +196,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(a_failed_allocation_is_named_and_loses_nothing),
+        TEST(the_networks_survive_a_failed_allocation),
         TEST(releasing_or_failing_to_configure_frees_what_was_allocated),
     };
     return test_main(tests, COUNT(tests), argc, argv);

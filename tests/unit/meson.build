@@ -1,4 +1,5 @@
-foreach name : ['engine', 'exact', 'filters', 'planner', 'render', 'thread_pool']
+foreach name : ['engine', 'exact', 'filters', 'planner', 'planner_detections', 'render', 'thread_pool',
+                'tracker']
   test(name, executable(name, name + '.c', dependencies: support_dep),
     suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach

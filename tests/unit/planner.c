@@ -2,94 +2,10 @@
 
 /* Tests the planner on its own, with features that the tests make up, and no pixels. */
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "carve/plan/planner.h"
-#include "tests/support/picture.h"
+#include "tests/support/planning.h"
 #include "tests/support/test.h"
-
-enum {
-    WIDTH = 640,
-    HEIGHT = 360,
-    GRID_STEP = 8,   /* pixels between the grid's points */
-    STEP = 40000000, /* nanoseconds between frames */
-    N_FRAMES = 100,
-    SUBJECT_WIDTH = 96,
-};
-
-typedef struct Stream {
-    CarveDsp dsp;
-    CarvePlanner *planner;
-    CarveSize out;
-    CarveOptions options;
-    CarveFeatures *frames;
-    CarvePlan plan;
-} Stream;
-
-static Stream *stream_new(CarveMode mode, int out_width, int64_t lookahead)
-{
-    Stream *s = must_allocate(1, sizeof *s);
-
-    carve_dsp_init(&s->dsp, CARVE_SIMD_AVX512);
-    s->planner = carve_planner_new(mode, &s->dsp, NULL);
-    CHECK(s->planner);
-    s->out = (CarveSize){out_width, HEIGHT};
-    s->options = carve_default_options();
-    s->frames = must_allocate(N_FRAMES, sizeof *s->frames);
-    carve_planner_configure(s->planner, &(CarveConfig){.in = {WIDTH, HEIGHT}, .out = s->out},
-                            lookahead);
-    return s;
-}
-
-static void stream_free(Stream *s)
-{
-    carve_planner_free(s->planner);
-    free(s->frames);
-    free(s);
-}
-
-/* From `first` on, the frames show a subject whose left edge is at `x`. */
-static void put_subject(Stream *s, int first, int x)
-{
-    for (int i = first; i < N_FRAMES; i++) {
-        CarveFeatures *frame = &s->frames[i];
-
-        frame->time = (CarveFrameTime){(int64_t)i * STEP, STEP};
-        frame->is_sampled = true;
-        frame->grid.size = (CarveSize){WIDTH / GRID_STEP, HEIGHT / GRID_STEP};
-        for (int at = 0; at < carve_area(frame->grid.size); at++) {
-            const int left = at % frame->grid.size.width * GRID_STEP;
-            frame->grid.layers[CARVE_LAYER_IMPORTANCE][at] =
-                left >= x && left < x + SUBJECT_WIDTH ? 5 : 0.15f;
-        }
-    }
-}
-
-static const CarvePane *plan_frame(Stream *s, int index)
-{
-    const CarveFeatures *features[N_FRAMES];
-
-    for (int i = index; i < N_FRAMES; i++)
-        features[i - index] = &s->frames[i];
-    carve_plan(s->planner, features, N_FRAMES - index, &s->options, &s->plan);
-    CHECK_EQUAL(s->plan.n_panes, 1);
-    return s->plan.panes;
-}
-
-/* The output's pixels that show the source from `x` on for `width`, over that width. */
-static double scale_of(const Stream *s, int x, int width)
-{
-    CarveMesh mesh;
-    double knots = 0;
-
-    carve_pane_mesh(mesh, s->plan.panes, (CarveSize){WIDTH, HEIGHT}, CARVE_AXIS_X);
-    for (const int32_t *k = mesh[CARVE_MAP_ROWS / 2]; k < mesh[CARVE_MAP_ROWS / 2] + CARVE_KNOTS;
-         k++)
-        knots += fmax(fmin(k[1], (x + width) * CARVE_ONE) - fmax(k[0], x * CARVE_ONE), 0) /
-                 (k[1] - k[0]);
-    return knots * s->out.width / CARVE_KNOTS / width;
-}
 
 static void a_steady_plan_is_one_pane_that_keeps_the_subject_and_holds_still(void)
 {
