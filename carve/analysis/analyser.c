@@ -277,6 +277,7 @@ static void follow_boxes(CarveAnalyser *a, const CarveAnalysisInput *input, Carv
         .orientation = carve_options_orientation(&input->options),
         .starts_shot = features->starts_shot,
         .is_blank = features->is_blank,
+        .has_face = carve_lead_prominence(&a->tracker.tracks) >= CARVE_PROMINENT,
     };
     CarveObservations seen;
 

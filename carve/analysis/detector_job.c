@@ -152,10 +152,13 @@ static bool has_changed(const CarveDetectorJob *j, const CarveDetectorFrame *fra
 
 void carve_detector_job_start(CarveDetectorJob *j, const CarveDetectorFrame *frame)
 {
+    const int64_t interval =
+        frame->has_face ? j->detector->interval_with_face : j->detector->interval;
+
     if (frame->starts_shot)
         carve_detector_job_reset(j);
     if (frame->is_blank || j->is_pending ||
-        (j->has_run && frame->clock - j->started < j->detector->interval - TIME_TOLERANCE))
+        (j->has_run && frame->clock - j->started < interval - TIME_TOLERANCE))
         return;
 
     /* If the picture is as it was, the last findings are simply given again. */

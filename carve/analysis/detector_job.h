@@ -22,6 +22,7 @@ typedef struct CarveDetectorFrame {
     int64_t clock;
     CarveOrientation orientation;
     bool starts_shot, is_blank;
+    bool has_face; /* that is prominent */
 } CarveDetectorFrame;
 
 typedef struct CarveDetectorJob {

@@ -45,10 +45,8 @@ void carve_weigh_tracks(CarveFloatPlane evidence, const CarveTracks *tracks, Car
                         CarveOrientation orientation)
 {
     const CarveTrack *const end = tracks->items + tracks->count;
-    float lead = 0;
+    const float lead = carve_lead_prominence(tracks);
 
-    for (const CarveTrack *t = tracks->items; t < end; t++)
-        lead = carve_maxf(lead, t->prominence);
     for (int i = 0; i < carve_floats_count(evidence) && lead > 0; i++)
         evidence.data[i] *= 1 - face_priority * lead;
     for (const CarveTrack *t = tracks->items; t < end; t++) {

@@ -39,6 +39,7 @@ const CarveDetector carve_bar_detector = {
     .name = "bars",
     .flag = CARVE_DETECT_BARS,
     .interval = 400000000,
+    .interval_with_face = 400000000,
     .max_change = -1, /* it gathers evidence over the shot, so it runs even if nothing changes */
     .kind = CARVE_PICTURE_PROBES,
     .picture_size = bars_picture_size,

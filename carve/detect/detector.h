@@ -51,7 +51,8 @@ typedef struct CarveDetector {
     const char *name; /* as users choose it */
     CarveDetect flag;
     const CarveModelSpec *model; /* may be NULL */
-    int64_t interval;            /* nanoseconds between its runs */
+    /* Nanoseconds between its runs: as a rule, and while a prominent face is in the picture. */
+    int64_t interval, interval_with_face;
     /* Its last findings stand while no more than this share of the picture has changed. */
     float max_change;
 

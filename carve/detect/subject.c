@@ -8,7 +8,7 @@
 enum {
     /* For the same time, a small picture that is seen often finds more than a large one, whose map
      * is stale. */
-    PICTURE_AREA = 168 * 98,
+    PICTURE_AREA = 168 * 84,
     MIN_PATCHES = 2, /* on a side */
 };
 
@@ -44,6 +44,7 @@ const CarveDetector carve_subject_detector = {
     .flag = CARVE_DETECT_SUBJECT,
     .model = &carve_dinov2_model,
     .interval = 300000000,
+    .interval_with_face = 1000000000,
     .max_change = 0.05f,
     .kind = CARVE_PICTURE_RGB,
     .picture_size = subject_picture_size,

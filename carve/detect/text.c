@@ -62,6 +62,7 @@ const CarveDetector carve_text_detector = {
     .name = "text",
     .flag = CARVE_DETECT_TEXT,
     .interval = 200000000,
+    .interval_with_face = 200000000,
     .kind = CARVE_PICTURE_LUMA,
     .picture_size = text_picture_size,
     .open = text_open,

@@ -90,9 +90,12 @@ CARVE_INLINE void add_columns(uint16_t *restrict boxes, const uint16_t *sums,
 CARVE_INLINE void add_any_columns(uint16_t *boxes, const uint16_t *sums,
                                   const CarveDownscaleArgs *s, int n_channels, int size)
 {
-    /* The box widths of 720p, 1080p and 4K get unrolled loops. */
+    /* The box widths of 720p, 1080p and 4K get unrolled loops, and so does that of the detectors at
+     * 1080p. */
     const int n_columns = carve_downscale_columns(s);
-    if (n_columns == 4)
+    if (n_columns == 3)
+        add_columns(boxes, sums, s, n_channels, size, 3);
+    else if (n_columns == 4)
         add_columns(boxes, sums, s, n_channels, size, 4);
     else if (n_columns == 6)
         add_columns(boxes, sums, s, n_channels, size, 6);

@@ -13,9 +13,9 @@
 #include "carve/base/common.h"
 
 enum {
-    CARVE_PANEL = 32,    /* columns of a matrix that are stored together */
-    CARVE_QUAD = 4,      /* weights of a column that are stored together */
-    CARVE_ROW_GROUP = 5, /* rows that are multiplied together; 16 x 9 + 1 tokens make 29 groups */
+    CARVE_PANEL = 32,       /* columns of a matrix that are stored together */
+    CARVE_QUAD = 4,         /* weights of a column that are stored together */
+    CARVE_ROW_GROUP = 5,    /* rows that are multiplied together */
     CARVE_MAX_DEPTH = 1536, /* so a sum of products is below 2^26 */
     CARVE_MAX_CODE = 255,
     CARVE_PEAK_WEIGHT = 127,

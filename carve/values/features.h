@@ -90,6 +90,15 @@ static inline const CarveTrack *carve_find_track(const CarveTracks *tracks, unsi
     return NULL;
 }
 
+static inline float carve_lead_prominence(const CarveTracks *tracks)
+{
+    float lead = 0;
+
+    for (int i = 0; i < tracks->count; i++)
+        lead = carve_maxf(lead, tracks->items[i].prominence);
+    return lead;
+}
+
 /* Whether the tracks of a later frame show that a tentative track was never seen a second time. */
 static inline bool carve_is_false_positive(const CarveTrack *track, const CarveTracks *later)
 {

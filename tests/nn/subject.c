@@ -120,11 +120,11 @@ static void bench(void)
         CarveDsp dsp;
         for (int i = 0; i < BENCH_RUNS; i++) {
             const clock_t start = clock();
-            run(net, usual);
+            run(net, (CarveSize){11, 6});
             best = fmin(best, (double)(clock() - start) / CLOCKS_PER_SEC);
         }
         carve_dsp_init(&dsp, level);
-        printf("# 224x126 %-6s %6.1f ms of CPU time at best\n", dsp.name, 1000 * best);
+        printf("# 154x84 %-6s %6.1f ms of CPU time at best\n", dsp.name, 1000 * best);
         carve_dinov2_free(net);
     }
 }

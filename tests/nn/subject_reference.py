@@ -22,7 +22,7 @@ import subject  # noqa: E402
 Array = npt.NDArray[Any]
 
 PATCH, GRID, HEADS, LAYERS = 14, 37, 6, 12
-SIZES = [(224, 126), (70, 112)]
+SIZES = [(224, 126), (154, 84), (70, 112)]
 # The sum of the absolute errors, as a share of the sum of the map.
 MAX_ERROR = 0.12
 
