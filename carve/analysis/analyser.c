@@ -282,6 +282,8 @@ static void follow_boxes(CarveAnalyser *a, const CarveAnalysisInput *input, Carv
     CarveObservations seen;
 
     carve_observe_caller(&seen, input->boxes, a->size, frame.orientation);
+    if (frame.flow)
+        seen.speed = a->grid.camera_speed + a->grid.own_speed;
     carve_detect(&a->detections, &frame, &seen);
     carve_tracker_update(&a->tracker, &seen, a->size, carve_step_seconds(input->time));
     features->tracks = a->tracker.tracks;

@@ -115,8 +115,7 @@ void carve_weigh_detections(CarveFloatPlane evidence, const CarveDetections *d,
     bool is_bar_column[CARVE_MAX_GRID_SIDE];
 
     if (d->has_subject)
-        carve_sharpen_evidence(evidence, d->subject);
-    carve_weigh_tracks(evidence, tracks, d->frame, orientation);
+        carve_sharpen_evidence(evidence, d->subject, tracks);
     for (int x = 0; x < evidence.width; x++)
         is_bar_column[x] = is_in_bar(d, CARVE_AXIS_X, x, evidence.width);
     for (int y = 0; y < evidence.height; y++) {
@@ -126,4 +125,5 @@ void carve_weigh_detections(CarveFloatPlane evidence, const CarveDetections *d,
             if (is_bar_row || is_bar_column[x])
                 carve_floats_row(evidence, y)[x] = 0;
     }
+    carve_weigh_tracks(evidence, tracks, d->frame, orientation);
 }

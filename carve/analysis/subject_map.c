@@ -10,6 +10,10 @@ static const float background_share = 0.5f;
 /* What the map itself adds where it is 1, which keeps a subject that no cue sees. */
 static const float subject_importance = 3;
 
+/* Between these numbers of people, the map comes to be ignored. A group is the subject, and the map
+ * often points at the place around it. */
+static const float group_ramp[] = {2, 4};
+
 bool carve_make_subject_map(CarveFloatPlane map, float *scratch, CarveFloatPlane found,
                             CarveOrientation orientation)
 {
@@ -26,8 +30,8 @@ bool carve_make_subject_map(CarveFloatPlane map, float *scratch, CarveFloatPlane
     }
     carve_floats_blur(map, scratch, points, points);
 
-    /* It is full from the usual height of its peaks, so that one stray peak does not dim the
-     * subject. That height may be anything, since a model file may hold any weights. */
+    /* The map is scaled so that a typical peak is 1, and a stray one that is higher is clipped. A
+     * model file may hold any weights, so that height is checked. */
     const float full = carve_floats_contraharmonic_mean(map);
     if (!isnormal(full) || full < 0)
         return false;
@@ -37,10 +41,17 @@ bool carve_make_subject_map(CarveFloatPlane map, float *scratch, CarveFloatPlane
     return true;
 }
 
-void carve_sharpen_evidence(CarveFloatPlane evidence, CarveFloatPlane map)
+void carve_sharpen_evidence(CarveFloatPlane evidence, CarveFloatPlane map,
+                            const CarveTracks *tracks)
 {
+    float n_people = 0;
+
+    for (int i = 0; i < tracks->count; i++)
+        n_people += tracks->items[i].presence;
+
+    const float authority = 1 - carve_ramp(n_people, group_ramp);
     for (int i = 0; i < carve_floats_count(evidence); i++)
-        evidence.data[i] =
-            evidence.data[i] * (background_share + (1 - background_share) * map.data[i]) +
-            subject_importance * map.data[i];
+        evidence.data[i] +=
+            authority * (subject_importance * map.data[i] -
+                         (1 - background_share) * (1 - map.data[i]) * evidence.data[i]);
 }

@@ -6,7 +6,7 @@
 #define CARVE_ANALYSIS_SUBJECT_MAP_H
 
 #include "carve/base/orientation.h"
-#include "carve/values/float_plane.h"
+#include "carve/values/features.h"
 
 /* Makes a map from 0 to 1, on the stored picture's grid, from a detector's coarse and upright one.
  * `scratch` is as large as the grid. Returns false if the detector's map says nothing. */
@@ -14,6 +14,7 @@ bool carve_make_subject_map(CarveFloatPlane map, float *scratch, CarveFloatPlane
                             CarveOrientation orientation);
 
 /* Keeps the evidence that lies on the subject, and weakens the rest. */
-void carve_sharpen_evidence(CarveFloatPlane evidence, CarveFloatPlane map);
+void carve_sharpen_evidence(CarveFloatPlane evidence, CarveFloatPlane map,
+                            const CarveTracks *tracks);
 
 #endif

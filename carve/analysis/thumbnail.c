@@ -30,15 +30,15 @@ CarveSize carve_thumbnail_size(CarveSize frame)
 }
 
 void carve_thumbnail_reserve(CarveThumbnail *t, CarveWorkspace *workspace, CarveFormat format,
-                             CarveSize full, bool has_colour)
+                             CarveSize size, bool has_colour)
 {
-    const CarveSize half = has_colour ? carve_colour_size(full) : (CarveSize){0, 0};
+    const CarveSize half = has_colour ? carve_colour_size(size) : (CarveSize){0, 0};
 
     *t = (CarveThumbnail){carve_format_info(format), has_colour};
-    t->luma = carve_take_mirror(workspace, full, 1);
+    t->luma = carve_take_mirror(workspace, size, 1);
     t->colour = carve_take_mirror(workspace, half, sizeof(CarvePixel));
     if (t->format->model == CARVE_MODEL_RGB)
-        t->downscaled[0] = carve_take_device_plane(&workspace->device, full, sizeof(CarvePixel));
+        t->downscaled[0] = carve_take_device_plane(&workspace->device, size, sizeof(CarvePixel));
     for (int i = 1; i < carve_min(t->format->n_planes, 3); i++)
         t->downscaled[i - 1] =
             carve_take_device_plane(&workspace->device, half, t->format->planes[i].n_channels);

@@ -2,8 +2,8 @@
 
 #include "carve/analysis/track_importance.h"
 
-/* The importance of a head and the body below it. It is twice this if the face is prominent. */
-static const float person_importance = 3;
+/* The importance of a head and the body below it. */
+static const float person_importance = 5;
 /* A body's size, in widths and heights of its head. */
 static const float body_width = 2.4f;
 static const float body_length = 6;
@@ -55,7 +55,7 @@ void carve_weigh_tracks(CarveFloatPlane evidence, const CarveTracks *tracks, Car
         if (t->kind == CARVE_CLASS_TEXT && t->is_confirmed)
             raise_to(evidence, rect, text_importance * t->trust);
         if (t->presence > 0) {
-            const float level = person_importance * (t->presence + t->prominence);
+            const float level = person_importance * t->presence;
 
             raise_to(evidence, rect, level);
             raise_to(evidence, body_below(rect, orientation), level);

@@ -7,6 +7,14 @@ static const float hold_time = 1.5f, tentative_time = 0.6f;
 /* A face is lost for a while when its head turns away. So it is held for as much longer than a
  * tentative one as it has been seen, up to this many seconds. */
 static const float face_hold_time = 3;
+/* Between these speeds, a picture comes to show action, with this time constant in seconds. A face
+ * that is lost in action is soon no longer where it was, so it gets no extra time. */
+static const float action_ramp[] = {0.02f, 0.08f};
+static const float action_time = 0.3f;
+/* In action a face counts only between these ages, and stops counting between these gaps, in
+ * seconds. */
+static const float age_ramp[] = {0.4f, 1};
+static const float gap_ramp[] = {0.5f, 0.3f};
 /* A detection with this score is trusted in full. */
 static const float trusted_score = 0.5f;
 /* What a head has beyond its face, as shares of that: at each side, and above. */
@@ -140,6 +148,7 @@ void carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass k
 void carve_observe_caller(CarveObservations *seen, CarveCallerBoxes boxes, CarveSize frame,
                           CarveOrientation orientation)
 {
+    seen->speed = 0;
     seen->count = boxes.n_regions;
     for (int i = 0; i < boxes.n_regions; i++)
         seen->items[i] = (CarveObservation){boxes.regions[i].box, CARVE_CLASS_OBJECT, 1,
@@ -152,12 +161,15 @@ void carve_observe_caller(CarveObservations *seen, CarveCallerBoxes boxes, Carve
             carve_observe_detection(seen, d->box, CARVE_CLASS_OBJECT, d->score, frame, orientation);
         carve_observe_detection(seen, d->box, d->kind, d->score, frame, orientation);
     }
+    for (int i = 0; i < seen->count; i++)
+        seen->items[i].is_callers = true;
 }
 
-static float hold_time_of(const CarveTrack *track)
+static float hold_time_of(const CarveTrack *track, float action)
 {
     if (track->kind == CARVE_CLASS_FACE)
-        return carve_minf(tentative_time + track->age, face_hold_time);
+        return tentative_time +
+               carve_minf(track->age, face_hold_time - tentative_time) * (1 - action);
     return track->is_tentative ? tentative_time : track->is_detected ? hold_time : 0;
 }
 
@@ -169,30 +181,38 @@ static float head_size(const CarveTrack *track)
                : 0;
 }
 
-/* A doubtful face beside a sure one of a like size is probably somebody half hidden. */
+/* A doubtful face beside two sure ones of a like size is probably somebody half hidden. */
 static float trust_in_company(const CarveTracks *tracks, const CarveTrack *track)
 {
     float trust = 0;
 
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
-        trust =
-            carve_maxf(trust, t->trust * carve_ramp(head_size(t) / head_size(track), lead_ramp));
-    return trust;
+        trust += t->trust * carve_ramp(head_size(t) / head_size(track), lead_ramp);
+    return carve_clampf(trust - 1, track->trust, 1);
 }
 
-static void weigh_faces(CarveTracks *tracks, CarveSize frame)
+/* How far a face has been followed for a while, and without a gap. */
+static float steadiness(const CarveTrack *track)
+{
+    return carve_ramp(track->age, age_ramp) * carve_ramp(track->unseen, gap_ramp);
+}
+
+static void weigh_faces(CarveTracks *tracks, CarveSize frame, float action)
 {
     CarveTrack *const end = tracks->items + tracks->count;
     float largest = 1, n_leading = 0;
 
     for (const CarveTrack *t = tracks->items; t < end; t++)
         largest = carve_maxf(largest, t->trust * head_size(t));
-    for (CarveTrack *t = tracks->items; t < end; t++)
-        n_leading += t->presence = carve_ramp(head_size(t) / largest, lead_ramp);
+    for (CarveTrack *t = tracks->items; t < end; t++) {
+        t->presence = carve_ramp(head_size(t) / largest, lead_ramp);
+        n_leading += t->trust * t->presence;
+    }
     for (CarveTrack *t = tracks->items; t < end; t++) {
         const float size = head_size(t) / sqrtf((float)carve_area(frame));
 
-        t->presence *= carve_ramp(n_leading, crowd_ramp) * carve_ramp(size, presence_ramp);
+        t->presence *= (1 - action * (1 - steadiness(t))) * carve_ramp(n_leading, crowd_ramp) *
+                       carve_ramp(size, presence_ramp);
         t->prominence = t->presence * t->trust * carve_ramp(size, prominence_ramp);
         if (t->presence > 0)
             t->presence *= trust_in_company(tracks, t);
@@ -203,6 +223,7 @@ void carve_tracker_reset(CarveTracker *tracker)
 {
     tracker->tracks.count = 0;
     tracker->has_started = false;
+    tracker->action = 0;
 }
 
 void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, CarveSize size,
@@ -210,6 +231,8 @@ void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, 
 {
     CarveTracks *tracks = &tracker->tracks;
 
+    tracker->action +=
+        (carve_ramp(seen->speed, action_ramp) - tracker->action) * (1 - expf(-step / action_time));
     for (int i = 0; i < tracks->count; i++)
         tracks->items[i].unseen += step;
 
@@ -221,6 +244,7 @@ void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, 
             continue;
         track->box = box;
         track->trust = carve_maxf(track->trust, seen->items[i].trust);
+        track->is_callers |= seen->items[i].is_callers;
         track->unseen = 0;
         if (!tracker->has_started) {
             track->is_tentative = track->is_detected;
@@ -232,11 +256,11 @@ void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, 
 
     for (int i = tracks->count - 1; i >= 0; i--) {
         CarveTrack *track = &tracks->items[i];
-        const bool is_lost = track->unseen > hold_time_of(track);
+        const bool is_lost = track->unseen > hold_time_of(track, tracker->action);
         track->is_confirmed &= !is_lost;
         ease(track, step);
         if (is_lost && track->weight == 0)
             *track = tracks->items[--tracks->count];
     }
-    weigh_faces(tracks, size);
+    weigh_faces(tracks, size, tracker->action);
 }

@@ -14,10 +14,11 @@ typedef struct CarveObservation {
     CarveBox box;
     CarveClass kind;
     float trust;
-    bool is_detected;
+    bool is_detected, is_callers;
 } CarveObservation;
 
 typedef struct CarveObservations {
+    float speed; /* of the whole picture, in widths of the frame a second; 0 if it is not known */
     int count;
     CarveObservation items[CARVE_MAX_TRACKS];
 } CarveObservations;
@@ -41,6 +42,7 @@ void carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass k
 typedef struct CarveTracker {
     CarveTracks tracks;
     unsigned next_id;
+    float action; /* from 0 to 1, by the recent speed of the picture */
     bool has_started;
 } CarveTracker;
 

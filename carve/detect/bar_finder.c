@@ -38,6 +38,8 @@ enum {
     /* These are looks in a row that it takes to change the belief. */
     LOOKS_TO_WIDEN = 2,
     LOOKS_TO_NARROW = 3, /* and as many again for each earlier change */
+
+    FIRST_LOOKS = 3, /* at a lit picture with black borders, in which bars are believed at once */
 };
 
 /* The probes as seen from one of their ends, from which x counts inwards. */
@@ -290,8 +292,15 @@ CarveSpan carve_find_bars(CarveBarFinder *f, CarvePlane probes)
     const Side sides[2] = {side_of(probes, 1), side_of(probes, -1)};
     CarveSpan seen = look(sides);
 
-    if (!f->picture.end)
+    /* A picture that fades in shows its bars only after a while. Until then, to have seen none
+     * means nothing. */
+    const bool has_no_bars = f->picture.begin == 0 && f->picture.end == length;
+    if (!f->picture.end || (has_no_bars && f->n_lit_looks < FIRST_LOOKS))
         f->picture = seen;
+    if (f->n_lit_looks < FIRST_LOOKS)
+        f->n_lit_looks += !may_have_bar(&sides[0]) || !may_have_bar(&sides[1])
+                              ? FIRST_LOOKS
+                              : is_half_lit(sides, length / 3, 2 * length / 3);
     seen.begin = update_bar(&sides[0], seen.begin, f->picture.begin);
     seen.end = length - update_bar(&sides[1], length - seen.end, length - f->picture.end);
     if (seen.begin >= seen.end || are_near(seen, f->picture, length)) {

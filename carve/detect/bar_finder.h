@@ -16,6 +16,7 @@ typedef struct CarveBarFinder {
     CarveSpan picture; /* what is believed; empty before the first look */
     CarveSpan rival;   /* what the last looks showed instead */
     int n_rival_looks; /* in a row */
+    int n_lit_looks;   /* at a picture that was not black, counted up to the first few */
     int n_changes;     /* of the belief, in this shot */
 } CarveBarFinder;
 

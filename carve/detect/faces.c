@@ -13,6 +13,8 @@ enum {
 
 /* Lower scores than this are not worth following. */
 static const float min_score = 0.6f;
+/* A still gets only one look, in which people who are half hidden should be found too. */
+static const float first_min_score = 0.3f;
 /* The network gives the first of these scores to many things that are not faces, and the second to
  * hardly any. That range is reported as scores from 0 to 1. */
 static const float score_ramp[] = {0.7f, 1};
@@ -37,7 +39,8 @@ static void faces_run(void *self, const CarveDetectorInput *input, CarveFindings
     const float width = (float)input->picture.width, height = (float)input->picture.height;
     CarveFace faces[MAX_FACES];
 
-    findings->n_boxes = carve_yunet_run(self, input->picture, min_score, faces, MAX_FACES);
+    findings->n_boxes = carve_yunet_run(
+        self, input->picture, input->starts_shot ? first_min_score : min_score, faces, MAX_FACES);
     for (int i = 0; i < findings->n_boxes; i++) {
         const CarveFace *f = &faces[i];
         findings->boxes[i] = (CarveFoundBox){

@@ -141,10 +141,6 @@ void carve_choose_faces(CarveKeptFaces *faces, CarveAhead ahead, const CarveCell
         left -= need;
         memset(taken + c->cells.begin, true, c->cells.end - c->cells.begin);
     }
-
-    /* A still, or the last frame of a shot, has no future in which a face could move. */
-    if (ahead.count == 1 && ahead.lookahead > ahead.frames[0]->time.step)
-        left = 0;
     faces->margin = carve_clampf(left / (float)(2 * carve_max(faces->n_chosen, 1)), 0,
                                  margin_share * (float)candidates.items->length);
 }
@@ -173,8 +169,8 @@ void carve_protect_faces_ahead(CarveCells *protection, const CarveCellGeometry *
     }
 }
 
-/* Returns the track as it is at the end of its lag or, if it only starts after that, as it starts.
- */
+/* Returns a face's track in the frame that is TRACK_LAG ahead, which shows where the face is now.
+ * If the track begins later than that, this returns it in its first frame. */
 static const CarveTrack *find_present(CarveAhead ahead, unsigned id)
 {
     const CarveTrack *present = NULL;
@@ -189,25 +185,23 @@ static const CarveTrack *find_present(CarveAhead ahead, unsigned id)
     return present;
 }
 
-/* `cover` is the face's own protection. Whatever compressibility is left on the face is taken off
- * the whole of its columns, or the rows around it would shear. Since they then join it smoothly,
- * its protection can fade out sooner than usual, which leaves a caption under the chin alone. */
+/* `cover` is the face's own protection, and `middle` the row through its middle. Whatever
+ * compressibility is left on the face is taken off the whole of its columns, or the rows around it
+ * would shear. Since they then join it smoothly, its protection can fade out sooner than usual,
+ * which leaves a caption under the chin alone. */
 static void protect_face(CarveCells *protection, CarveCells *compressibility,
-                         const CarveCells *cover, float level)
+                         const CarveCells *cover, int middle, float level)
 {
-    float left[COLUMNS] = {0};
+    for (int x = 0; x < COLUMNS; x++) {
+        const float left = level * cover->cells[middle][x] * compressibility->cells[middle][x];
 
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
-        for (int x = 0; x < COLUMNS; x++) {
+        for (int row = 0; row < CARVE_MAP_ROWS; row++) {
             const float firm = level * carve_square(carve_square(cover->cells[row][x]));
 
             protection->cells[row][x] = carve_maxf(protection->cells[row][x], firm);
-            left[x] = carve_maxf(left[x], carve_square(firm) * compressibility->cells[row][x]);
+            compressibility->cells[row][x] = carve_maxf(compressibility->cells[row][x] - left, 0);
         }
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
-        for (int x = 0; x < COLUMNS; x++)
-            compressibility->cells[row][x] =
-                carve_maxf(compressibility->cells[row][x] - left[x], 0);
+    }
 }
 
 void carve_protect_faces(CarveCells *protection, CarveCells *compressibility,
@@ -220,8 +214,13 @@ void carve_protect_faces(CarveCells *protection, CarveCells *compressibility,
 
         if (!track)
             continue;
+
+        const CarveAxis across = carve_other_axis(geometry->axis);
+        const int middle =
+            (int)lrintf((track->edges[across] + track->edges[2 + across]) / 2 *
+                        (CARVE_MAP_ROWS - 1) / (float)carve_length(geometry->frame, across));
         carve_cover_eased_track(&cover, geometry, track, 1);
-        protect_face(protection, compressibility, &cover, carve_smoothstep(f->level));
+        protect_face(protection, compressibility, &cover, middle, carve_smoothstep(f->level));
     }
 }
 
@@ -231,6 +230,17 @@ static bool is_protected(const CarveCells *protection, int row)
         if (protection->cells[row][x] >= CARVE_FIRM)
             return true;
     return false;
+}
+
+/* Blends the rows between `from` and `to` evenly from the one into the other. */
+static void join_rows(CarveCells *compressibility, int from, int to)
+{
+    const float *first = compressibility->cells[from], *last = compressibility->cells[to];
+
+    for (int row = from + 1; row < to; row++)
+        for (int x = 0; x < COLUMNS; x++)
+            compressibility->cells[row][x] =
+                first[x] + (last[x] - first[x]) * (float)(row - from) / (float)(to - from);
 }
 
 void carve_keep_faces_upright(CarveCells *compressibility, const CarveCells *protection,
@@ -248,5 +258,12 @@ void carve_keep_faces_upright(CarveCells *compressibility, const CarveCells *pro
                     compressibility->cells[fixed < 0 ? row : fixed][x] / (float)(end - begin);
         for (int row = begin; row < end; row++)
             memcpy(compressibility->cells[row], common, sizeof common);
+    }
+    for (int row = 0, last = -1; row < CARVE_MAP_ROWS; row++) {
+        if (!is_fixed[row] && !is_protected(protection, row))
+            continue;
+        if (last >= 0 && is_fixed[last] != is_fixed[row])
+            join_rows(compressibility, last, row);
+        last = row;
     }
 }

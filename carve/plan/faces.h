@@ -45,7 +45,8 @@ void carve_protect_faces(CarveCells *protection, CarveCells *compressibility,
                          CarveAhead ahead);
 
 /* Gives all the rows through a face the same compressibility, so that it does not lean. That is
- * their mean, or that of a row among them which `is_fixed`. */
+ * their mean, or that of a row among them which `is_fixed`. The rows from there to the next fixed
+ * one change evenly, so that an upright line tilts but does not curve. */
 void carve_keep_faces_upright(CarveCells *compressibility, const CarveCells *protection,
                               const bool is_fixed[CARVE_MAP_ROWS]);
 

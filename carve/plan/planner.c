@@ -102,7 +102,7 @@ void carve_planner_reset(CarvePlanner *p)
 
 void carve_planner_set_mask(CarvePlanner *p, CarvePlane mask, const CarveMap *removal)
 {
-    p->geometry = (CarveCellGeometry){p->config.in, p->shape.axis, removal};
+    p->geometry = (CarveCellGeometry){p->config.in, p->shape.axis, removal, p->layout->crops};
     p->mask_protection = (CarveCells){0};
     carve_protect_mask(&p->mask_protection, &p->geometry, mask);
 }
@@ -132,8 +132,7 @@ static void protect_ahead(CarvePlanner *p, CarveAhead ahead, CarveCells *strict)
 {
     protect(strict, p, ahead, ahead.count, CARVE_TRACKS_SEEN);
     p->has_own_protection = carve_floats_mean(carve_cells_plane(strict)) > 0;
-    carve_visible_retarget(&p->visible, ahead, p->shape, carve_length(p->config.in, p->shape.axis),
-                           strict);
+    carve_visible_retarget(&p->visible, ahead, &p->geometry, p->shape, strict);
     carve_choose_faces(
         &p->faces, ahead, &p->geometry, strict,
         p->layout->crops && p->has_own_protection ? 0 : p->shape.ratio * CARVE_CELL_COLUMNS);
@@ -180,7 +179,7 @@ static void start_shot(CarvePlanner *p)
 {
     carve_floats_fill(carve_cells_plane(&p->compressibility.target), 1);
     p->faces = (CarveKeptFaces){0};
-    p->visible = (CarveVisible){CARVE_WHOLE};
+    p->visible = (CarveVisible){.target = CARVE_WHOLE};
     p->may_hold = false;
 }
 
@@ -242,7 +241,8 @@ void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count
                        (CarveMeshInput){&compressibility, &protection,
                                         carve_length(p->config.in, p->shape.axis), p->shape},
                        plan);
-    /* That a face does not fit is no news to the caller, who has not asked for it. */
+    /* These warn of what the caller has protected, so a face that we have found does not set them.
+     */
     plan->scales_protected &= p->has_own_protection || !p->faces.count;
     plan->crops_protected &= p->has_own_protection || !p->faces.count;
 }

@@ -44,16 +44,20 @@ static void cover_edges(CarveCells *protection, const CarveCellGeometry *geometr
           across * edges[other], across * edges[2 + other], weight);
 }
 
-CarveSpan carve_box_columns(const CarveCellGeometry *geometry, CarveBox box)
+CarveSpan carve_box_pixels(const CarveCellGeometry *geometry, CarveBox box)
 {
-    const bool vertical = geometry->axis == CARVE_AXIS_Y;
-    const int length = carve_length(geometry->frame, geometry->axis);
-
     if (geometry->removal)
         box = carve_map_box(geometry->removal, box);
-    return (CarveSpan){
-        (vertical ? box.y : box.x) * COLUMNS / length,
-        carve_div_up((vertical ? box.y + box.height : box.x + box.width) * COLUMNS, length)};
+    return geometry->axis == CARVE_AXIS_X ? (CarveSpan){box.x, box.x + box.width}
+                                          : (CarveSpan){box.y, box.y + box.height};
+}
+
+CarveSpan carve_box_columns(const CarveCellGeometry *geometry, CarveBox box)
+{
+    const CarveSpan pixels = carve_box_pixels(geometry, box);
+    const int length = carve_length(geometry->frame, geometry->axis);
+
+    return (CarveSpan){pixels.begin * COLUMNS / length, carve_div_up(pixels.end * COLUMNS, length)};
 }
 
 void carve_cover_box(CarveCells *cells, const CarveCellGeometry *geometry, CarveBox box,
@@ -82,7 +86,8 @@ void carve_protect_tracks(CarveCells *protection, const CarveCellGeometry *geome
                           CarveTrackState state)
 {
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++) {
-        if (t->kind != CARVE_CLASS_OBJECT || carve_is_false_positive(t, later))
+        if (!(t->kind == CARVE_CLASS_OBJECT || (geometry->crops && carve_is_callers_text(t))) ||
+            carve_is_false_positive(t, later))
             continue;
         if (state == CARVE_TRACKS_SEEN)
             carve_cover_box(protection, geometry, t->box, 0, t->is_confirmed ? t->trust : 0);

@@ -18,6 +18,7 @@ typedef struct CarveCellGeometry {
     CarveAxis axis;
     /* NULL, or where the frame's pixels have gone since an object was removed from it. */
     const CarveMap *removal;
+    bool crops; /* as in CarveLayout */
 } CarveCellGeometry;
 
 typedef enum CarveTrackState {
@@ -25,7 +26,8 @@ typedef enum CarveTrackState {
     CARVE_TRACKS_EASED, /* their eased edges and weights, for the frame's own mesh */
 } CarveTrackState;
 
-/* The columns of cells that a box of the frame touches. */
+/* The pixels along the axis, and the columns of cells, that a box of the frame touches. */
+CarveSpan carve_box_pixels(const CarveCellGeometry *geometry, CarveBox box);
 CarveSpan carve_box_columns(const CarveCellGeometry *geometry, CarveBox box);
 
 /* Raises the cells under a box to `weight`, with `extra` more columns on each side. */
@@ -36,8 +38,8 @@ void carve_cover_box(CarveCells *cells, const CarveCellGeometry *geometry, Carve
 void carve_cover_eased_track(CarveCells *cells, const CarveCellGeometry *geometry,
                              const CarveTrack *track, float weight);
 
-/* Adds the tracks of objects, but not those which the tracks of a `later` frame show to be false
- * positives. */
+/* Adds the tracks of objects and, if it could be cropped, of the caller's text. It leaves out those
+ * which the tracks of a `later` frame show to be false positives. */
 void carve_protect_tracks(CarveCells *protection, const CarveCellGeometry *geometry,
                           const CarveTracks *tracks, const CarveTracks *later,
                           CarveTrackState state);

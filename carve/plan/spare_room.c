@@ -48,7 +48,9 @@ void carve_allot_spare_room(CarveCells *importance, CarveAxis axis, float speed)
     for (int row = 0; row < ROWS; row++)
         for (int x = 0; x < COLUMNS; x++) {
             const float cell = importance->cells[row][x], u = carve_centred(x, COLUMNS);
-            const float at_rest = sqrtf(peak * cell / carve_bias_along(u, axis)),
+            /* The cube root makes the scales proportional to the importance: see compressibility.c.
+             */
+            const float at_rest = peak * cbrtf(cell / carve_bias_along(u, axis) / peak),
                         on_the_move = cell + spread_share * (spread[x] - cell) +
                                       centre_gain * peak * (1 - fabsf(u));
 

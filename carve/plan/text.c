@@ -38,11 +38,11 @@ CarveTextCells carve_find_text_cells(CarveAhead ahead, const CarveCellGeometry *
         const CarveTracks *tracks = &ahead.frames[i]->tracks;
 
         for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
-            if (t->kind == CARVE_CLASS_TEXT && t->is_confirmed && t->trust >= CARVE_PROMINENT &&
-                ahead.frames[i]->is_sampled && !carve_is_false_positive(t, later) &&
-                !is_inside_a_face(t->box, tracks)) {
+            if (carve_is_text(t) && ahead.frames[i]->is_sampled &&
+                !carve_is_false_positive(t, later) && !is_inside_a_face(t->box, tracks)) {
                 carve_cover_box(&cells, geometry, t->box, 0, 1);
                 text.has_text = true;
+                text.has_callers |= t->is_callers;
             }
     }
     for (int row = 0; row < ROWS && text.has_text; row++)
@@ -104,9 +104,9 @@ static void make_text_row(float shared[COLUMNS], const CarveCells *compressibili
         meets_protection |= text->columns[x] && is_protected[x];
     }
 
-    /* Text that runs through something protected gives last, which keeps it as even as it can be.
-     */
-    float level = meets_protection ? 0 : sums[true] / (float)n_columns;
+    /* Text that crosses something protected is squeezed only when nothing else is left, since it is
+     * then uneven. The same holds for text that the caller has marked. */
+    float level = meets_protection || text->has_callers ? 0 : sums[true] / (float)n_columns;
     if (n_columns < COLUMNS)
         level = carve_minf(level, text_share * sums[false] / (float)(COLUMNS - n_columns));
     carve_blur_columns(is_text, end_sigma);

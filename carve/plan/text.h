@@ -12,6 +12,7 @@
 typedef struct CarveTextCells {
     bool columns[CARVE_CELL_COLUMNS], rows[CARVE_MAP_ROWS];
     bool has_text;
+    bool has_callers; /* some of it is from the caller's own detector */
 } CarveTextCells;
 
 /* Finds the text in all the frames ahead. */

@@ -50,13 +50,14 @@ typedef struct CarveTrack {
     float weight;   /* eases towards 1 while the track is confirmed, and else towards 0 */
     float unseen;   /* seconds since it was last seen */
     float age;      /* seconds from its first sighting to its last */
-    float
-        prominence;  /* how much it counts as a face, from 0 to 1; 0 unless it is a confirmed one */
-    float presence;  /* the same, for counting as a person, which takes a smaller face */
+    /* From 0 to 1, and 0 unless it is a confirmed face: how far it must keep its shape, and how far
+     * it counts as a person, for which a smaller face is enough. */
+    float prominence, presence;
     float trust;     /* from 0 to 1, by its detector's best score */
     CarveClass kind; /* a face's box is that of its whole head */
     unsigned id;
     bool is_detected, is_confirmed;
+    bool is_callers;   /* and not from one of our detectors */
     bool is_tentative; /* it was confirmed at the start of a shot, by a single detection */
 } CarveTrack;
 
@@ -90,6 +91,17 @@ static inline const CarveTrack *carve_find_track(const CarveTracks *tracks, unsi
     return NULL;
 }
 
+static inline bool carve_is_text(const CarveTrack *track)
+{
+    return track->kind == CARVE_CLASS_TEXT && track->is_confirmed &&
+           track->trust >= CARVE_PROMINENT;
+}
+
+static inline bool carve_is_callers_text(const CarveTrack *track)
+{
+    return track->kind == CARVE_CLASS_TEXT && track->is_callers;
+}
+
 static inline float carve_lead_prominence(const CarveTracks *tracks)
 {
     float lead = 0;
@@ -110,8 +122,8 @@ static inline bool carve_is_false_positive(const CarveTrack *track, const CarveT
 static inline bool carve_blocks_seams(const CarveTrack *track)
 {
     return track->prominence >= CARVE_PROMINENT ||
-           (track->kind == CARVE_CLASS_OBJECT && track->is_confirmed &&
-            track->trust >= CARVE_PROMINENT);
+           ((track->kind == CARVE_CLASS_OBJECT || carve_is_callers_text(track)) &&
+            track->is_confirmed && track->trust >= CARVE_PROMINENT);
 }
 
 /* In seconds. */

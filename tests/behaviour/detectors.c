@@ -66,6 +66,29 @@ static void a_picture_inside_bars_comes_out_as_it_was(void)
     }
 }
 
+static const CarveBox pillarboxed = {40, 0, 240, 180};
+
+/* The logo is there from the start. */
+static void paint_fade_in(Picture picture, double time, const void *data)
+{
+    paint_bars(picture, time, data);
+    for (int y = 0; y < pillarboxed.height; y++)
+        for (int x = pillarboxed.x; x < pillarboxed.x + pillarboxed.width; x++)
+            for (uint8_t *c = picture_colour(picture, x, y); c < picture_colour(picture, x, y) + 3;
+                 c++)
+                *c = (uint8_t)(*c * fmin(time, 1));
+}
+
+static void bars_are_gone_from_the_start_of_a_fade(void)
+{
+    const CarvedClip clip = clip_carve((ClipSpec){
+        paint_fade_in, &pillarboxed, 1.2, .out = {240, 180}, .detectors = CARVE_DETECT_BARS});
+
+    for (int i = 0; i < clip.n_frames; i++)
+        CHECK_WITHIN(clip_source_x(clip, i, 0, 90), 39.5, 41);
+    clip_release(clip);
+}
+
 static void bars_across_the_carved_axis_stay(void)
 {
     const CarvedClip clip = clip_carve(
@@ -208,6 +231,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(a_picture_inside_bars_comes_out_as_it_was),
+        TEST(bars_are_gone_from_the_start_of_a_fade),
         TEST(bars_across_the_carved_axis_stay),
         TEST(a_caption_is_scaled_evenly_in_any_orientation),
         TEST(a_sign_that_moves_with_the_camera_is_no_caption),

@@ -2,6 +2,7 @@
 
 /* Tests what the planner makes of faces, text, bars and the subject, with no pixels. */
 
+#include "carve/values/map.h"
 #include "tests/support/planning.h"
 #include "tests/support/test.h"
 
@@ -195,6 +196,64 @@ static void bars_go_first_unless_something_in_them_is_protected(void)
     }
 }
 
+static void text_in_a_bar_stays_if_it_would_be_cut_or_there_is_room(void)
+{
+    static const struct {
+        int out_width, x, width;
+        bool stays;
+    } cases[] = {
+        {300, 40, 560, true}, {300, 10, 100, false}, {320, 10, 100, false}, {400, 10, 100, true}};
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        Stream *s = distracted(CARVE_MODE_STEADY, cases[i].out_width, 0);
+
+        test_case("case %d", i);
+        s->frames[0].picture[CARVE_AXIS_X] = (CarveSpan){160, 480};
+        put_track(s, 0, CARVE_CLASS_TEXT, (CarveBox){cases[i].x, 300, cases[i].width, 24});
+
+        const CarveWindow window = plan_frame(s, 0)->from[CARVE_AXIS_X];
+        if (cases[i].stays)
+            CHECK(window.begin * WIDTH <= cases[i].x &&
+                  window.end * WIDTH >= cases[i].x + cases[i].width);
+        else
+            CHECK_WITHIN(window.begin * WIDTH, 159.99, 160.01);
+        stream_free(s);
+    }
+}
+
+static void bars_are_where_a_removal_has_moved_them(void)
+{
+    static CarveMap removal;
+    Stream *s = distracted(CARVE_MODE_STEADY, 300, 0);
+
+    /* Everything moves right by 20 pixels. */
+    carve_uniform_map(&removal, (CarveSize){WIDTH, HEIGHT}, (CarveSize){WIDTH, HEIGHT});
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int i = 0; i <= CARVE_KNOTS; i++)
+            removal.across[row][i] += 20 * CARVE_PLACE_UNIT;
+    carve_planner_set_mask(s->planner, (CarvePlane){0}, &removal);
+    s->frames[0].picture[CARVE_AXIS_X] = (CarveSpan){80, 560};
+    CHECK_WITHIN(plan_frame(s, 0)->from[CARVE_AXIS_X].begin * WIDTH, 99.99, 100.01);
+    stream_free(s);
+}
+
+static void the_callers_text_keeps_its_size_where_there_is_room(void)
+{
+    static const CarveMode modes[] = {CARVE_MODE_STEADY, CARVE_MODE_REFRAME};
+    const CarveBox line = {460, 300, 120, 24};
+
+    for (int i = 0; i < COUNT(modes); i++) {
+        Stream *s = distracted(modes[i], 360, 0);
+
+        put_track(s, 0, CARVE_CLASS_TEXT, line);
+        s->frames[0].tracks.items[0].is_callers = true;
+        CHECK(carve_blocks_seams(s->frames[0].tracks.items));
+        plan_frame(s, 0);
+        check_true_shape(s, line);
+        stream_free(s);
+    }
+}
+
 static void a_distant_figure_is_spared_in_a_picture_at_rest(void)
 {
     for (int moves = 0; moves < 2; moves++) {
@@ -223,6 +282,9 @@ int main(int argc, char **argv)
         TEST(a_talk_holds_still_unless_the_camera_moves),
         TEST(a_region_overrules_a_face_in_a_window),
         TEST(bars_go_first_unless_something_in_them_is_protected),
+        TEST(text_in_a_bar_stays_if_it_would_be_cut_or_there_is_room),
+        TEST(bars_are_where_a_removal_has_moved_them),
+        TEST(the_callers_text_keeps_its_size_where_there_is_room),
         TEST(a_distant_figure_is_spared_in_a_picture_at_rest),
     };
     return test_main(tests, COUNT(tests), argc, argv);

@@ -8,6 +8,7 @@
 
 static const CarveSize frame = {640, 360};
 static const float step = 0.04f;
+static float speed; /* of the picture */
 
 typedef struct Face {
     int x, size; /* in pixels */
@@ -18,7 +19,7 @@ typedef struct Face {
 static void show(CarveTracker *tracker, const Face *faces, int n, float seconds)
 {
     for (int i = 0; (float)i * step < seconds; i++) {
-        CarveObservations seen = {0};
+        CarveObservations seen = {speed};
 
         for (const Face *f = faces; f < faces + n && i % 5 == 0; f++)
             carve_observe_detection(&seen, (CarveBox){f->x, 100, f->size, f->size},
@@ -51,6 +52,22 @@ static void a_face_outlasts_a_gap_that_grows_with_its_age(void)
         show(&tracker, NULL, 0, cases[i].gap);
         CHECK_EQUAL(tracker.tracks.items[0].prominence == 1, cases[i].lasts);
     }
+}
+
+static void in_action_only_a_face_that_is_followed_steadily_counts(void)
+{
+    const Face face = {200, 80, 1};
+    CarveTracker tracker = {0};
+
+    speed = 0.2f;
+    show(&tracker, NULL, 0, 2);
+    show(&tracker, &face, 1, 0.5f);
+    CHECK_WITHIN(tracker.tracks.items[0].prominence, 0, 0.1);
+    show(&tracker, &face, 1, 2);
+    CHECK_WITHIN(tracker.tracks.items[0].prominence, 0.99, 1);
+    show(&tracker, NULL, 0, 0.4f);
+    CHECK_WITHIN(tracker.tracks.items[0].prominence, 0, 0.01);
+    speed = 0;
 }
 
 static void a_head_that_turns_away_keeps_its_trust(void)
@@ -88,7 +105,10 @@ static void a_doubtful_face_counts_only_in_company(void)
 {
     CHECK(tracks_of(&(Face){100, 60, 0}, 1).items[0].presence == 0);
 
-    const CarveTrack doubtful = tracks_of((Face[]){{100, 60, 0}, {400, 60, 1}}, 2).items[0];
+    const Face faces[] = {{100, 60, 0}, {300, 60, 1}, {500, 60, 1}};
+    CHECK(tracks_of(faces, 2).items[0].presence == 0);
+
+    const CarveTrack doubtful = tracks_of(faces, 3).items[0];
     CHECK(doubtful.presence == 1 && doubtful.prominence == 0);
 }
 
@@ -117,6 +137,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(a_face_outlasts_a_gap_that_grows_with_its_age),
+        TEST(in_action_only_a_face_that_is_followed_steadily_counts),
         TEST(a_head_that_turns_away_keeps_its_trust),
         TEST(faces_are_weighed_by_size),
         TEST(a_group_counts_but_a_crowd_does_not),
