@@ -161,7 +161,7 @@ typedef enum CarveOption {
      * a time that suits the look-ahead. */
     CARVE_OPTION_SMOOTHING,
     /* How much a cue counts, up to CARVE_MAX_WEIGHT. 0 turns it off, and 1 is usual. The default,
-     * -1, means 0 in exact mode and 1 in the others. */
+     * -1, means 0 in exact mode and 1 in the others, as does any value below 0. */
     CARVE_OPTION_MOTION_WEIGHT,
     CARVE_OPTION_SALIENCY_WEIGHT,
     CARVE_OPTION_LINE_WEIGHT,
@@ -429,8 +429,8 @@ CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
 /* The map of the frame that was last received. It is valid until the next call on the engine. */
 CARVE_API const CarveMap *carve_last_map(const CarveEngine *engine);
 
-/* Returns the smallest box of the output that holds a box of the input. It is all zeros if nothing
- * of that box is left. */
+/* Returns the box of the output that holds a box of the input, with its edges rounded to the
+ * nearest pixel. It is all zeros if less than a pixel of that box is left. */
 CARVE_API CarveBox carve_map_box(const CarveMap *map, CarveBox box);
 
 /* Turns a point of the output into the point of the input that it shows, both in pixels. */

@@ -38,7 +38,6 @@ struct CarveEngine {
     CarveDsp dsp;
     atomic_bool interrupted;
     CarveOptions options;
-    bool has_chosen_detectors;
     CarveDetection detections[CARVE_MAX_REGIONS]; /* for the next frame */
     int n_detections;
 
@@ -47,7 +46,8 @@ struct CarveEngine {
     char description[2 * CARVE_TEXT_SIZE];
 
     const CarveModeOps *ops;
-    void *mode;      /* NULL until configured */
+    void *mode; /* NULL until configured */
+    bool has_chosen_detectors;
     bool has_failed; /* on a frame, so what the mode remembers cannot be trusted */
 
     bool draining;
@@ -184,6 +184,14 @@ static CarveStatus choose_backend(CarveEngine *engine, bool configures)
     return status;
 }
 
+static bool is_known(CarveBackend backend)
+{
+    for (int i = 0; i < N_BACKENDS; i++)
+        if (backends[i].id == backend)
+            return true;
+    return backend == CARVE_BACKEND_AUTO;
+}
+
 CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
 {
     CarveEngine *self = *engine = calloc(1, sizeof *self);
@@ -195,6 +203,9 @@ CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
     CarveStatus status = carve_validate_params(&self->log, params);
     if (status != CARVE_OK)
         return status;
+    if (!is_known(params->backend))
+        return carve_fail(&self->log, CARVE_ERROR_USAGE, "There is no back end %d.",
+                          params->backend);
     self->stream.host = (CarveHost){*params, &self->dsp, &self->log, &self->interrupted};
     status = choose_simd(self);
     return status == CARVE_OK ? choose_backend(self, false) : status;

@@ -15,8 +15,6 @@ CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params)
     if (params->n_threads < 0 || params->n_threads > CARVE_MAX_THREADS)
         return REFUSE("There can be 0 to %d threads, not %d.", CARVE_MAX_THREADS,
                       params->n_threads);
-    if ((unsigned)params->backend > CARVE_BACKEND_CUDA)
-        return REFUSE("There is no back end %d.", params->backend);
     if (params->cuda_device < 0)
         return REFUSE("cuda_device cannot be %d.", params->cuda_device);
     if ((unsigned)params->max_simd > CARVE_SIMD_AVX512)

@@ -53,23 +53,23 @@ typedef struct CarveGeneralCarver {
 /* Readies a carver, which starts as zeros, for the device's input and for the masks as they are
  * now. No frame on the way may exceed `largest`. It allocates only the first time after a release.
  */
-CarveStatus carve_general_carver_prepare(CarveGeneralCarver *carver, CarveDevice *device,
+CarveStatus carve_general_carver_prepare(CarveGeneralCarver *general, CarveDevice *device,
                                          CarveSize largest, const CarveMasks *masks);
-void carve_general_carver_release(CarveGeneralCarver *carver);
+void carve_general_carver_release(CarveGeneralCarver *general);
 
 /* Carves a frame to the device's output size, and removes what the mask says. It stops short where
  * every seam would cross what is protected. `map` is set as if the rest were then scaled away. The
  * result is valid until the next call. */
-CarveDeviceImage carve_general_resize(CarveGeneralCarver *carver, const CarveCarverInput *input,
+CarveDeviceImage carve_general_resize(CarveGeneralCarver *general, const CarveCarverInput *input,
                                       CarveMap *map);
 
 /* Finds the seams that take the masked object out of a frame, and as many to double, so that its
  * size stays. Sets `map` to what they do. */
-void carve_general_find_removal(CarveGeneralCarver *carver, const CarveCarverInput *input,
+void carve_general_find_removal(CarveGeneralCarver *general, const CarveCarverInput *input,
                                 CarveMap *map);
 
 /* Applies those seams to any frame. The result is valid until the next call. */
-CarveDeviceImage carve_general_remove(const CarveGeneralCarver *carver,
+CarveDeviceImage carve_general_remove(const CarveGeneralCarver *general,
                                       const CarveDeviceImage *frame);
 
 typedef enum CarveCarverProbe {
@@ -80,7 +80,7 @@ typedef enum CarveCarverProbe {
 
 /* For views: begins to carve a frame on an axis, and returns one of the planes on the way, on the
  * host. It is transposed for the Y axis, and empty if the device fails. */
-CarvePlane carve_general_probe(CarveGeneralCarver *carver, const CarveCarverInput *input,
+CarvePlane carve_general_probe(CarveGeneralCarver *general, const CarveCarverInput *input,
                                CarveAxis axis, CarveCarverProbe probe);
 
 #endif

@@ -4,7 +4,7 @@ import os
 import statistics
 from pathlib import Path
 
-from rig import COMMAND, convert, decode, main, make, need_model, run, video
+from harness import COMMAND, convert, decode, main, make, need_model, run, video
 
 # A photograph of Grace Hopper, from Debian's python-matplotlib-data.
 PORTRAIT = "/usr/share/matplotlib/mpl-data/sample_data/grace_hopper.jpg"

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from rig import BUILD, COMMAND, ROOT, main, make, need_model, run, video
+from harness import BUILD, COMMAND, ROOT, main, make, need_model, run, video
 
 os.environ["GST_PLUGIN_PATH"] = str(BUILD / "gst")
 if "SANITIZER_RUNTIME" in os.environ:

@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from rig import COMMAND, NO_DETECTORS, SOUND, convert, main, make, run, video
+from harness import COMMAND, NO_DETECTORS, SOUND, convert, main, make, run, video
 
 
 def check_fails(cause, *words, status=1, **more):

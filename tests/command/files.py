@@ -4,7 +4,7 @@ import array
 import statistics
 from pathlib import Path
 
-from rig import SOUND, convert, decode, main, make, run, streams, video
+from harness import SOUND, convert, decode, main, make, run, streams, video
 
 
 def pixels(name):

@@ -4,7 +4,7 @@ import bisect
 import os
 import resource
 
-from rig import BUILD, COMMAND, main, make, run
+from harness import BUILD, COMMAND, main, make, run
 
 SOAK = "TEST_SOAK" in os.environ
 LAUNCH = BUILD / "tests/command/launch"

@@ -181,6 +181,86 @@ static void two_engines_carve_device_frames_in_the_callers_context(void)
     carve_cuda_gpu_close(&gpu);
 }
 
+/* A frame whose planes are pinned or on the device, and have rows of an odd number of pixels. */
+static CarveFrame new_frame(CarveCudaGpu *gpu, CarveMemory memory, CarveFormat format,
+                            CarveSize size)
+{
+    CarveFrame frame = {.memory = memory};
+    const CarveImage image = carve_frame_image(&frame, format, size);
+
+    for (int i = 0; i < image.n_planes; i++) {
+        frame.stride[i] = ((image.planes[i].width + 1) | 1) * image.planes[i].pixel_size;
+        frame.data[i] = carve_cuda_alloc(gpu, memory, frame.stride[i] * image.planes[i].height);
+        CHECK(frame.data[i]);
+    }
+    return frame;
+}
+
+static void copy_frame(CarveCudaStream *stream, CarveFrame dst, CarveFrame src, CarveFormat format,
+                       CarveSize size)
+{
+    const CarveImage to = carve_frame_image(&dst, format, size),
+                     from = carve_frame_image(&src, format, size);
+
+    for (int i = 0; i < to.n_planes; i++)
+        carve_cuda_copy(stream, to.planes[i], from.planes[i]);
+    CHECK(carve_cuda_wait(stream));
+}
+
+static void check_planar_device_frame(CarveCudaGpu *gpu, CarveCudaStream *stream,
+                                      CarveFormat format)
+{
+    const CarveConfig config = {format, {71, 40}, {53, 37}};
+    const CarveImage shape = carve_frame_image(&(CarveFrame){0}, format, config.in);
+    /* The input and the result on the host, the same on the device, and that result brought back.
+     */
+    CarveFrame frames[5];
+
+    for (int i = 0; i < COUNT(frames); i++)
+        frames[i] = new_frame(gpu, i / 2 == 1 ? CARVE_MEMORY_CUDA : CARVE_MEMORY_HOST, format,
+                              i == 0 || i == 2 ? config.in : config.out);
+    for (int p = 0; p < shape.n_planes; p++)
+        for (ptrdiff_t i = 0; i < frames->stride[p] * shape.planes[p].height; i++)
+            ((uint8_t *)frames->data[p])[i] = (uint8_t)random_bits(&test_random);
+    copy_frame(stream, frames[2], frames[0], format, config.in);
+
+    for (int i = 0; i < 2; i++) {
+        CarveEngine *engine = video_engine((CarveParams){
+            .backend = i ? CARVE_BACKEND_CUDA : CARVE_BACKEND_CPU, .cuda_context = gpu->context});
+
+        CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_TEXT | CARVE_DETECT_BARS, NULL),
+                    CARVE_OK);
+        CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
+        CHECK_EQUAL(carve_send(engine, &frames[2 * i]), CARVE_OK);
+        CHECK_EQUAL(carve_receive(engine, &frames[2 * i + 1]), CARVE_OK);
+        carve_close(engine);
+    }
+    copy_frame(stream, frames[4], frames[3], format, config.out);
+    CHECK(videos_equal(&frames[4], &frames[1], format, config.out));
+    for (int i = 0; i < COUNT(frames); i++)
+        for (int p = 0; p < shape.n_planes; p++)
+            carve_cuda_free(gpu, frames[i].memory, frames[i].data[p]);
+}
+
+static void planar_device_frames_match_the_cpu(void)
+{
+    static const CarveFormat formats[] = {CARVE_FORMAT_I420, CARVE_FORMAT_NV12, CARVE_FORMAT_P010};
+    CarveLog log;
+    CarveCudaGpu gpu;
+    CarveCudaStream stream;
+
+    CHECK_EQUAL(carve_cuda_gpu_open(&gpu, &(CarveHost){.log = &log}), CARVE_OK);
+    CHECK(carve_cuda_enter(&gpu));
+    carve_cuda_stream_open(&stream, &gpu);
+    for (int i = 0; i < COUNT(formats); i++) {
+        test_case("format %d", formats[i]);
+        check_planar_device_frame(&gpu, &stream, formats[i]);
+    }
+    carve_cuda_stream_close(&stream);
+    CHECK_EQUAL(carve_cuda_leave(&gpu), CARVE_OK);
+    carve_cuda_gpu_close(&gpu);
+}
+
 static void seams_can_be_split_over_launches(void)
 {
     const int usual = carve_cuda_entries_per_launch;
@@ -201,6 +281,7 @@ int main(int argc, char **argv)
         TEST(streams_match_the_cpu),
         TEST(every_mode_matches_the_cpu_however_it_is_steered),
         TEST(two_engines_carve_device_frames_in_the_callers_context),
+        TEST(planar_device_frames_match_the_cpu),
         TEST(seams_can_be_split_over_launches),
     };
     return test_main(tests, COUNT(tests), argc, argv);

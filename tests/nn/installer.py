@@ -18,7 +18,7 @@ import faces
 import install
 import model_file
 import numpy as np
-import rig
+import harness
 import subject
 
 SOURCE = bytes(range(200))
@@ -96,8 +96,8 @@ def empty_wheel():
 def run_command(server, *arguments, **variables):
     """Returns the one line with which the real installer fails."""
     environment = os.environ | {"HF_ENDPOINT": server, "PIP_INDEX_URL": server} | variables
-    script = rig.ROOT / "models/install.py"
-    result = rig.run(sys.executable, script, *arguments, env=environment, text=True)
+    script = harness.ROOT / "models/install.py"
+    result = harness.run(sys.executable, script, *arguments, env=environment, text=True)
     assert result.returncode == 1 and result.stderr.count("\n") == 1, result
     return result.stderr
 
@@ -125,7 +125,7 @@ def test_right_files_need_no_network_and_are_not_touched():
     before = os.stat(".").st_mtime_ns
     with refusing() as server:
         environment = os.environ | {"HF_ENDPOINT": server, "PIP_INDEX_URL": server}
-        result = rig.run(sys.executable, rig.ROOT / "models/install.py", ".", env=environment)
+        result = harness.run(sys.executable, harness.ROOT / "models/install.py", ".", env=environment)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b""), result
     assert os.stat(".").st_mtime_ns == before
 
@@ -211,4 +211,4 @@ def test_the_folder_is_the_first_that_is_set():
             places[variable] = ""
 
 
-rig.main(globals())
+harness.main(globals())

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import rig
+import harness
 from numpy.lib.stride_tricks import sliding_window_view
 
 MODEL = Path(os.environ.get("SEAMCARVE_MODELS") or "/nonexistent", "faces.model")
@@ -21,14 +21,14 @@ SCORE = 4  # its column in a list of faces
 
 
 def photograph(filters, width, height):
-    pixels = rig.decode(PHOTOGRAPH, f"-vf format=rgb24,{filters} -f rawvideo -pix_fmt rgb0")
+    pixels = harness.decode(PHOTOGRAPH, f"-vf format=rgb24,{filters} -f rawvideo -pix_fmt rgb0")
     return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)
 
 
 def find_faces(rgbx, min_score):
     height, width, _ = rgbx.shape
-    program = rig.BUILD / "tests/nn/find-faces"
-    result = rig.run(program, width, height, min_score, input=rgbx.tobytes())
+    program = harness.BUILD / "tests/nn/find-faces"
+    result = harness.run(program, width, height, min_score, input=rgbx.tobytes())
     assert result.returncode == 0, result.stderr
     return np.array(result.stdout.split(), float).reshape(-1, 15)
 
@@ -142,4 +142,4 @@ def test_the_rest_of_the_photograph_has_no_face():
 if not MODEL.exists():
     print("1..1\nok 1 yunet_reference # SKIP there is no faces.model in $SEAMCARVE_MODELS")
     sys.exit()
-rig.main(globals())
+harness.main(globals())
