@@ -153,15 +153,21 @@ static bool find_target(CarvePlanner *p, CarveAhead ahead)
         return false;
     protect_ahead(p, ahead, &strict);
 
+    /* The first frame of a live shot shows no motion yet. Unlike a still, it must allow for some.
+     */
+    const bool starts_live =
+        !p->lookahead && p->config.frame_duration && ahead.frames[0]->starts_shot;
+    const float speed = starts_live ? INFINITY : outlook->speed;
+
     CarveTarget fresh = {.text = carve_find_text_cells(ahead, &p->geometry)};
     CarveCells worth = *importance;
     if (ahead.frames[0]->has_subject)
-        carve_allot_spare_room(&worth, p->shape.axis, outlook->speed);
+        carve_allot_spare_room(&worth, p->shape.axis, speed);
     carve_find_seam_order(&p->order, p->dsp, &worth, &outlook->protection);
     carve_find_compressibility(&fresh.compressibility, &p->order, p->shape);
     carve_straighten_lines(&fresh.compressibility, outlook);
     if (ahead.frames[0]->has_subject)
-        carve_spare_narrow_things(&fresh.compressibility, importance, outlook->speed);
+        carve_spare_narrow_things(&fresh.compressibility, importance, speed);
     carve_even_out_text(&fresh.compressibility, &fresh.text, &strict, &outlook->protection);
     if (p->faces.n_chosen)
         carve_keep_faces_upright(&fresh.compressibility, &strict, fresh.text.rows);

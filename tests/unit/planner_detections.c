@@ -256,13 +256,18 @@ static void the_callers_text_keeps_its_size_where_there_is_room(void)
 
 static void a_distant_figure_is_spared_in_a_picture_at_rest(void)
 {
-    for (int moves = 0; moves < 2; moves++) {
+    /* The picture is a still, or it moves, or it starts a live shot that may move. */
+    for (int moves = 0; moves < 3; moves++) {
         Stream *s = stream_new(CARVE_MODE_STEADY, WIDTH / 2, 0);
+        const CarveConfig config = {
+            .in = {WIDTH, HEIGHT}, .out = s->out, .frame_duration = moves ? STEP : 0};
         CarveFeatures *frame = s->frames;
 
+        carve_planner_configure(s->planner, &config, 0);
+        frame->starts_shot = moves != 1;
         put_subject(s, 0, 400);
         frame->has_subject = true;
-        frame->grid.own_speed = moves ? 0.05f : 0;
+        frame->grid.own_speed = moves == 1 ? 0.05f : 0;
         for (int y = 32; y < 37; y++)
             carve_floats_row(carve_layer(&frame->grid, CARVE_LAYER_IMPORTANCE), y)[6] = 0.4f;
         plan_frame(s, 0);
