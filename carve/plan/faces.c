@@ -102,7 +102,7 @@ static float count_free(const bool taken[COLUMNS], CarveSpan cells)
     return (float)n;
 }
 
-static void keep(CarveKeptFaces *faces, unsigned id, bool fits)
+static void keep(CarveKeptFaces *faces, unsigned id, float excess)
 {
     int index = find_kept(faces, id);
 
@@ -111,7 +111,7 @@ static void keep(CarveKeptFaces *faces, unsigned id, bool fits)
     if (index < 0)
         faces->items[index = faces->count++] = (CarveKeptFace){id};
     faces->items[index].is_chosen = true;
-    faces->items[index].fits = fits;
+    faces->items[index].excess = excess;
     faces->n_chosen++;
 }
 
@@ -137,7 +137,7 @@ void carve_choose_faces(CarveKeptFaces *faces, CarveAhead ahead, const CarveCell
         /* The leading face is kept even if there is no room for the whole of its path. */
         if (need > left && c > candidates.items)
             continue;
-        keep(faces, c->id, carve_minf(need, (float)c->length) <= left);
+        keep(faces, c->id, carve_maxf(carve_minf(need, (float)c->length) - left, 0));
         left -= need;
         memset(taken + c->cells.begin, true, c->cells.end - c->cells.begin);
     }
@@ -151,7 +151,7 @@ void carve_ease_faces(CarveKeptFaces *faces, float progress)
         CarveKeptFace *face = &faces->items[i];
 
         face->level = carve_clampf(
-            face->level + (face->is_chosen && face->fits ? progress : -progress), 0, 1);
+            face->level + (face->is_chosen && face->excess == 0 ? progress : -progress), 0, 1);
         if (!face->is_chosen && face->level == 0)
             *face = faces->items[--faces->count];
     }
@@ -164,8 +164,11 @@ void carve_protect_faces_ahead(CarveCells *protection, const CarveCellGeometry *
         const CarveTracks *tracks = &ahead.frames[i]->tracks;
 
         for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
-            if (t->is_confirmed && is_chosen(faces, t->id))
-                carve_cover_box(protection, geometry, t->box, margin, 1);
+            if (t->is_confirmed && is_chosen(faces, t->id)) {
+                const float cropped =
+                    geometry->crops ? faces->items[find_kept(faces, t->id)].excess : 0;
+                carve_cover_box(protection, geometry, t->box, margin - cropped / 2, 1);
+            }
     }
 }
 

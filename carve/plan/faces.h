@@ -15,8 +15,8 @@ enum {
 typedef struct CarveKeptFace {
     unsigned id; /* of its track */
     bool is_chosen;
-    bool fits;   /* false for the leading face, if even that is too large by itself */
-    float level; /* eases towards 1 while it is chosen and fits, and else towards 0 */
+    float excess; /* cells by which it is too large, which only the leading face can be */
+    float level;  /* eases towards 1 while it is chosen and has no excess, and else towards 0 */
 } CarveKeptFace;
 
 /* It starts each shot as zeros. */
@@ -34,7 +34,8 @@ void carve_choose_faces(CarveKeptFaces *faces, CarveAhead ahead, const CarveCell
 /* Eases the levels. `progress` is the time that has passed, over that of a whole change. */
 void carve_ease_faces(CarveKeptFaces *faces, float progress);
 
-/* Protects the chosen faces wherever they are seen ahead, with a margin in cells. */
+/* Protects the chosen faces wherever they are seen ahead, with a margin in cells. If a window has
+ * to crop a face, only its middle is protected, so that the window centres on it. */
 void carve_protect_faces_ahead(CarveCells *protection, const CarveCellGeometry *geometry,
                                const CarveKeptFaces *faces, CarveAhead ahead, float margin);
 

@@ -172,6 +172,21 @@ static void a_region_overrules_a_face_in_a_window(void)
     stream_free(s);
 }
 
+static void a_window_centres_on_a_face_that_is_wider_than_it(void)
+{
+    for (int round = 0; round < test_amount(10, 200); round++) {
+        const int size = test_between(210, 480), x = test_between(0, WIDTH - size);
+        Stream *s = distracted(CARVE_MODE_REFRAME, 200, CARVE_LOOKAHEAD);
+
+        test_case("a face of %d at %d", size, x);
+        put_everywhere(s, CARVE_CLASS_FACE, (CarveBox){x, 20, size, 320});
+
+        const CarveWindow window = plan_frame(s, 0)->from[CARVE_AXIS_X];
+        CHECK_WITHIN((window.begin + window.end) / 2 * WIDTH - (x + size / 2.0), -12, 12);
+        stream_free(s);
+    }
+}
+
 static void bars_go_first_unless_something_in_them_is_protected(void)
 {
     static const struct {
@@ -286,6 +301,7 @@ int main(int argc, char **argv)
         TEST(a_face_that_walks_keeps_its_shape_all_the_way),
         TEST(a_talk_holds_still_unless_the_camera_moves),
         TEST(a_region_overrules_a_face_in_a_window),
+        TEST(a_window_centres_on_a_face_that_is_wider_than_it),
         TEST(bars_go_first_unless_something_in_them_is_protected),
         TEST(text_in_a_bar_stays_if_it_would_be_cut_or_there_is_room),
         TEST(bars_are_where_a_removal_has_moved_them),
