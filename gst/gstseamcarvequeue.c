@@ -265,7 +265,12 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
 
 GstFlowReturn gst_seam_carve_queue_next(GstSeamCarveQueue *queue, GstBuffer **result)
 {
-    return advance(queue, FALSE, result);
+    const GstFlowReturn flow = advance(queue, FALSE, result);
+
+    /* Otherwise the EOS that follows would try the frame again, and post the error again. */
+    if (flow == GST_FLOW_ERROR)
+        gst_seam_carve_queue_flush(queue);
+    return flow;
 }
 
 GstFlowReturn gst_seam_carve_queue_drain(GstSeamCarveQueue *queue)

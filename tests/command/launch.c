@@ -34,6 +34,10 @@ int main(int argc, char **argv)
     gst_element_set_state(pipeline, GST_STATE_PLAYING);
     GstMessage *message =
         gst_bus_timed_pop_filtered(bus, GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+    /* A source follows an error with EOS. That must have time to arrive, and to cause no second
+     * error. */
+    if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR)
+        g_usleep(G_USEC_PER_SEC / 10);
     gst_element_set_state(pipeline, GST_STATE_NULL);
 
     for (; message; message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR)) {
