@@ -30,7 +30,6 @@ static void catch_signals(void)
                       &(struct sigaction){.sa_handler = note_signal,
                                           .sa_flags = numbers[i] == SIGINT ? SA_RESETHAND : 0},
                       NULL);
-    signal(SIGXFSZ, SIG_IGN);
 }
 
 static gboolean run(const Options *options, gchar **argv)
@@ -55,6 +54,7 @@ int main(int argc, char **argv)
 
     setlocale(LC_CTYPE, "");
     g_set_prgname("gst-seamcarve");
+    signal(SIGXFSZ, SIG_IGN); /* from here, since GStreamer may write its registry */
     gst_init(NULL, NULL);
     gst_pb_utils_init();
     catch_signals();

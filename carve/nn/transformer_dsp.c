@@ -53,5 +53,7 @@ void carve_transformer_dsp_init(CarveTransformerDsp *dsp, CarveSimd simd)
         carve_transformer_dsp_init_avx2(dsp);
     if (simd >= CARVE_SIMD_AVX512)
         carve_transformer_dsp_init_avx512(dsp);
+#else
+    (void)simd;
 #endif
 }

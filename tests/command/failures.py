@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from harness import COMMAND, NO_DETECTORS, SOUND, convert, main, make, run, vide
 def check_fails(cause, *words, status=1, **more):
     before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
     result = run(COMMAND, *NO_DETECTORS, "--width", 100, *words, text=True, **more)
-    assert result.returncode == status, (words, result.stderr)
+    assert result.returncode == status, result
     assert cause in result.stderr and result.stderr.count("\n") == 1, (words, result.stderr)
     assert before == {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
@@ -63,6 +64,10 @@ def test_a_full_disk_is_named():
     convert(make("in.mp4"), "first.mp4", "--width", 100)
     for name in ("out.mp4", "out.mkv"):
         check_fails("File too large", "in.mp4", name, preexec_fn=limit)
+    # GStreamer cannot write a new registry either.
+    with tempfile.TemporaryDirectory() as folder:
+        fresh = {**os.environ, "GST_REGISTRY_1_0": f"{folder}/registry.bin"}
+        check_fails("File too large", "in.mp4", "out.mkv", preexec_fn=limit, env=fresh)
 
 
 def test_a_wrong_command_line_is_explained():
