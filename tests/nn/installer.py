@@ -15,10 +15,10 @@ from pathlib import Path
 from unittest import mock
 
 import faces
+import harness
 import install
 import model_file
 import numpy as np
-import harness
 import subject
 
 SOURCE = bytes(range(200))
@@ -125,7 +125,8 @@ def test_right_files_need_no_network_and_are_not_touched():
     before = os.stat(".").st_mtime_ns
     with refusing() as server:
         environment = os.environ | {"HF_ENDPOINT": server, "PIP_INDEX_URL": server}
-        result = harness.run(sys.executable, harness.ROOT / "models/install.py", ".", env=environment)
+        installer = harness.ROOT / "models/install.py"
+        result = harness.run(sys.executable, installer, ".", env=environment)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b""), result
     assert os.stat(".").st_mtime_ns == before
 

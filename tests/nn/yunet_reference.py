@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-import numpy as np
 import harness
+import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 MODEL = Path(os.environ.get("SEAMCARVE_MODELS") or "/nonexistent", "faces.model")
