@@ -43,7 +43,7 @@ extern "C" {
 
 /* The version of this header. The minor version rises whenever the interface gains something. */
 #define CARVE_VERSION_MAJOR 0
-#define CARVE_VERSION_MINOR 2
+#define CARVE_VERSION_MINOR 3
 #define CARVE_VERSION_MICRO 0
 #define CARVE_MAKE_VERSION(major, minor, micro) ((major) << 16 | (minor) << 8 | (micro))
 #define CARVE_VERSION                                                                              \
@@ -53,6 +53,9 @@ extern "C" {
 #define CARVE_MAX_THREADS 256
 #define CARVE_MAX_PLANES 4
 #define CARVE_MAX_REGIONS 64  /* in one frame */
+#define CARVE_MAX_PANES 4     /* in one frame */
+#define CARVE_MAX_SHOTS 65536 /* in a plan */
+#define CARVE_MAX_KEYS 65536  /* of one pane in one shot */
 #define CARVE_MAX_WEIGHT 100  /* of a cue, where 1 is the usual weight */
 #define CARVE_MAX_DENOISE 100 /* steps */
 
@@ -85,11 +88,41 @@ typedef enum CarveMode {
     /* Classic seam carving: removes or doubles the cheapest seams of each frame, on its own. It
      * takes only RGB formats, and shimmers on video. */
     CARVE_MODE_EXACT = 1,
-    /* Crops to a window that follows the subjects, and squeezes inside it only if they need more
-     * room. It suits large changes of shape. */
+    /* Shows only what matters in each shot, in a CarveLayout. It suits large changes of shape. */
     CARVE_MODE_REFRAME = 2,
+    /* Steady mode for a mild change of shape, and else reframe mode. It is chosen anew by each
+     * carve_configure(): see carve_active_mode(). */
+    CARVE_MODE_AUTO = 3,
     CARVE_N_MODES,
 } CarveMode;
+
+/* How reframe mode arranges the output in panes, each of which shows a rectangle of the input. All
+ * but the first may give captions panes of their own. docs/reframe.md has the details. */
+typedef enum CarveLayout {
+    /* One pane that fills the output, so that carve_last_map() describes the whole frame. It
+     * follows the subjects, and is carved only if they need more room than a crop has. */
+    CARVE_LAYOUT_SINGLE,
+    CARVE_LAYOUT_AUTO,   /* whichever of the next three suits the shot */
+    CARVE_LAYOUT_WINDOW, /* a window on the leading face or subject */
+    CARVE_LAYOUT_STACK,  /* a pane each for two people, or for a face and a screen */
+    CARVE_LAYOUT_FIT,    /* all that matters, over the fill */
+    CARVE_N_LAYOUTS,
+} CarveLayout;
+
+/* What is shown where there is no pane. It is always opaque. */
+typedef enum CarveFill {
+    CARVE_FILL_BLUR, /* a blurred copy of the picture */
+    CARVE_FILL_COLOR,
+    CARVE_N_FILLS,
+} CarveFill;
+
+/* The standard by which a stream's Y, Cb and Cr are made from R, G and B. */
+typedef enum CarveColorMatrix {
+    CARVE_MATRIX_BT601,
+    CARVE_MATRIX_BT709,
+    CARVE_MATRIX_BT2020,
+    CARVE_N_MATRICES,
+} CarveColorMatrix;
 
 /* Where the work on pixels is done. Every back end gives the same bytes. */
 typedef enum CarveBackend {
@@ -174,6 +207,22 @@ typedef enum CarveOption {
      * the numbers of EXIF's orientation, from 1 to 8. The default, 1, is upright. The output is not
      * turned. */
     CARVE_OPTION_ORIENTATION,
+    /* A CarveLayout, for reframe mode. The default is CARVE_LAYOUT_SINGLE. */
+    CARVE_OPTION_LAYOUT,
+    /* A CarveFill. The default is CARVE_FILL_BLUR. */
+    CARVE_OPTION_FILL,
+    /* The colour of CARVE_FILL_COLOR, as 0xAARRGGBB, whose alpha is ignored. The default is black.
+     */
+    CARVE_OPTION_FILL_COLOR,
+    /* How that colour is stored in a YUV format: by a CarveColorMatrix, and with 1 in the full
+     * range rather than the limited one. The defaults are CARVE_MATRIX_BT601 and 0. */
+    CARVE_OPTION_MATRIX,
+    CARVE_OPTION_FULL_RANGE,
+    /* In reframe mode, puts the window's middle at this share of the upright input's width, or of
+     * its height if the window moves up and down. Any value below 0, such as the default, leaves
+     * that to the engine. Unlike the other options, it applies to the next frame that is received.
+     */
+    CARVE_OPTION_POSITION,
     CARVE_N_OPTIONS,
 } CarveOption;
 
@@ -282,8 +331,9 @@ typedef struct CarveFrame {
     void *data[CARVE_MAX_PLANES];       /* the top row; 8-bit formats need no alignment */
     ptrdiff_t stride[CARVE_MAX_PLANES]; /* bytes from one row to the next; may be negative */
     void *opaque; /* for the caller's use: it is copied from an input to its result */
-    /* An input's timestamp in nanoseconds, or CARVE_NO_TIME. Only the time between frames matters.
-     * Where that is unknown or zero, the configured frame_duration is taken for it. */
+    /* An input's timestamp in nanoseconds, or CARVE_NO_TIME. Except for plans, only the time
+     * between frames matters. Where that is unknown or zero, it is the configured frame_duration.
+     */
     int64_t time;
     const CarveRegion *regions; /* an input's regions, which the engine copies */
     int n_regions;
@@ -320,6 +370,56 @@ typedef struct CarveDetection {
     CarveClass kind;
     float score; /* the detector's confidence, from 0 to 1; below 0.5 it protects in part */
 } CarveDetection;
+
+/* A rectangle of a stored picture, as shares of its width and height, from the top left corner. */
+typedef struct CarveArea {
+    double x, y, width, height;
+} CarveArea;
+
+/* Describes a pane of a result. See carve_last_pane(). */
+typedef struct CarvePaneInfo {
+    size_t size;
+    CarveArea from; /* of the input */
+    CarveBox to;    /* in the output */
+    /* Where points of the input lie in the output, as far as they fall inside `to`. It is valid
+     * until the next frame is received, or the engine is closed. */
+    const CarveMap *map;
+    CarveLayout layout; /* of the whole frame; CARVE_LAYOUT_AUTO only if a CarveShot left it so */
+} CarvePaneInfo;
+
+/* What a pane shows at a time, which is in nanoseconds as in CarveFrame. */
+typedef struct CarveKey {
+    int64_t time;
+    CarveArea from;
+} CarveKey;
+
+/* A pane of a shot. Its view eases from key to key, and rests before the first and after the last.
+ * A view that does not have the pane's shape is carved to fit. */
+typedef struct CarveShotPane {
+    CarveArea to;
+    const CarveKey *keys; /* at least one, in order of time */
+    int n_keys;
+} CarveShotPane;
+
+/* One entry of a plan: how the frames from `start` up to, but not including, `end` are shown. */
+typedef struct CarveShot {
+    size_t size;
+    int64_t start, end;
+    /* A shot without panes is planned as usual, in this layout. CARVE_LAYOUT_SINGLE, which is zero,
+     * leaves that to the mode and the options. In a shot with panes, it is only a label. */
+    CarveLayout layout;
+    const CarveShotPane *panes; /* they must not overlap */
+    int n_panes;
+} CarveShot;
+
+/* Receives a plan, shot by shot. See carve_set_recorder(). */
+typedef struct CarveRecorder {
+    size_t size;
+    /* Gets a shot, which is valid during the call, and starts no earlier than the last one ended.
+     * It runs on the thread that has called the engine, and must not call that engine itself. */
+    void (*write)(void *opaque, const CarveShot *shot);
+    void *opaque;
+} CarveRecorder;
 
 /* Describes an option. See carve_option_info(). */
 typedef struct CarveOptionInfo {
@@ -370,6 +470,24 @@ CARVE_API CarveStatus carve_set_detectors(CarveEngine *engine, unsigned detector
 /* The detectors that CARVE_DETECT_AUTO had to leave out, since their models are not installed. */
 CARVE_API unsigned carve_missing_detectors(const CarveEngine *engine);
 
+/* Copies a shot into the plan that the engine follows. Shots may come in any order, but must not
+ * overlap. Frames that no shot covers are planned as usual. A wrong shot is CARVE_ERROR_USAGE and
+ * changes nothing, and so is any shot in exact mode. NULL empties the plan.
+ *
+ * This releases the configuration, as carve_release() does. */
+CARVE_API CarveStatus carve_add_shot(CarveEngine *engine, const CarveShot *shot);
+
+/* Has the frames that are received from now on planned a second time, with up to a minute of their
+ * shot in sight, and gives that plan to a copy of `recorder`. The results themselves do not change.
+ * Frames from before the latest so far are left out, as after a seek back. NULL stops recording.
+ * Exact mode has no plans, so there a recorder is CARVE_ERROR_USAGE.
+ *
+ * This first does what carve_finish_recording() and carve_release() do. */
+CARVE_API CarveStatus carve_set_recorder(CarveEngine *engine, const CarveRecorder *recorder);
+
+/* Gives the recorder the rest of the plan. Call it when the last frame has been received. */
+CARVE_API void carve_finish_recording(CarveEngine *engine);
+
 /* Sets the stream's format and sizes, and allocates the memory that its frames need. (A remove
  * mask, or anything that steers exact mode, allocates once more, at the first frame that it
  * affects.) No frame may be held: drain or flush first. If the input's format and size stay the
@@ -380,6 +498,9 @@ CARVE_API CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *co
 /* Drops the frames that are held, and frees the memory that carve_configure() allocated. Options
  * and masks stay. The engine takes no frame until it is configured again. */
 CARVE_API void carve_release(CarveEngine *engine);
+
+/* The mode of the last configuration. It differs from the engine's only if that is automatic. */
+CARVE_API CarveMode carve_active_mode(const CarveEngine *engine);
 
 /* How many frames are held back before the first is due. At a variable frame rate, fewer may be. */
 CARVE_API int carve_frame_delay(const CarveEngine *engine);
@@ -426,8 +547,16 @@ CARVE_API CarveStatus carve_peek(const CarveEngine *engine);
  * planes must not overlap an input that is held. */
 CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
 
-/* The map of the frame that was last received. It is valid until the next call on the engine. */
+/* The map of the frame that was last received, or of its first pane if it has several. It is valid
+ * until the next call on the engine. */
 CARVE_API const CarveMap *carve_last_map(const CarveEngine *engine);
+
+/* How many panes the frame that was last received has, from 1 to CARVE_MAX_PANES; 0 before any. */
+CARVE_API int carve_last_pane_count(const CarveEngine *engine);
+
+/* Describes one of those in `info`, whose `size` must be set. Returns CARVE_ERROR_USAGE if it is
+ * not, or if there is no such pane. */
+CARVE_API CarveStatus carve_last_pane(const CarveEngine *engine, int index, CarvePaneInfo *info);
 
 /* Returns the box of the output that holds a box of the input, with its edges rounded to the
  * nearest pixel. It is all zeros if less than a pixel of that box is left. */

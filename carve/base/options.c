@@ -21,6 +21,12 @@ static const Row rows[CARVE_N_OPTIONS] = {
     [CARVE_OPTION_DENOISE]         = {"denoise",         -1, CARVE_MAX_DENOISE,    -1, true,  2,  0},
     [CARVE_OPTION_ENERGY]          = {"energy",           0, CARVE_N_ENERGIES - 1,  0, true},
     [CARVE_OPTION_ORIENTATION]     = {"orientation",      1, 8,                     1, true},
+    [CARVE_OPTION_LAYOUT]          = {"layout",           0, CARVE_N_LAYOUTS - 1,   0, true},
+    [CARVE_OPTION_FILL]            = {"fill",             0, CARVE_N_FILLS - 1,     0, true},
+    [CARVE_OPTION_FILL_COLOR]      = {"fill-color",       0, UINT32_MAX,   0xff000000, true},
+    [CARVE_OPTION_MATRIX]          = {"matrix",           0, CARVE_N_MATRICES - 1,  0, true},
+    [CARVE_OPTION_FULL_RANGE]      = {"full-range",       0, 1,                     0, true},
+    [CARVE_OPTION_POSITION]        = {"position",        -1, 1,                    -1, false, -1, -1},
 };
 /* clang-format on */
 

@@ -2,7 +2,7 @@
 
 /* A layout decides which parts of the source are shown, and where. The planner does what all of
  * them share: it looks ahead, and finds and smooths the compressibility. A new layout is a file
- * that fills a CarveLayout, and a row in planner.c. */
+ * that fills a CarveLayoutOps, and a row in planner.c. */
 
 #ifndef CARVE_PLAN_LAYOUT_H
 #define CARVE_PLAN_LAYOUT_H
@@ -26,7 +26,7 @@ typedef struct CarveLayoutStep {
     const CarveLog *log;
 } CarveLayoutStep;
 
-typedef struct CarveLayout {
+typedef struct CarveLayoutOps {
     size_t size; /* of `self` */
     CarveShape (*shape)(const CarveConfig *config);
     bool crops;               /* so a face could crowd out what the caller protects */
@@ -39,8 +39,8 @@ typedef struct CarveLayout {
     /* Then makes the frame's plan. That starts as one uniform pane on the shape's axis. */
     void (*compose)(const void *self, const CarveLayoutStep *step, CarveMeshInput mesh,
                     CarvePlan *plan);
-} CarveLayout;
+} CarveLayoutOps;
 
-extern const CarveLayout carve_steady_layout, carve_reframe_layout;
+extern const CarveLayoutOps carve_steady_layout, carve_reframe_layout;
 
 #endif

@@ -20,13 +20,14 @@ static const float live_settling_time = 1.55f, lookahead_settling_time = 1.2f;
 /* With a map of the subject there is less noise to smooth, so the latter is shorter. */
 static const float subject_settling_time = 0.9f;
 
-static const CarveLayout *const layouts[CARVE_N_MODES] = {
+static const CarveLayoutOps *const layouts[CARVE_N_MODES] = {
     [CARVE_MODE_STEADY] = &carve_steady_layout,
     [CARVE_MODE_REFRAME] = &carve_reframe_layout,
+    [CARVE_MODE_AUTO] = &carve_reframe_layout,
 };
 
 struct CarvePlanner {
-    const CarveLayout *layout;
+    const CarveLayoutOps *layout;
     void *layout_state;
     const CarveDsp *dsp;
     const CarveLog *log;

@@ -18,7 +18,7 @@ typedef struct CarveCellGeometry {
     CarveAxis axis;
     /* NULL, or where the frame's pixels have gone since an object was removed from it. */
     const CarveMap *removal;
-    bool crops; /* as in CarveLayout */
+    bool crops; /* as in CarveLayoutOps */
 } CarveCellGeometry;
 
 typedef enum CarveTrackState {

@@ -66,7 +66,7 @@ static void reframe_compose(const void *self, const CarveLayoutStep *step, Carve
     plan->crops_protected = path->crops_protected;
 }
 
-const CarveLayout carve_reframe_layout = {
+const CarveLayoutOps carve_reframe_layout = {
     .size = sizeof(CarveCropPath),
     .shape = reframe_shape,
     .crops = true,

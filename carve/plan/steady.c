@@ -27,4 +27,4 @@ static void steady_compose(const void *self, const CarveLayoutStep *step, CarveM
     plan->scales_protected = carve_fit_pane(plan->panes, &mesh);
 }
 
-const CarveLayout carve_steady_layout = {.shape = steady_shape, .compose = steady_compose};
+const CarveLayoutOps carve_steady_layout = {.shape = steady_shape, .compose = steady_compose};

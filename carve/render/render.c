@@ -192,9 +192,9 @@ static void fill(CarveDevice *device, const CarvePlan *plan, const CarveDeviceIm
     for (int i = 0; i < plan->n_panes; i++)
         uncovered -= carve_area(size_of(plan->panes[i].to));
     for (int i = 0; i < output->n_planes && uncovered; i++)
-        device->ops->run_op(
-            device, CARVE_OP_fill,
-            &(CarveOpCall){output->planes[i], .params.fill = {fill_pixel(format, i, plan->fill)}});
+        device->ops->run_op(device, CARVE_OP_fill,
+                            &(CarveOpCall){output->planes[i], .params.fill = {fill_pixel(
+                                                                  format, i, plan->backdrop.rgb)}});
 }
 
 CarveStatus carve_render(CarveRenderer *r, const CarvePlan *plan, const CarveDeviceImage *output,

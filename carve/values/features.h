@@ -37,6 +37,8 @@ typedef struct CarveGrid {
     /* In widths of the frame a second: how fast the camera moves the picture, and how fast its
      * points move otherwise, on average. Both are 0 where no motion has been measured. */
     float camera_speed, own_speed;
+    /* The pixels of the frame that are left between plain margins and bars; empty means all. */
+    CarveSpan detail[CARVE_N_AXES];
     float layers[CARVE_N_LAYERS][CARVE_MAX_GRID_AREA];
 } CarveGrid;
 
@@ -53,6 +55,9 @@ typedef struct CarveTrack {
     /* From 0 to 1, and 0 unless it is a confirmed face: how far it must keep its shape, and how far
      * it counts as a person, for which a smaller face is enough. */
     float prominence, presence;
+    /* Of a face that our detector has found, and else 0: how far it is turned to the upright
+     * picture's right, from -1 to 1, and how likely it is to be talking, from 0 to 1. */
+    float gaze, speech;
     float trust;     /* from 0 to 1, by its detector's best score */
     CarveClass kind; /* a face's box is that of its whole head */
     unsigned id;

@@ -10,7 +10,8 @@ void carve_plan_uniform(CarvePlan *plan, CarveSize out, CarveAxis axis)
 
     plan->n_panes = 1;
     plan->scales_protected = plan->crops_protected = false;
-    memset(plan->fill, 0, sizeof plan->fill);
+    plan->layout = CARVE_LAYOUT_SINGLE;
+    plan->backdrop = (CarveBackdrop){CARVE_FILL_COLOR, {CARVE_WHOLE, CARVE_WHOLE}};
     pane->from[CARVE_AXIS_X] = pane->from[CARVE_AXIS_Y] = CARVE_WHOLE;
     pane->to = (CarveBox){0, 0, out.width, out.height};
     pane->axis = axis;

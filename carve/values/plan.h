@@ -7,10 +7,6 @@
 
 #include "carve/base/common.h"
 
-enum {
-    CARVE_MAX_PANES = 4,
-};
-
 /* A part of the source along one axis, as shares of its length from 0 to 1. */
 typedef struct CarveWindow {
     double begin, end;
@@ -34,10 +30,20 @@ typedef struct CarvePane {
     CarveMesh mesh; /* for `axis`; its rows run from one end of from[axis] to the other */
 } CarvePane;
 
+/* What is shown where there is no pane. */
+typedef struct CarveBackdrop {
+    CarveFill kind;
+    CarveWindow from[CARVE_N_AXES]; /* the part of the source that is blurred over the output */
+    uint8_t rgb[3];
+    CarveColorMatrix matrix; /* these two say how a YUV format stores that colour */
+    bool is_full_range;
+} CarveBackdrop;
+
 typedef struct CarvePlan {
+    CarveLayout layout; /* only a label */
     int n_panes;
     CarvePane panes[CARVE_MAX_PANES]; /* they must not overlap in the output */
-    uint8_t fill[3];                  /* R, G and B of what no pane covers, which is opaque */
+    CarveBackdrop backdrop;
     /* Whether what is protected did not fit, and what became of it. */
     bool scales_protected, crops_protected;
 } CarvePlan;

@@ -46,8 +46,8 @@ static void what_is_protected_keeps_its_width_when_it_fits(void)
     for (int i = 0; i < 24; i++) {
         ClipSpec spec = {
             .data = &scene,
-            .mode = i % CARVE_N_MODES,
-            .out = {i % 4 == 3 && i % CARVE_N_MODES != CARVE_MODE_REFRAME ? 400 : 160, 180}};
+            .mode = i % CARVE_MODE_AUTO,
+            .out = {i % 4 == 3 && i % CARVE_MODE_AUTO != CARVE_MODE_REFRAME ? 400 : 160, 180}};
         CarveBox box;
 
         box.width = test_between(40, 150);

@@ -109,7 +109,7 @@ typedef struct Suite {
 #define FORMAT(name) {#name, CARVE_FORMAT_##name}
 /* clang-format on */
 
-static const Suite suites[CARVE_N_MODES] = {
+static const Suite suites[] = {
     {"steady",
      CARVE_MODE_STEADY,
      {256, 144},

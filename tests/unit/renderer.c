@@ -83,7 +83,8 @@ static void panes_show_their_part_of_the_source_over_an_opaque_fill(void)
 
     picture_paint(picture, PATTERN_SCENE, &test_random);
     for (int i = 0; i < carve_area(out); i++)
-        memcpy(flat.plane.data + 4 * i, (uint8_t[]){plan.fill[0], plan.fill[1], plan.fill[2], 255},
+        memcpy(flat.plane.data + 4 * i,
+               (uint8_t[]){plan.backdrop.rgb[0], plan.backdrop.rgb[1], plan.backdrop.rgb[2], 255},
                4);
     for (CarveFormat format = 0; format < CARVE_N_FORMATS; format++) {
         const CarveConfig config = {.format = format, .in = in, .out = out};
