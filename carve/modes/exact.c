@@ -93,7 +93,7 @@ static CarveStatus begin_steered(Exact *e)
                                carve_max(config->in.height, config->out.height)};
     CarveStages *stages = &e->stages;
     CarveStatus status =
-        stages->device ? CARVE_OK : carve_stages_configure(stages, e->stream, 1, largest);
+        stages->device ? CARVE_OK : carve_stages_configure(stages, e->stream, 1, true);
 
     if (status == CARVE_OK)
         status = carve_general_carver_prepare(&stages->carver, stages->device, largest,

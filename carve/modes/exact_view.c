@@ -21,8 +21,7 @@ static CarveStatus view_configure(void *self, const CarveStream *stream, int *n_
     ExactView *v = self;
     /* The analysis is shown as it is in steady mode. */
     const CarveAxis axis = carve_steady_layout.shape(&stream->config).axis;
-    const CarveStatus status = carve_stages_configure(
-        &v->stages, stream, 1, carve_single_pane_intermediate(&stream->config, axis));
+    const CarveStatus status = carve_stages_configure(&v->stages, stream, 1, false);
 
     *n_slots = 1;
     return status == CARVE_OK

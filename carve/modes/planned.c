@@ -78,8 +78,8 @@ static CarveStatus planned_configure(void *self, const CarveStream *stream, int 
     carve_planner_configure(p->planner, &stream->config, p->lookahead);
 
     const CarveAxis axis = carve_planner_shape(p->planner).axis;
-    CarveStatus status = carve_stages_configure(
-        &p->stages, stream, p->n_slots, carve_single_pane_intermediate(&stream->config, axis));
+    CarveStatus status = carve_stages_configure(&p->stages, stream, p->n_slots,
+                                                host->params.mode != CARVE_MODE_STEADY);
     if (status == CARVE_OK)
         status = carve_workspace_allocate(&p->workspace, p->stages.device, reserve, p);
     if (status == CARVE_OK)

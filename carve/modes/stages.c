@@ -3,7 +3,7 @@
 #include "carve/modes/stages.h"
 
 CarveStatus carve_stages_configure(CarveStages *s, const CarveStream *stream, int n_slots,
-                                   CarveSize intermediate)
+                                   bool any_panes)
 {
     CarveDevice *device = stream->ops->device(stream->backend);
 
@@ -19,7 +19,7 @@ CarveStatus carve_stages_configure(CarveStages *s, const CarveStream *stream, in
         status =
             carve_analyser_configure(&s->analyser, device, stream->host.dsp, &stream->detectors);
     if (status == CARVE_OK)
-        status = carve_renderer_configure(&s->renderer, device, intermediate);
+        status = carve_renderer_configure(&s->renderer, device, any_panes);
     s->stream = stream;
     s->device = status == CARVE_OK ? device : NULL;
     return status;
@@ -32,15 +32,6 @@ void carve_stages_release(CarveStages *s)
     carve_renderer_release(&s->renderer);
     carve_analyser_release(&s->analyser);
     s->device = NULL;
-}
-
-CarveSize carve_single_pane_intermediate(const CarveConfig *config, CarveAxis axis)
-{
-    const CarvePane pane = {{CARVE_WHOLE, CARVE_WHOLE},
-                            {0, 0, config->out.width, config->out.height},
-                            axis,
-                            .has_mesh = true};
-    return carve_intermediate_size(&pane, config->in);
 }
 
 void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDeviceImage *image,

@@ -21,14 +21,10 @@ typedef struct CarveStages {
     CarveRenderer renderer;
 } CarveStages;
 
-/* `intermediate` is as for carve_renderer_configure(). The analyser keeps what it can. */
+/* `any_panes` is as for carve_renderer_configure(). The analyser keeps what it can. */
 CarveStatus carve_stages_configure(CarveStages *stages, const CarveStream *stream, int n_slots,
-                                   CarveSize intermediate);
+                                   bool any_panes);
 void carve_stages_release(CarveStages *stages);
-
-/* The intermediate size for plans of one pane that fills the output, and changes shape on `axis`.
- */
-CarveSize carve_single_pane_intermediate(const CarveConfig *config, CarveAxis axis);
 
 /* The rest go between the device's begin() and end(). This analyses an input, which is `image` on
  * the device. `extra_cues` are as in CarveAnalysisInput. */

@@ -17,9 +17,32 @@ static void reserve(void *self, CarveWorkspace *workspace)
     r->filters = carve_take_device_plane(&workspace->device, (CarveSize){FILTER_BYTES, 1}, 1);
 }
 
-CarveStatus carve_renderer_configure(CarveRenderer *r, CarveDevice *device, CarveSize intermediate)
+/* Whether the horizontal pass leaves a smaller picture than the vertical one would. */
+static bool narrowing_leaves_less(CarveSize in, CarveSize out)
 {
-    r->intermediate_bytes = carve_image_memory(device->config->format, intermediate);
+    return out.width * in.height < in.width * out.height;
+}
+
+static size_t intermediate_bytes(const CarveConfig *config, bool any_panes)
+{
+    const CarveSize out = config->out;
+    CarveSize in = config->in;
+
+    if (any_panes)
+        in = (CarveSize){carve_max(in.width, out.width), carve_max(in.height, out.height)};
+    else if (in.width == out.width || in.height == out.height)
+        return 0;
+
+    const size_t x_first = carve_image_memory(config->format, (CarveSize){out.width, in.height}),
+                 y_first = carve_image_memory(config->format, (CarveSize){in.width, out.height});
+    if (any_panes)
+        return x_first > y_first ? x_first : y_first;
+    return narrowing_leaves_less(in, out) ? x_first : y_first;
+}
+
+CarveStatus carve_renderer_configure(CarveRenderer *r, CarveDevice *device, bool any_panes)
+{
+    r->intermediate_bytes = intermediate_bytes(device->config, any_panes);
     r->has_filters = false;
     return carve_workspace_allocate(&r->workspace, device, reserve, r);
 }
@@ -48,10 +71,11 @@ static CarveAxis first_axis(const CarvePane *pane, CarveSize in)
 
     if (pane->has_mesh && !carve_is_whole(pane->from[across]))
         return across;
-    return pane->to.width * in.height < in.width * pane->to.height ? CARVE_AXIS_X : CARVE_AXIS_Y;
+    return narrowing_leaves_less(in, size_of(pane->to)) ? CARVE_AXIS_X : CARVE_AXIS_Y;
 }
 
-CarveSize carve_intermediate_size(const CarvePane *pane, CarveSize in)
+/* The size is empty if one axis is enough. */
+static CarveSize intermediate_size(const CarvePane *pane, CarveSize in)
 {
     if (!changes(pane, in, CARVE_AXIS_X) || !changes(pane, in, CARVE_AXIS_Y))
         return (CarveSize){0, 0};
@@ -143,8 +167,7 @@ static CarveStatus render_pane(const CarveRenderer *r, const CarvePane *pane,
 {
     CarveDevice *device = r->workspace.owner;
     const CarveFormat format = device->config->format;
-    const CarveSize in = carve_device_size(source->planes[0]),
-                    size = carve_intermediate_size(pane, in);
+    const CarveSize in = carve_device_size(source->planes[0]), size = intermediate_size(pane, in);
     const CarveDeviceImage target = crop_image(*output, carve_format_info(format), pane->to);
 
     if (!size.width) {

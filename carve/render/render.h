@@ -18,17 +18,15 @@ typedef struct CarveRenderer {
     bool has_filters; /* they have been uploaded */
 } CarveRenderer;
 
-/* The size of the picture between a pane's two axes, for a source of size `in`. It is empty if one
- * axis is enough. */
-CarveSize carve_intermediate_size(const CarvePane *pane, CarveSize in);
-
-/* Readies a renderer, which starts as zeros, for the device's format and output. No pane may then
- * need a larger intermediate picture than this one. */
-CarveStatus carve_renderer_configure(CarveRenderer *renderer, CarveDevice *device,
-                                     CarveSize intermediate);
+/* Readies a renderer, which starts as zeros, for the device's configuration. With `any_panes` it
+ * has room for every valid plan. Without, a plan must be one pane that fills the output, and that
+ * is cropped or carved along one axis at most. If only one side changes its length, it must be
+ * along that side. */
+CarveStatus carve_renderer_configure(CarveRenderer *renderer, CarveDevice *device, bool any_panes);
 void carve_renderer_release(CarveRenderer *renderer);
 
-/* This goes between the device's begin() and end(). The source may have any size. If it is
+/* This goes between the device's begin() and end(). The source has the input's size. With
+ * `any_panes`, each of its sides may have any length up to the input's or the output's. If it is
  * `interlaced`, its fields are resampled apart. */
 CarveStatus carve_render(CarveRenderer *renderer, const CarvePlan *plan,
                          const CarveDeviceImage *output, const CarveDeviceImage *source,

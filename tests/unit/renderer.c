@@ -14,7 +14,7 @@
 static const CarveBackendOps *backend = &carve_cpu_backend;
 
 static CarveStatus render(const CarveConfig *config, const CarvePlan *plan, const CarveFrame *input,
-                          const CarveFrame *output, CarveSize intermediate)
+                          const CarveFrame *output, bool any_panes)
 {
     const CarveImage in = carve_frame_image(input, config->format, config->in),
                      out = carve_frame_image(output, config->format, config->out);
@@ -24,7 +24,7 @@ static CarveStatus render(const CarveConfig *config, const CarvePlan *plan, cons
 
     device_open(&test, backend, config);
     CHECK_EQUAL(carve_frame_store_configure(&store, test.device, 1), CARVE_OK);
-    CHECK_EQUAL(carve_renderer_configure(&renderer, test.device, intermediate), CARVE_OK);
+    CHECK_EQUAL(carve_renderer_configure(&renderer, test.device, any_panes), CARVE_OK);
 
     const CarveDeviceImage source = carve_import_frame(&store, 0, &in),
                            target = carve_output_image(&store, &out);
@@ -76,7 +76,7 @@ static void check_copies(const CarveConfig *config, const CarveFrame *input,
 
 static void panes_show_their_part_of_the_source_over_an_opaque_fill(void)
 {
-    static CarvePlan plan = {.n_panes = 2, .fill = {200, 40, 90}};
+    static CarvePlan plan = {.n_panes = 2, .backdrop = {CARVE_FILL_COLOR, .rgb = {200, 40, 90}}};
     const CarveSize in = {96, 64}, out = {61, 83};
     const Picture picture = picture_new(CARVE_FORMAT_RGBA, in, 0),
                   flat = picture_new(picture.format, out, 0);
@@ -106,10 +106,8 @@ static void panes_show_their_part_of_the_source_over_an_opaque_fill(void)
             plan.panes[i] = pane_between(from[i], in, to[i]);
         }
         test_case("format %d", format);
-        CHECK_EQUAL(render(&config, &plan, &input, &output, (CarveSize){in.width, out.height}),
-                    CARVE_OK);
+        CHECK_EQUAL(render(&config, &plan, &input, &output, true), CARVE_OK);
         check_copies(&config, &input, &output, &filled, from, to);
-        CHECK_EQUAL(render(&config, &plan, &input, &output, (CarveSize){1, 1}), CARVE_ERROR_USAGE);
         video_free(input, format, in);
         video_free(output, format, out);
         video_free(filled, format, out);
@@ -138,7 +136,7 @@ static void the_rows_of_a_mesh_span_its_pane(void)
             pane->mesh[row][i] =
                 CARVE_ONE * i + CARVE_ONE / 128 * (4 * row - 28) * carve_min(i, 256 - i);
 
-    CHECK_EQUAL(render(&config, &plan, &input, &output, config.in), CARVE_OK);
+    CHECK_EQUAL(render(&config, &plan, &input, &output, true), CARVE_OK);
     for (int y = 0; y < config.out.height; y++) {
         const uint8_t *row = (uint8_t *)output.data[0] + y * output.stride[0];
         const double expected = 99.5 + 56 * (y + 0.5) / config.out.height;
