@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "carve/detect/margin_finder.h"
+
 enum {
     TOP = CARVE_N_LEVELS - 1,
     GRID_LEVEL = 2,             /* of the pyramid, which has the size of the grid */
@@ -318,6 +320,7 @@ void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatu
     if (!features->is_sampled)
         return;
     measure_cues(a, input);
+    carve_find_detail(a->grid.detail, a->thumbnail.luma.host, a->size, a->detections.picture);
     features->grid = a->grid;
     a->n_sampled = carve_min(a->n_sampled + 1, 2);
     a->since_sampled = 0;
