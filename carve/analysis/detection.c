@@ -75,9 +75,16 @@ static void take_findings(CarveDetections *d, const CarveDetectorFrame *frame,
         for (const CarveFoundBox *b = found->boxes; b < found->boxes + found->n_boxes; b++) {
             const CarveRect rect = carve_stored_rect(b->rect, job->orientation);
 
-            if (b->kind != CARVE_CLASS_TEXT || !moves_with_camera(rect, frame))
+            if (b->kind == CARVE_CLASS_TEXT && moves_with_camera(rect, frame))
+                continue;
+
+            CarveObservation *added =
                 carve_observe_detection(seen, carve_rect_box(rect, d->frame), b->kind, b->score,
                                         d->frame, job->orientation);
+            if (added) {
+                added->gaze = b->gaze;
+                added->speech = b->speech;
+            }
         }
         if (found->map_size.width)
             d->has_subject = carve_make_subject_map(

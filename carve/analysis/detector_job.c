@@ -76,6 +76,10 @@ static void run(void *self)
 
     if (j->detector->kind != CARVE_PICTURE_PROBES)
         input.picture = make_upright(j);
+    if (j->is_refresh) {
+        j->detector->refresh(j->state, &input, &j->findings);
+        return;
+    }
     j->findings = (CarveFindings){0};
     j->detector->run(j->state, &input, &j->findings);
 }
@@ -161,13 +165,15 @@ void carve_detector_job_start(CarveDetectorJob *j, const CarveDetectorFrame *fra
         (j->has_run && frame->clock - j->started < interval - TIME_TOLERANCE))
         return;
 
-    /* If the picture is as it was, the last findings are simply given again. */
-    if (!j->has_run || has_changed(j, frame)) {
+    /* If the picture is as it was, the last findings are given again, refreshed if they can be. */
+    j->is_refresh = j->has_run && !has_changed(j, frame);
+    if (!j->is_refresh || (j->detector->refresh && j->findings.n_boxes)) {
         if (!(j->detector->kind == CARVE_PICTURE_PROBES
                   ? make_probes(j, frame->image)
                   : carve_thumbnail_make(&j->thumbnail, j->device, frame->image)))
             return;
-        carve_copy(j->reference, frame->grid_luma, (CarveSpan){0, j->reference.height});
+        if (!j->is_refresh)
+            carve_copy(j->reference, frame->grid_luma, (CarveSpan){0, j->reference.height});
         j->orientation = frame->orientation;
         j->starts_shot = !j->has_run;
         carve_pool_submit(j->device->pool, &j->job);

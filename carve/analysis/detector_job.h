@@ -39,6 +39,7 @@ typedef struct CarveDetectorJob {
     uint8_t *upright;
     CarvePlane reference; /* the grid's luma when it last ran */
     bool starts_shot;
+    bool is_refresh; /* the job only refreshes the last findings */
     bool has_run;    /* in this shot */
     bool is_pending; /* its findings have yet to be taken */
     int64_t started; /* on the frames' clock */

@@ -31,6 +31,9 @@ static const float crowd_ramp[] = {16, 6};
 static const float fade_time = 1.5f;
 /* The time constants of a track's edges, in seconds. */
 static const float outward_time = 0.08f, inward_time = 0.7f;
+/* The seconds of its past that a face's gaze and speech keep against a new sighting. A face that
+ * has been unseen for longer than `speech_time` falls silent at the same pace. */
+static const float gaze_time = 1, speech_time = 0.4f;
 
 /* Boxes that have less than this share of the smaller one in common are different things. */
 static const float min_overlap = 0.25f;
@@ -89,6 +92,20 @@ static void ease(CarveTrack *track, float step)
         carve_clampf(track->weight + (track->is_confirmed ? step : -step) / fade_time, 0, 1);
 }
 
+/* The mean of a value that has held for `past` seconds, and one for the `step` seconds since. */
+static float blend(float old, float past, float value, float step)
+{
+    return past > 0 ? old + (value - old) * step / (past + step) : value;
+}
+
+/* A young track has little past, so its first sightings count in full. */
+static void smooth_face(CarveTrack *track, const CarveObservation *seen)
+{
+    track->gaze = blend(track->gaze, carve_minf(track->age, gaze_time), seen->gaze, track->unseen);
+    track->speech =
+        blend(track->speech, carve_minf(track->age, speech_time), seen->speech, track->unseen);
+}
+
 /* Returns the track that best matches a box, among those that no box of this frame has taken.
  * Failing that, it starts one, if need be in place of the weakest. Returns NULL if all are taken.
  */
@@ -128,8 +145,9 @@ static CarveTrack *find_track(CarveTracker *tracker, CarveBox box, const CarveOb
     return best;
 }
 
-void carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass kind, float score,
-                             CarveSize frame, CarveOrientation orientation)
+CarveObservation *carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass kind,
+                                          float score, CarveSize frame,
+                                          CarveOrientation orientation)
 {
     if (kind == CARVE_CLASS_FACE) {
         const CarveRect face =
@@ -140,9 +158,11 @@ void carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass k
 
         box = carve_rect_box(carve_stored_rect(head, orientation), frame);
     }
-    if (seen->count < CARVE_MAX_TRACKS)
-        seen->items[seen->count++] =
-            (CarveObservation){box, kind, carve_minf(score / trusted_score, 1), true};
+    if (seen->count == CARVE_MAX_TRACKS)
+        return NULL;
+    seen->items[seen->count] =
+        (CarveObservation){box, kind, carve_minf(score / trusted_score, 1), true};
+    return &seen->items[seen->count++];
 }
 
 void carve_observe_caller(CarveObservations *seen, CarveCallerBoxes boxes, CarveSize frame,
@@ -245,6 +265,7 @@ void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, 
         track->box = box;
         track->trust = carve_maxf(track->trust, seen->items[i].trust);
         track->is_callers |= seen->items[i].is_callers;
+        smooth_face(track, &seen->items[i]);
         track->unseen = 0;
         if (!tracker->has_started) {
             track->is_tentative = track->is_detected;
@@ -258,6 +279,8 @@ void carve_tracker_update(CarveTracker *tracker, const CarveObservations *seen, 
         CarveTrack *track = &tracks->items[i];
         const bool is_lost = track->unseen > hold_time_of(track, tracker->action);
         track->is_confirmed &= !is_lost;
+        if (track->unseen > speech_time)
+            track->speech = blend(track->speech, speech_time, 0, step);
         ease(track, step);
         if (is_lost && track->weight == 0)
             *track = tracks->items[--tracks->count];

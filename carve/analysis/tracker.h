@@ -15,6 +15,7 @@ typedef struct CarveObservation {
     CarveClass kind;
     float trust;
     bool is_detected, is_callers;
+    float gaze, speech;
 } CarveObservation;
 
 typedef struct CarveObservations {
@@ -34,9 +35,11 @@ typedef struct CarveCallerBoxes {
 void carve_observe_caller(CarveObservations *seen, CarveCallerBoxes boxes, CarveSize frame,
                           CarveOrientation orientation);
 
-/* Adds a detector's box, if there is room. That of a face grows to the whole head. */
-void carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass kind, float score,
-                             CarveSize frame, CarveOrientation orientation);
+/* Adds a detector's box, and returns it, or NULL if there is no room. That of a face grows to the
+ * whole head. */
+CarveObservation *carve_observe_detection(CarveObservations *seen, CarveBox box, CarveClass kind,
+                                          float score, CarveSize frame,
+                                          CarveOrientation orientation);
 
 /* It may start as zeros. */
 typedef struct CarveTracker {

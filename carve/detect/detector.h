@@ -33,7 +33,8 @@ typedef struct CarveDetectorInput {
 typedef struct CarveFoundBox {
     CarveRect rect; /* in the upright picture */
     CarveClass kind;
-    float score; /* as in CarveDetection */
+    float score;        /* as in CarveDetection */
+    float gaze, speech; /* of a face, as in CarveTrack but not smoothed */
 } CarveFoundBox;
 
 /* A detector sets one of these three things. They start as zeros. */
@@ -65,6 +66,9 @@ typedef struct CarveDetector {
     void *(*open)(const void *weights, CarveSimd simd, int area);
     void (*close)(void *self);
     void (*run)(void *self, const CarveDetectorInput *input, CarveFindings *findings);
+    /* If not NULL, this is called in place of `run` while its last findings stand and have boxes.
+     * It brings up to date what a small change can alter. */
+    void (*refresh)(void *self, const CarveDetectorInput *input, CarveFindings *findings);
 } CarveDetector;
 
 extern const CarveDetector carve_face_detector, carve_subject_detector, carve_text_detector,

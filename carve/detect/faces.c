@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The face detector: the network YuNet. */
+/* The face detector: the network YuNet, and what its landmarks say of gaze and speech. */
+
+#include <stdlib.h>
 
 #include "carve/detect/detector.h"
-#include "carve/nn/yunet.h"
+#include "carve/detect/mouths.h"
 
 enum {
     PICTURE_AREA = 512 * 288,
     STRIDE = 32, /* of the network's coarsest layer */
-    MAX_FACES = 16,
+    MAX_FACES = CARVE_MAX_MOUTHS,
 };
 
 /* Lower scores than this are not worth following. */
@@ -19,6 +21,12 @@ static const float first_min_score = 0.3f;
  * hardly any. That range is reported as scores from 0 to 1. */
 static const float score_ramp[] = {0.7f, 1};
 
+typedef struct Faces {
+    CarveYunet *net;
+    CarveFacePose poses[MAX_FACES]; /* of the boxes that were last found */
+    CarveMouths mouths;
+} Faces;
+
 static CarveSize faces_picture_size(CarveSize frame)
 {
     return carve_fit_area(frame, PICTURE_AREA, STRIDE, STRIDE);
@@ -26,28 +34,57 @@ static CarveSize faces_picture_size(CarveSize frame)
 
 static void *faces_open(const void *weights, CarveSimd simd, int area)
 {
-    return carve_yunet_new(weights, simd, area);
+    Faces *faces = calloc(1, sizeof *faces);
+
+    if (!faces)
+        return NULL;
+    faces->net = carve_yunet_new(weights, simd, area);
+    if (!faces->net) {
+        free(faces);
+        return NULL;
+    }
+    return faces;
 }
 
 static void faces_close(void *self)
 {
-    carve_yunet_free(self);
+    carve_yunet_free(((Faces *)self)->net);
+    free(self);
+}
+
+/* A mouth can be too small to count as a change of the picture, so it is watched regardless. */
+static void faces_refresh(void *self, const CarveDetectorInput *input, CarveFindings *findings)
+{
+    Faces *faces = self;
+    float speech[MAX_FACES];
+
+    carve_watch_mouths(&faces->mouths, input->picture, faces->poses, findings->n_boxes, speech);
+    for (int i = 0; i < findings->n_boxes; i++)
+        findings->boxes[i].speech = speech[i];
 }
 
 static void faces_run(void *self, const CarveDetectorInput *input, CarveFindings *findings)
 {
     const float width = (float)input->picture.width, height = (float)input->picture.height;
-    CarveFace faces[MAX_FACES];
+    Faces *faces = self;
+    CarveFace found[MAX_FACES];
 
-    findings->n_boxes = carve_yunet_run(
-        self, input->picture, input->starts_shot ? first_min_score : min_score, faces, MAX_FACES);
+    findings->n_boxes =
+        carve_yunet_run(faces->net, input->picture,
+                        input->starts_shot ? first_min_score : min_score, found, MAX_FACES);
     for (int i = 0; i < findings->n_boxes; i++) {
-        const CarveFace *f = &faces[i];
+        const CarveFace *f = &found[i];
+
+        faces->poses[i] = carve_face_pose(f);
         findings->boxes[i] = (CarveFoundBox){
             {f->x / width, f->y / height, (f->x + f->width) / width, (f->y + f->height) / height},
             CARVE_CLASS_FACE,
-            carve_ramp(f->score, score_ramp)};
+            carve_ramp(f->score, score_ramp),
+            faces->poses[i].gaze};
     }
+    if (input->starts_shot)
+        faces->mouths.count = 0;
+    faces_refresh(faces, input, findings);
 }
 
 const CarveDetector carve_face_detector = {
@@ -62,4 +99,5 @@ const CarveDetector carve_face_detector = {
     .open = faces_open,
     .close = faces_close,
     .run = faces_run,
+    .refresh = faces_refresh,
 };

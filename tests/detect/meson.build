@@ -1,4 +1,4 @@
-foreach name : ['bar_finder', 'margin_finder', 'text_finder']
+foreach name : ['bar_finder', 'detector_job', 'margin_finder', 'mouths', 'text_finder']
   test(name, executable(name, name + '.c', dependencies: support_dep),
     suite: 'unit', protocol: 'tap')
 endforeach

@@ -12,7 +12,7 @@ static float speed; /* of the picture */
 
 typedef struct Face {
     int x, size; /* in pixels */
-    float score;
+    float score, gaze, speech;
 } Face;
 
 /* Shows the faces in every fifth frame, as the detector does. */
@@ -21,9 +21,13 @@ static void show(CarveTracker *tracker, const Face *faces, int n, float seconds)
     for (int i = 0; (float)i * step < seconds; i++) {
         CarveObservations seen = {speed};
 
-        for (const Face *f = faces; f < faces + n && i % 5 == 0; f++)
-            carve_observe_detection(&seen, (CarveBox){f->x, 100, f->size, f->size},
-                                    CARVE_CLASS_FACE, f->score, frame, carve_orientation(1));
+        for (const Face *f = faces; f < faces + n && i % 5 == 0; f++) {
+            CarveObservation *added =
+                carve_observe_detection(&seen, (CarveBox){f->x, 100, f->size, f->size},
+                                        CARVE_CLASS_FACE, f->score, frame, carve_orientation(1));
+            added->gaze = f->gaze;
+            added->speech = f->speech;
+        }
         carve_tracker_update(tracker, &seen, frame, step);
     }
 }
@@ -133,6 +137,35 @@ static void a_head_lies_around_its_face_in_any_orientation(void)
     }
 }
 
+static void gaze_is_right_at_once_and_ignores_a_glance(void)
+{
+    const Face left = {200, 80, 1, .gaze = -1}, right = {200, 80, 1, .gaze = 1};
+    CarveTracker tracker = {0};
+
+    show(&tracker, &left, 1, step);
+    CHECK(tracker.tracks.items[0].gaze == -1);
+    show(&tracker, &left, 1, 2);
+    show(&tracker, &right, 1, 0.39f);
+    CHECK_WITHIN(tracker.tracks.items[0].gaze, -0.6, -0.3);
+    show(&tracker, &right, 1, 3);
+    CHECK_WITHIN(tracker.tracks.items[0].gaze, 0.85, 1);
+}
+
+static void speech_outlasts_a_pause_but_not_the_loss_of_the_face(void)
+{
+    const Face talking = {200, 80, 1, .speech = 1}, silent = {200, 80, 1};
+    CarveTracker tracker = {0};
+
+    show(&tracker, &silent, 1, 1.99f);
+    show(&tracker, &talking, 1, 0.99f);
+    CHECK_WITHIN(tracker.tracks.items[0].speech, 0.8, 1);
+    show(&tracker, &silent, 1, 0.19f);
+    CHECK_WITHIN(tracker.tracks.items[0].speech, 0.5, 0.7);
+    show(&tracker, NULL, 0, 1);
+    CHECK(tracker.tracks.items[0].is_confirmed);
+    CHECK_WITHIN(tracker.tracks.items[0].speech, 0, 0.15);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -143,6 +176,8 @@ int main(int argc, char **argv)
         TEST(a_group_counts_but_a_crowd_does_not),
         TEST(a_doubtful_face_counts_only_in_company),
         TEST(a_head_lies_around_its_face_in_any_orientation),
+        TEST(gaze_is_right_at_once_and_ignores_a_glance),
+        TEST(speech_outlasts_a_pause_but_not_the_loss_of_the_face),
     };
     return test_main(tests, COUNT(tests), argc, argv);
 }
