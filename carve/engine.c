@@ -54,7 +54,7 @@ struct CarveEngine {
     CarveFrameTime time; /* of the last input */
     int64_t last_time;   /* the same, as the caller gave it */
     void *opaque[CARVE_MAX_SLOTS];
-    CarveMap map;
+    CarveReport report;
 };
 
 unsigned carve_version(void)
@@ -219,6 +219,8 @@ void carve_close(CarveEngine *engine)
     free_mode(engine);
     close_backends_from(engine, 0);
     carve_detector_set_close(&engine->stream.detectors);
+    carve_shot_list_clear(&engine->stream.shots);
+    carve_recording_free(engine->stream.recording);
     for (int i = 0; i < CARVE_N_MASKS; i++)
         free(engine->stream.masks.planes[i].data);
     free(engine);
@@ -252,6 +254,56 @@ unsigned carve_missing_detectors(const CarveEngine *engine)
     return engine->stream.detectors.missing;
 }
 
+static CarveStatus refuse_plans(CarveEngine *engine)
+{
+    return carve_fail(&engine->log, CARVE_ERROR_USAGE,
+                      "Exact mode can neither follow nor save a plan.");
+}
+
+CarveStatus carve_add_shot(CarveEngine *engine, const CarveShot *shot)
+{
+    CarveStream *stream = &engine->stream;
+    CarveStatus status = CARVE_OK;
+
+    if (!shot)
+        carve_shot_list_clear(&stream->shots);
+    else if (stream->host.params.mode == CARVE_MODE_EXACT)
+        status = refuse_plans(engine);
+    else
+        status = carve_shot_list_add(&stream->shots, shot, &engine->log);
+    if (status == CARVE_OK && engine->mode)
+        carve_release(engine);
+    return status;
+}
+
+CarveStatus carve_set_recorder(CarveEngine *engine, const CarveRecorder *recorder)
+{
+    CarveStream *stream = &engine->stream;
+    CarveRecorder own = {sizeof own};
+
+    if (recorder && stream->host.params.mode == CARVE_MODE_EXACT)
+        return refuse_plans(engine);
+    if (recorder &&
+        (recorder->size < CARVE_SIZE_THROUGH(CarveRecorder, opaque) || !recorder->write))
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE,
+                          "The recorder's size or function is not set.");
+    carve_finish_recording(engine);
+    carve_release(engine);
+    carve_recording_free(stream->recording);
+    stream->recording = NULL;
+    if (!recorder)
+        return CARVE_OK;
+    carve_copy_sized(&own, recorder);
+    stream->recording = carve_recording_new(&own);
+    return stream->recording ? CARVE_OK
+                             : carve_fail(&engine->log, CARVE_ERROR_MEMORY, "Out of memory.");
+}
+
+void carve_finish_recording(CarveEngine *engine)
+{
+    carve_recording_finish(engine->stream.recording);
+}
+
 CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
 {
     CarveStream *stream = &engine->stream;
@@ -283,6 +335,13 @@ void carve_release(CarveEngine *engine)
 {
     carve_flush(engine);
     unconfigure(engine);
+}
+
+CarveMode carve_active_mode(const CarveEngine *engine)
+{
+    const CarveStream *stream = &engine->stream;
+    return stream->config.in.width ? carve_resolve_mode(stream->host.params.mode, &stream->config)
+                                   : stream->host.params.mode;
 }
 
 int carve_frame_delay(const CarveEngine *engine)
@@ -435,7 +494,8 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
         return status;
 
     const CarveImage output = carve_frame_image(result, stream->config.format, stream->config.out);
-    status = engine->ops->finish(engine->mode, stream->oldest, &output, &engine->map);
+    stream->position = engine->options.values[CARVE_OPTION_POSITION];
+    status = engine->ops->finish(engine->mode, stream->oldest, &output, &engine->report);
     engine->has_failed |= status != CARVE_OK;
     if (status != CARVE_OK)
         return status;
@@ -450,7 +510,24 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
 
 const CarveMap *carve_last_map(const CarveEngine *engine)
 {
-    return &engine->map;
+    return engine->report.maps;
+}
+
+int carve_last_pane_count(const CarveEngine *engine)
+{
+    return engine->report.n_panes;
+}
+
+CarveStatus carve_last_pane(const CarveEngine *engine, int index, CarvePaneInfo *info)
+{
+    const CarveReport *r = &engine->report;
+
+    if (index < 0 || index >= r->n_panes || !info ||
+        info->size < CARVE_SIZE_THROUGH(CarvePaneInfo, layout))
+        return CARVE_ERROR_USAGE;
+    carve_copy_sized(info, &(CarvePaneInfo){sizeof *info, r->from[index], r->to[index],
+                                            &r->maps[index], r->layout});
+    return CARVE_OK;
 }
 
 void carve_flush(CarveEngine *engine)

@@ -109,6 +109,17 @@ CarveStatus carve_options_set_controls(CarveOptions *options, const CarveControl
     return CARVE_OK;
 }
 
+CarveMode carve_resolve_mode(CarveMode mode, const CarveConfig *config)
+{
+    /* Half the width still counts as mild, also if it has been rounded. */
+    const double largest_mild_change = 2.01, widening = carve_widening(config);
+
+    if (mode != CARVE_MODE_AUTO)
+        return mode;
+    return fmax(widening, 1 / widening) > largest_mild_change ? CARVE_MODE_REFRAME
+                                                              : CARVE_MODE_STEADY;
+}
+
 CarveOptions carve_resolve_options(const CarveOptions *options, CarveMode mode)
 {
     CarveOptions resolved = *options;

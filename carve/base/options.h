@@ -26,6 +26,16 @@ static inline CarveOrientation carve_options_orientation(const CarveOptions *opt
     return carve_orientation((int)options->values[CARVE_OPTION_ORIENTATION]);
 }
 
+/* The output's aspect ratio over the input's, as both are shown. */
+static inline double carve_widening(const CarveConfig *config)
+{
+    const double stretch = config->pixel_stretch ? config->pixel_stretch : 1;
+    return stretch * config->out.width / config->in.width * config->in.height / config->out.height;
+}
+
+/* Returns the mode that CARVE_MODE_AUTO stands for in a configuration, and any other as it is. */
+CarveMode carve_resolve_mode(CarveMode mode, const CarveConfig *config);
+
 /* Returns the options with each value of -1 replaced by the default that it stands for in that
  * mode. */
 CarveOptions carve_resolve_options(const CarveOptions *options, CarveMode mode);

@@ -125,9 +125,11 @@ static CarveStatus finish_steered(Exact *e, Slot *slot, const CarveImage *output
     return carve_stages_finish(stages, &e->plan, output, &carved, false);
 }
 
-static CarveStatus exact_finish(void *self, int index, const CarveImage *output, CarveMap *map)
+static CarveStatus exact_finish(void *self, int index, const CarveImage *output,
+                                CarveReport *report)
 {
     Exact *e = self;
+    CarveMap *map = carve_report_whole(report, e->stream->config.out);
 
     return e->slots[index].is_steered ? finish_steered(e, &e->slots[index], output, map)
                                       : finish_fast(e->stream, index, output, map);

@@ -3,7 +3,7 @@
 /* Exact mode with a view other than the result. It holds one frame at a time. */
 
 #include "carve/modes/stages.h"
-#include "carve/plan/layout.h"
+#include "carve/plan/shape.h"
 #include "carve/values/map.h"
 #include "carve/view/viewer.h"
 
@@ -20,7 +20,7 @@ static CarveStatus view_configure(void *self, const CarveStream *stream, int *n_
 {
     ExactView *v = self;
     /* The analysis is shown as it is in steady mode. */
-    const CarveAxis axis = carve_steady_layout.shape(&stream->config).axis;
+    const CarveAxis axis = carve_shape(&stream->config, CARVE_MODE_STEADY).axis;
     const CarveStatus status = carve_stages_configure(&v->stages, stream, 1, false);
 
     *n_slots = 1;
@@ -45,7 +45,7 @@ static CarveStatus view_start(void *self, int slot, const CarveInput *input)
     return device->ops->end(device);
 }
 
-static CarveStatus view_finish(void *self, int slot, const CarveImage *output, CarveMap *map)
+static CarveStatus view_finish(void *self, int slot, const CarveImage *output, CarveReport *report)
 {
     ExactView *v = self;
     CarveStages *stages = &v->stages;
@@ -66,7 +66,7 @@ static CarveStatus view_finish(void *self, int slot, const CarveImage *output, C
     carve_view_detections(&v->viewer, &v->features, NULL);
     const CarveDeviceImage canvas = carve_import_frame(&stages->store, slot, &v->viewer.canvas);
     carve_plan_uniform(&v->plan, config->out, v->viewer.axis);
-    carve_map_from_plan(map, &v->plan, config->in, config->out);
+    carve_report_plan(report, &v->plan, config->in, config->out);
     return carve_stages_finish(stages, &v->plan, output, &canvas, v->input.interlaced);
 }
 

@@ -11,6 +11,9 @@
 #include "carve/backend/backend.h"
 #include "carve/base/options.h"
 #include "carve/detect/detector_set.h"
+#include "carve/shots/recording.h"
+#include "carve/shots/shot_list.h"
+#include "carve/values/map.h"
 #include "carve/values/mask.h"
 
 enum {
@@ -24,6 +27,10 @@ typedef struct CarveStream {
     CarveHost host;
     CarveConfig config;
     CarveMasks masks;
+    double position; /* the option, as it is now */
+    /* These two stay the same for as long as a mode lives. The recording may be NULL. */
+    CarveShotList shots;
+    CarveRecording *recording;
     CarveDetectorSet detectors; /* they stay the same for as long as a mode lives */
     const CarveBackendOps *ops; /* the back end stays the same for as long as a mode lives */
     void *backend;
@@ -47,7 +54,7 @@ typedef struct CarveModeOps {
      * been reset. After a failure, only clear() is called. */
     CarveStatus (*configure)(void *self, const CarveStream *stream, int *n_slots);
     CarveStatus (*start)(void *self, int slot, const CarveInput *input);
-    CarveStatus (*finish)(void *self, int slot, const CarveImage *output, CarveMap *map);
+    CarveStatus (*finish)(void *self, int slot, const CarveImage *output, CarveReport *report);
     /* Returns when no input is read any more. The host's `interrupted` is set. */
     void (*flush)(void *self);
     void (*clear)(void *self);

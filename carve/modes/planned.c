@@ -76,15 +76,16 @@ static CarveStatus planned_configure(void *self, const CarveStream *stream, int 
         return carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
     choose_lookahead(p);
     carve_planner_configure(p->planner, &stream->config, p->lookahead);
+    carve_planner_set_plans(p->planner, &stream->shots, stream->recording);
 
+    const CarveMode mode = carve_resolve_mode(host->params.mode, &stream->config);
     const CarveAxis axis = carve_planner_shape(p->planner).axis;
     CarveStatus status = carve_stages_configure(&p->stages, stream, p->n_slots,
-                                                host->params.mode != CARVE_MODE_STEADY);
+                                                mode == CARVE_MODE_REFRAME || stream->shots.count);
     if (status == CARVE_OK)
         status = carve_workspace_allocate(&p->workspace, p->stages.device, reserve, p);
     if (status == CARVE_OK)
-        status = carve_viewer_configure(&p->viewer, p->stages.device, host->params.mode, axis,
-                                        p->n_slots);
+        status = carve_viewer_configure(&p->viewer, p->stages.device, mode, axis, p->n_slots);
     *n_slots = p->n_slots;
     return status;
 }
@@ -186,10 +187,12 @@ static void read_masks(Planned *p, const Slot *slot)
 static void plan_oldest(Planned *p)
 {
     const CarveFeatures *features[CARVE_MAX_SLOTS];
+    CarveOptions options = slot_at(p, 0)->input.options;
 
+    options.values[CARVE_OPTION_POSITION] = p->stream->position;
     for (int age = 0; age < p->stream->n_held; age++)
         features[age] = &slot_at(p, age)->features;
-    carve_plan(p->planner, features, p->stream->n_held, &slot_at(p, 0)->input.options, &p->plan);
+    carve_plan(p->planner, features, p->stream->n_held, &options, &p->plan);
 }
 
 /* Returns the view as the source, and changes the plan to scale all of that uniformly. */
@@ -204,7 +207,8 @@ static CarveDeviceImage show_view(Planned *p, int index)
     return carve_import_frame(&p->stages.store, index, &p->viewer.canvas);
 }
 
-static CarveStatus planned_finish(void *self, int index, const CarveImage *output, CarveMap *map)
+static CarveStatus planned_finish(void *self, int index, const CarveImage *output,
+                                  CarveReport *report)
 {
     Planned *p = self;
     const CarveConfig *config = &p->stream->config;
@@ -225,10 +229,11 @@ static CarveStatus planned_finish(void *self, int index, const CarveImage *outpu
     plan_oldest(p);
     if (config->view != CARVE_VIEW_RESULT)
         source = show_view(p, index);
-    carve_map_from_plan(map, &p->plan, config->in, config->out);
+    carve_report_plan(report, &p->plan, config->in, config->out);
     if (removes_object(p)) {
         source = carve_general_remove(carver, &source);
-        carve_map_prepend(map, carver->removal_axis, &p->removal);
+        for (int i = 0; i < report->n_panes; i++)
+            carve_map_prepend(&report->maps[i], carver->removal_axis, &p->removal);
     }
     return carve_stages_finish(&p->stages, &p->plan, output, &source, slot->input.interlaced);
 }

@@ -91,9 +91,22 @@ static float protected_share(const CarveCells *protection, const float *inside, 
     return largest;
 }
 
+/* The rows of a mesh span its pane, and those of the cells the whole source. */
+static void blend_rows(float *restrict out, const CarveCells *cells, CarveWindow across, int row)
+{
+    const double at = across.begin * (ROWS - 1) + (across.end - across.begin) * row;
+    const float *above = cells->cells[(int)at],
+                *below = cells->cells[carve_min((int)at + 1, ROWS - 1)];
+    const float share = (float)(at - floor(at));
+
+    for (int x = 0; x < COLUMNS; x++)
+        out[x] = above[x] + (below[x] - above[x]) * share;
+}
+
 bool carve_fit_pane(CarvePane *pane, const CarveMeshInput *in)
 {
-    const CarveWindow window = pane->from[pane->axis];
+    const CarveWindow window = pane->from[pane->axis],
+                      across = pane->from[carve_other_axis(pane->axis)];
     const float begin = (float)window.begin * COLUMNS, end = (float)window.end * COLUMNS,
                 n_cells = end - begin;
     float inside[COLUMNS], weight[COLUMNS], scale[COLUMNS];
@@ -105,19 +118,23 @@ bool carve_fit_pane(CarvePane *pane, const CarveMeshInput *in)
     for (int x = 0; x < COLUMNS; x++)
         inside[x] = carve_cell_inside(x, begin, end);
 
+    CarveCells protection;
+    for (int row = 0; row < ROWS; row++)
+        blend_rows(protection.cells[row], in->protection, across, row);
+
     /* What is protected takes what it needs. If that is more than there is, the scales are solved
      * for a longer output, and placing the knots then shrinks all of them alike. */
     const float asked = in->shape.ratio * COLUMNS / n_cells,
-                fixed = protected_share(in->protection, inside, n_cells);
+                fixed = protected_share(&protection, inside, n_cells);
     const float ratio = carve_maxf(asked, fixed / (1 - sliver * (1 - fixed)));
     /* The small terms keep this finite and above 0 when everything is protected. */
     const float min_scale = carve_minf(carve_minf(in->shape.min_share * ratio, highest_floor),
                                        floor_share * (ratio - fixed) / (1.001f - fixed) + 1e-4f);
 
     for (int row = 0; row < ROWS; row++) {
+        blend_rows(weight, in->compressibility, across, row);
         for (int x = 0; x < COLUMNS; x++)
-            weight[x] = (in->compressibility->cells[row][x] + min_compressibility) *
-                        (1 - in->protection->cells[row][x]);
+            weight[x] = (weight[x] + min_compressibility) * (1 - protection.cells[row][x]);
         solve_scales(scale, weight, inside, n_cells, ratio, min_scale);
         for (int x = 0; x < COLUMNS; x++)
             scale[x] = ratio + in->strength * (scale[x] - ratio);

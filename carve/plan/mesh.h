@@ -12,7 +12,7 @@
 typedef struct CarveMeshInput {
     const CarveCells *compressibility, *protection;
     int length;       /* of the source along the carved axis, in pixels */
-    CarveShape shape; /* for the whole source */
+    CarveShape shape; /* its ratio is the share of the source that fills the pane, undistorted */
     float strength;   /* from 0, for uniform scaling, to 1 */
 } CarveMeshInput;
 

@@ -14,6 +14,7 @@ typedef struct CarveAhead {
     const CarveFeatures *const *frames;
     int count;
     int64_t lookahead; /* nanoseconds; all the frames lie within it */
+    bool is_open;      /* they fill it, so the shot may go on after them */
 } CarveAhead;
 
 typedef struct CarveOutlook {

@@ -8,9 +8,10 @@
 #include "carve/plan/compressibility.h"
 #include "carve/plan/faces.h"
 #include "carve/plan/hold.h"
-#include "carve/plan/layout.h"
 #include "carve/plan/line_constraints.h"
+#include "carve/plan/panes.h"
 #include "carve/plan/protection.h"
+#include "carve/plan/reframe.h"
 #include "carve/plan/spare_room.h"
 #include "carve/plan/temporal_filter.h"
 
@@ -20,17 +21,13 @@ static const float live_settling_time = 1.55f, lookahead_settling_time = 1.2f;
 /* With a map of the subject there is less noise to smooth, so the latter is shorter. */
 static const float subject_settling_time = 0.9f;
 
-static const CarveLayoutOps *const layouts[CARVE_N_MODES] = {
-    [CARVE_MODE_STEADY] = &carve_steady_layout,
-    [CARVE_MODE_REFRAME] = &carve_reframe_layout,
-    [CARVE_MODE_AUTO] = &carve_reframe_layout,
-};
+/* A view that is within this share of its pane's shape is not carved: if the composer has made it,
+ * and if it is the caller's, who may have typed it. */
+static const double composed_tolerance = 1e-4, given_tolerance = 0.02;
 
 struct CarvePlanner {
-    const CarveLayoutOps *layout;
-    void *layout_state;
+    CarveMode asked_mode, mode; /* the latter is never automatic */
     const CarveDsp *dsp;
-    const CarveLog *log;
     CarveArena arena;
 
     CarveConfig config;
@@ -48,13 +45,12 @@ struct CarvePlanner {
     bool may_hold;           /* the target was made for faces or text, and may outlast its frame */
     bool has_own_protection; /* the caller's masks or boxes protect something ahead */
     CarveCellFilter compressibility;
-};
 
-static void reserve(CarvePlanner *p)
-{
-    p->layout_state = carve_arena_take(&p->arena, 1, p->layout->size);
-    carve_seam_order_reserve(&p->order, &p->arena);
-}
+    const CarveShotList *shots;
+    CarveRecording *recording;
+    bool was_composed; /* the last frame */
+    CarveReframer reframer;
+};
 
 CarvePlanner *carve_planner_new(CarveMode mode, const CarveDsp *dsp, const CarveLog *log)
 {
@@ -62,15 +58,15 @@ CarvePlanner *carve_planner_new(CarveMode mode, const CarveDsp *dsp, const Carve
 
     if (!p)
         return NULL;
-    p->layout = layouts[mode];
+    p->asked_mode = mode;
     p->dsp = dsp;
-    p->log = log;
-    reserve(p);
+    p->reframer.composer.log = log;
+    carve_seam_order_reserve(&p->order, &p->arena);
     if (!carve_arena_allocate(&p->arena)) {
         free(p);
         return NULL;
     }
-    reserve(p);
+    carve_seam_order_reserve(&p->order, &p->arena);
     return p;
 }
 
@@ -83,12 +79,14 @@ void carve_planner_free(CarvePlanner *p)
 
 void carve_planner_configure(CarvePlanner *p, const CarveConfig *config, int64_t lookahead)
 {
-    const CarveShape shape = p->layout->shape(config);
+    const CarveMode mode = carve_resolve_mode(p->asked_mode, config);
+    const CarveShape shape = carve_shape(config, mode);
 
-    if (shape.axis != p->shape.axis ||
-        (p->layout->restarts_with_ratio && shape.ratio != p->shape.ratio) ||
+    if (mode != p->mode || shape.axis != p->shape.axis ||
+        (mode == CARVE_MODE_REFRAME && shape.ratio != p->shape.ratio) ||
         config->format != p->config.format || !carve_same_size(config->in, p->config.in))
         carve_planner_reset(p);
+    p->mode = mode;
     p->config = *config;
     p->shape = shape;
     p->lookahead = lookahead;
@@ -101,9 +99,16 @@ void carve_planner_reset(CarvePlanner *p)
     p->has_target = false;
 }
 
+void carve_planner_set_plans(CarvePlanner *p, const CarveShotList *shots, CarveRecording *recording)
+{
+    p->shots = shots;
+    p->recording = recording;
+}
+
 void carve_planner_set_mask(CarvePlanner *p, CarvePlane mask, const CarveMap *removal)
 {
-    p->geometry = (CarveCellGeometry){p->config.in, p->shape.axis, removal, p->layout->crops};
+    p->geometry =
+        (CarveCellGeometry){p->config.in, p->shape.axis, removal, p->mode == CARVE_MODE_REFRAME};
     p->mask_protection = (CarveCells){0};
     carve_protect_mask(&p->mask_protection, &p->geometry, mask);
 }
@@ -115,7 +120,8 @@ static CarveAhead look_ahead(const CarvePlanner *p, const CarveFeatures *const *
     while (n < count && !features[n]->starts_shot &&
            features[n]->time.clock - features[0]->time.clock < p->lookahead)
         n++;
-    return (CarveAhead){features, n, p->lookahead};
+    return (CarveAhead){features, n, p->lookahead,
+                        !p->lookahead || (n < count && !features[n]->starts_shot)};
 }
 
 /* Sets the protection of the mask, and of the tracks in the first `n_frames` ahead. */
@@ -136,7 +142,7 @@ static void protect_ahead(CarvePlanner *p, CarveAhead ahead, CarveCells *strict)
     carve_visible_retarget(&p->visible, ahead, &p->geometry, p->shape, strict);
     carve_choose_faces(
         &p->faces, ahead, &p->geometry, strict,
-        p->layout->crops && p->has_own_protection ? 0 : p->shape.ratio * CARVE_CELL_COLUMNS);
+        p->geometry.crops && p->has_own_protection ? 0 : p->shape.ratio * CARVE_CELL_COLUMNS);
     p->outlook.protection = *strict;
     carve_protect_faces_ahead(&p->outlook.protection, &p->geometry, &p->faces, ahead,
                               p->faces.margin);
@@ -179,6 +185,8 @@ static bool find_target(CarvePlanner *p, CarveAhead ahead)
         p->target = fresh;
     p->may_hold = may_hold;
     p->compressibility.target = p->target.compressibility;
+    if (p->mode == CARVE_MODE_REFRAME)
+        carve_spare_subjects(&p->compressibility.target, importance);
     return true;
 }
 
@@ -191,8 +199,9 @@ static void start_shot(CarvePlanner *p)
 }
 
 /* In seconds, and above 0. */
-static float settling_time(const CarveOptions *options, float foresight, bool has_subject)
+static float settling_time(const CarvePlanner *p, const CarveOptions *options, bool has_subject)
 {
+    const float foresight = carve_minf((float)p->lookahead / CARVE_LOOKAHEAD, 1);
     const double smoothing = options->values[CARVE_OPTION_SMOOTHING];
 
     if (smoothing >= 0)
@@ -202,52 +211,92 @@ static float settling_time(const CarveOptions *options, float foresight, bool ha
                foresight;
 }
 
-static void follow(CarvePlanner *p, CarveLayoutStep *step)
+/* Renews and eases the compressibility. Returns the part of the source that is not black bars. */
+static CarveWindow follow(CarvePlanner *p, CarveAhead ahead, const CarveOptions *options,
+                          bool is_first)
 {
-    CarveCellFilter *filter = &p->compressibility;
-    const float progress = step->is_first ? INFINITY : step->progress;
+    const CarveFeatures *frame = ahead.frames[0];
+    const float progress =
+        is_first ? INFINITY
+                 : carve_step_seconds(frame->time) / settling_time(p, options, frame->has_subject);
 
-    if (step->is_first)
+    if (is_first) {
         start_shot(p);
-    if ((step->is_first || step->ahead.frames[0]->is_sampled) && find_target(p, step->ahead))
-        step->outlook = &p->outlook;
-    if (p->layout->follow)
-        p->layout->follow(p->layout_state, step, &filter->target);
-    if (step->is_first)
-        carve_cell_filter_jump(filter);
-    else
-        carve_cell_filter_advance(filter, progress);
+        p->has_target = find_target(p, ahead);
+        carve_cell_filter_jump(&p->compressibility);
+    } else {
+        if (frame->is_sampled)
+            find_target(p, ahead);
+        carve_cell_filter_advance(&p->compressibility, progress);
+    }
     carve_ease_faces(&p->faces, progress);
-    step->visible = carve_visible_advance(&p->visible, progress);
-    p->has_target = !step->is_first || step->outlook;
+    return carve_visible_advance(&p->visible, progress);
+}
+
+/* One pane, which carves the whole source less its black bars. With no strength, the bars are
+ * scaled along with the rest. */
+static void plan_steady(CarvePlan *plan, const CarveMeshInput *mesh, CarveWindow visible)
+{
+    plan->panes[0].from[mesh->shape.axis] =
+        (CarveWindow){mesh->strength * visible.begin, 1 - mesh->strength * (1 - visible.end)};
+    plan->scales_protected = carve_fit_pane(plan->panes, mesh);
+}
+
+/* Here the strength limits how far a window widens, so its mesh is always made in full. */
+static void plan_composed(CarvePlanner *p, CarvePlan *plan, CarveMeshInput mesh,
+                          const CarveReframeInput *input)
+{
+    const CarveComposition composition = carve_reframe(&p->reframer, input);
+
+    mesh.strength = 1;
+    carve_place_panes(plan, &composition, &p->config, mesh, composed_tolerance);
+    plan->crops_protected = p->reframer.composer.spread.crops_guarded;
+}
+
+static void record(const CarvePlanner *p, const CarveFeatures *frame, const CarveShot *given)
+{
+    if (p->recording)
+        carve_record(p->recording,
+                     &(CarveRecordedFrame){frame->time, frame->starts_shot, given,
+                                           p->was_composed ? p->reframer.glimpses : NULL,
+                                           frame->is_sampled, p->reframer.brief});
 }
 
 void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count,
                 const CarveOptions *options, CarvePlan *plan)
 {
-    const float foresight = carve_minf((float)p->lookahead / CARVE_LOOKAHEAD, 1);
-    CarveLayoutStep step = {
-        .config = &p->config,
-        .shape = p->shape,
-        .ahead = look_ahead(p, features, count),
-        .is_first = !p->has_target || features[0]->starts_shot,
-        .progress = carve_step_seconds(features[0]->time) /
-                    settling_time(options, foresight, features[0]->has_subject),
-        .foresight = foresight,
-        .strength = (float)options->values[CARVE_OPTION_STRENGTH],
-        .log = p->log,
-    };
-    CarveCells protection;
+    const CarveFeatures *frame = features[0];
+    const CarveAhead ahead = look_ahead(p, features, count);
+    const CarveShot *given = p->shots ? carve_shot_at(p->shots, frame->time.timestamp) : NULL;
+    const CarveLayout given_layout = given ? given->layout : CARVE_LAYOUT_SINGLE;
+    const bool is_first = !p->has_target || frame->starts_shot, has_panes = given && given->n_panes,
+               composes = !has_panes && (p->mode == CARVE_MODE_REFRAME || given_layout);
+    const CarveWindow visible = follow(p, ahead, options, is_first);
+    CarveCells protection, compressibility = *carve_filtered_cells(&p->compressibility);
+    const CarveMeshInput mesh = {&compressibility, &protection,
+                                 carve_length(p->config.in, p->shape.axis), p->shape,
+                                 (float)options->values[CARVE_OPTION_STRENGTH]};
 
-    follow(p, &step);
-    protect(&protection, p, step.ahead, 1, CARVE_TRACKS_EASED);
-    CarveCells compressibility = *carve_filtered_cells(&p->compressibility);
-    carve_protect_faces(&protection, &compressibility, &p->geometry, &p->faces, step.ahead);
+    protect(&protection, p, ahead, 1, CARVE_TRACKS_EASED);
+    carve_protect_faces(&protection, &compressibility, &p->geometry, &p->faces, ahead);
     carve_plan_uniform(plan, p->config.out, p->shape.axis);
-    p->layout->compose(p->layout_state, &step,
-                       (CarveMeshInput){&compressibility, &protection,
-                                        carve_length(p->config.in, p->shape.axis), p->shape},
-                       plan);
+    if (has_panes) {
+        const CarveComposition composition = carve_shot_show(given, frame->time.timestamp);
+        carve_place_panes(plan, &composition, &p->config, mesh, given_tolerance);
+    } else if (composes) {
+        plan_composed(
+            p, plan, mesh,
+            &(CarveReframeInput){
+                &p->config, options,
+                given_layout ? given_layout : (CarveLayout)options->values[CARVE_OPTION_LAYOUT],
+                ahead, &p->geometry, &p->mask_protection, is_first || !p->was_composed});
+    } else {
+        plan_steady(plan, &mesh, visible);
+    }
+    carve_place_backdrop(plan, &p->config, options);
+    p->was_composed = composes;
+    record(p, frame, given);
+
     /* These warn of what the caller has protected, so a face that we have found does not set them.
      */
     plan->scales_protected &= p->has_own_protection || !p->faces.count;

@@ -3,7 +3,8 @@
 /*
  * Turns CarveFeatures into a CarvePlan for each frame. It touches no pixel of a frame:
  *
- *     outlook -> seam order -> compressibility -> temporal filter -> layout -> panes and meshes
+ *     outlook -> seam order -> compressibility -> temporal filter -> meshes
+ *     glimpses -> composer, or the caller's plan -> panes -----------^
  *
  * Only the finished compressibility is smoothed. No frame's costs depend on an earlier frame's
  * seams.
@@ -15,12 +16,14 @@
 #include "carve/base/options.h"
 #include "carve/plan/seam_order.h"
 #include "carve/plan/shape.h"
+#include "carve/shots/recording.h"
+#include "carve/shots/shot_list.h"
 #include "carve/values/features.h"
 #include "carve/values/plan.h"
 
 typedef struct CarvePlanner CarvePlanner;
 
-/* `mode` is steady or reframe. `log` may be NULL. Returns NULL if out of memory. */
+/* `mode` is not exact. `log` may be NULL. Returns NULL if out of memory. */
 CarvePlanner *carve_planner_new(CarveMode mode, const CarveDsp *dsp, const CarveLog *log);
 void carve_planner_free(CarvePlanner *planner);
 
@@ -30,6 +33,11 @@ void carve_planner_configure(CarvePlanner *planner, const CarveConfig *config, i
 
 /* Plans the next frame as the first of a shot. */
 void carve_planner_reset(CarvePlanner *planner);
+
+/* Sets the plan that it follows, and where it records one. It keeps both pointers, which may be
+ * NULL. */
+void carve_planner_set_plans(CarvePlanner *planner, const CarveShotList *shots,
+                             CarveRecording *recording);
 
 /* Reads the protect mask, which may have no data. `removal` is NULL, or says where pixels go before
  * they are rendered, since an object is removed. The planner keeps that pointer. */

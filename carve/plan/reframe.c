@@ -1,76 +1,88 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reframe mode's layout: one pane, which shows a window of the source. The window follows the
- * subjects. If they need more room than a plain crop has, it widens, and is carved to fit. */
+#include "carve/plan/reframe.h"
 
-#include "carve/plan/crop_path.h"
-#include "carve/plan/layout.h"
+#include "carve/plan/shape.h"
 
-static const float min_share = 0.2f; /* as in CarveShape */
+/* The seconds that a pan takes: without look-ahead, where it trails its subject, and with the
+ * default one. */
+static const float live_pan_time = 0.7f;
+static const float lookahead_pan_time = 1.2f;
+static const float longest_pan_time = 3600;
 
-/* The frame is scaled to cover the output, and the window lies along the side that sticks out. */
-static CarveShape reframe_shape(const CarveConfig *config)
+/* A cell's interest times this is how far it is a subject. Its edges are blurred by so many cells.
+ */
+static const float subject_gain = 4, subject_sigma = 0.8f;
+
+static float pan_time(const CarveReframeInput *in)
 {
-    return carve_shape(config, carve_widening(config) > 1 ? CARVE_AXIS_Y : CARVE_AXIS_X, min_share);
+    const double smoothing = in->options->values[CARVE_OPTION_SMOOTHING];
+    const float foresight = carve_minf((float)in->ahead.lookahead / CARVE_LOOKAHEAD, 1);
+
+    return smoothing >= 0 ? carve_minf((float)smoothing / CARVE_SECOND, longest_pan_time)
+                          : live_pan_time + (lookahead_pan_time - live_pan_time) * foresight;
 }
 
-static void log_target(const CarveCropPath *path, const CarveLayoutStep *step, const char *verb)
+static CarveBrief make_brief(const CarveReframeInput *in)
 {
-    const int length = carve_length(step->config->in, step->shape.axis);
+    const CarveOrientation orientation = carve_options_orientation(in->options);
+    const double widening =
+        fmin(fmax(carve_widening(in->config), 1.0 / CARVE_MAX_SIDE), CARVE_MAX_SIDE);
 
-    carve_log(step->log, CARVE_LOG_INFO, "At %.3f s, the window %s %s %d to %d.",
-              (double)step->ahead.frames[0]->time.timestamp / CARVE_SECOND, verb,
-              step->shape.axis == CARVE_AXIS_X ? "columns" : "rows",
-              path->target.begin * length / CARVE_CELL_COLUMNS,
-              path->target.end * length / CARVE_CELL_COLUMNS);
+    return (CarveBrief){
+        .widening = orientation.transposes ? 1 / widening : widening,
+        .out = in->config->out,
+        .orientation = orientation,
+        .carved_axis = carve_turn_axis(in->geometry->axis, orientation),
+        .layout = in->layout,
+        .strength = (float)in->options->values[CARVE_OPTION_STRENGTH],
+        .pan_time = pan_time(in),
+        .position = in->options->values[CARVE_OPTION_POSITION],
+    };
 }
 
-static void reframe_follow(void *self, const CarveLayoutStep *step, CarveCells *target)
+/* If no frame ahead is sampled, the first has to do. */
+static void look(CarveReframer *r, const CarveReframeInput *in)
 {
-    CarveCropPath *path = self;
-    const CarveCropInput input = {step->outlook, step->shape, step->strength,
-                                  .has_motion = step->ahead.count > 1};
+    const CarveAhead ahead = in->ahead;
+    const CarveFeatures *last = ahead.frames[ahead.count - 1];
+    const CarveGlimpseInput input = {in->geometry, in->mask_protection, r->brief.orientation,
+                                     &last->tracks};
+    int n = 0;
 
-    if (step->is_first) {
-        carve_crop_path_start(path, &input);
-        if (step->outlook)
-            log_target(path, step, "starts on");
-    } else if (step->outlook && carve_crop_path_retarget(path, &input)) {
-        log_target(path, step, "pans towards");
+    for (int i = 0; i < ahead.count && n < CARVE_MAX_SIGHT; i++)
+        if (ahead.frames[i]->is_sampled)
+            carve_make_glimpse(&r->glimpses[n++], ahead.frames[i], &input);
+    if (!n)
+        carve_make_glimpse(&r->glimpses[n++], ahead.frames[0], &input);
+    r->sight = (CarveSight){r->glimpses, n, ahead.is_open};
+}
+
+CarveComposition carve_reframe(CarveReframer *r, const CarveReframeInput *in)
+{
+    const CarveFeatures *frame = in->ahead.frames[0];
+
+    r->brief = make_brief(in);
+    if (in->starts || frame->is_sampled)
+        look(r, in);
+    if (in->starts || frame->is_sampled || carve_composer_is_stale(&r->composer, &r->brief))
+        carve_compose(&r->composer, &(CarveComposerInput){r->brief, r->sight, frame->time.clock,
+                                                          frame->time.timestamp, in->starts});
+    return carve_composer_show(&r->composer, frame->time.clock, r->brief.position);
+}
+
+void carve_spare_subjects(CarveCells *compressibility, const CarveCells *importance)
+{
+    float interest[CARVE_CELL_COLUMNS], subjects[CARVE_CELL_COLUMNS];
+
+    carve_find_interest(interest, carve_cells_plane((CarveCells *)importance), CARVE_AXIS_X);
+    for (int x = 0; x < CARVE_CELL_COLUMNS; x++) {
+        const float beside = carve_maxf(interest[carve_max(x - 1, 0)],
+                                        interest[carve_min(x + 1, CARVE_CELL_COLUMNS - 1)]);
+        subjects[x] = carve_minf(subject_gain * carve_maxf(interest[x], beside), 1);
     }
-    if (step->outlook)
-        carve_crop_path_spare_subjects(path, target);
-    if (!step->is_first)
-        carve_crop_path_advance(path, step->progress);
+    carve_blur_columns(subjects, subject_sigma);
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        for (int x = 0; x < CARVE_CELL_COLUMNS; x++)
+            compressibility->cells[row][x] *= carve_maxf(1 - subjects[x], 0);
 }
-
-/* Moves a window off the black bars, and narrows it if it has to. */
-static CarveWindow confine(CarveWindow window, CarveWindow visible)
-{
-    const double width = fmin(window.end - window.begin, visible.end - visible.begin),
-                 begin = fmin(fmax(window.begin, visible.begin), visible.end - width);
-
-    return carve_is_whole(visible) ? window : (CarveWindow){begin, begin + width};
-}
-
-/* Here the strength limits the window's width, so the mesh is always made in full. */
-static void reframe_compose(const void *self, const CarveLayoutStep *step, CarveMeshInput mesh,
-                            CarvePlan *plan)
-{
-    const CarveCropPath *path = self;
-
-    plan->panes[0].from[step->shape.axis] =
-        confine(carve_crop_path_window(path, step->shape.ratio, step->foresight), step->visible);
-    mesh.strength = 1;
-    plan->scales_protected = carve_fit_pane(plan->panes, &mesh);
-    plan->crops_protected = path->crops_protected;
-}
-
-const CarveLayoutOps carve_reframe_layout = {
-    .size = sizeof(CarveCropPath),
-    .shape = reframe_shape,
-    .crops = true,
-    .restarts_with_ratio = true,
-    .follow = reframe_follow,
-    .compose = reframe_compose,
-};

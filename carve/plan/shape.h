@@ -5,7 +5,7 @@
 #ifndef CARVE_PLAN_SHAPE_H
 #define CARVE_PLAN_SHAPE_H
 
-#include "carve/base/common.h"
+#include "carve/base/options.h"
 
 typedef struct CarveShape {
     CarveAxis axis; /* that is carved */
@@ -15,20 +15,21 @@ typedef struct CarveShape {
     float min_share;
 } CarveShape;
 
-/* The output's aspect ratio over the input's, as both are shown. */
-static inline double carve_widening(const CarveConfig *config)
+/* The frame is scaled to cover the output, and the side that sticks out is carved. But if only one
+ * side changes, steady mode carves that one. */
+static inline CarveShape carve_shape(const CarveConfig *config, CarveMode mode)
 {
-    const double stretch = config->pixel_stretch ? config->pixel_stretch : 1;
-    return stretch * config->out.width / config->in.width * config->in.height / config->out.height;
-}
-
-static inline CarveShape carve_shape(const CarveConfig *config, CarveAxis axis, float min_share)
-{
+    const float steady_min_share = 0.38f, reframe_min_share = 0.2f;
     const double widening = carve_widening(config);
-    const float ratio = (float)(axis == CARVE_AXIS_Y ? 1 / widening : widening);
+    const bool reframes = mode == CARVE_MODE_REFRAME,
+               is_height = reframes ? widening > 1
+                                    : config->out.height != config->in.height &&
+                                          (config->out.width == config->in.width || widening > 1);
+    const float ratio = (float)(is_height ? 1 / widening : widening);
 
-    return (CarveShape){axis, carve_clampf(ratio, 1.0f / CARVE_MAX_SIDE, CARVE_MAX_SIDE),
-                        min_share};
+    return (CarveShape){is_height ? CARVE_AXIS_Y : CARVE_AXIS_X,
+                        carve_clampf(ratio, 1.0f / CARVE_MAX_SIDE, CARVE_MAX_SIDE),
+                        reframes ? reframe_min_share : steady_min_share};
 }
 
 #endif

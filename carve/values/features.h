@@ -22,7 +22,7 @@ _Static_assert((int)CARVE_MAX_GRID_SIDE <= (int)CARVE_MAX_BLUR_WIDTH, "grids are
 typedef struct CarveFrameTime {
     int64_t clock;     /* since the engine opened; it never goes back, even in reverse playback */
     int64_t step;      /* since the frame before */
-    int64_t timestamp; /* the caller's, or else the clock; only for messages */
+    int64_t timestamp; /* the caller's, or else the clock; for plans and messages */
 } CarveFrameTime;
 
 typedef enum CarveLayer {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "carve/values/bounds.h"
+
 static int32_t *places_of(CarveMap *map, CarveAxis axis)
 {
     return (int32_t *)(axis == CARVE_AXIS_X ? map->across : map->down);
@@ -26,42 +28,87 @@ void carve_map_set_places(CarveMap *map, CarveAxis axis, CarvePlaces places)
     memcpy(places_of(map, axis), places, sizeof(CarvePlaces));
 }
 
-void carve_map_set_mesh(CarveMap *map, CarveAxis axis, CarveMesh mesh)
+/* Inverts a row of a mesh that fills the output's pixels `to`, for a source of `length` pixels. */
+static void invert_row(int32_t *place, const int32_t *k, int length, CarveSpan to)
 {
     const float farthest = 1 << 29; /* bounds what lies far outside a narrow window */
-    const float knot_size = (float)carve_length(map->out, axis) * CARVE_PLACE_UNIT / CARVE_KNOTS;
-    const int32_t source_step = carve_length(map->in, axis) * (CARVE_ONE / CARVE_KNOTS);
-    int32_t *place = places_of(map, axis);
+    const float knot_size = (float)(to.end - to.begin) * CARVE_PLACE_UNIT / CARVE_KNOTS;
+    const int32_t source_step = length * (CARVE_ONE / CARVE_KNOTS);
 
-    for (int row = 0; row < CARVE_MAP_ROWS; row++) {
-        const int32_t *k = mesh[row];
-        for (int i = 0, at = 0; i <= CARVE_KNOTS; i++) {
-            const int32_t source = source_step * i;
-            while (at < CARVE_KNOTS && k[at + 1] <= source)
-                at++;
-            const int32_t step = source < k[0] || at == CARVE_KNOTS
-                                     ? (k[CARVE_KNOTS] - k[0]) / CARVE_KNOTS + 1
-                                     : k[at + 1] - k[at];
-            *place++ = (int32_t)carve_clampf(
-                knot_size * ((float)at + (float)(source - k[at]) / (float)step), -farthest,
-                farthest);
-        }
+    for (int i = 0, at = 0; i <= CARVE_KNOTS; i++) {
+        const int32_t source = source_step * i;
+        while (at < CARVE_KNOTS && k[at + 1] <= source)
+            at++;
+        const int32_t step = source < k[0] || at == CARVE_KNOTS
+                                 ? (k[CARVE_KNOTS] - k[0]) / CARVE_KNOTS + 1
+                                 : k[at + 1] - k[at];
+        place[i] =
+            to.begin * CARVE_PLACE_UNIT +
+            (int32_t)carve_clampf(knot_size * ((float)at + (float)(source - k[at]) / (float)step),
+                                  -farthest, farthest);
     }
 }
 
-void carve_map_from_plan(CarveMap *map, const CarvePlan *plan, CarveSize in, CarveSize out)
+void carve_map_set_mesh(CarveMap *map, CarveAxis axis, CarveMesh mesh)
 {
-    const CarvePane *pane = plan->panes;
+    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+        invert_row(places_of(map, axis) + row * (CARVE_KNOTS + 1), mesh[row],
+                   carve_length(map->in, axis), (CarveSpan){0, carve_length(map->out, axis)});
+}
+
+/* The rows of a mesh span only the pane, so each row of the map takes the nearest of them. */
+static void set_pane_axis(CarveMap *map, const CarvePane *pane, CarveAxis axis)
+{
+    const CarveBox box = pane->to;
+    const CarveSpan to = axis == CARVE_AXIS_X ? (CarveSpan){box.x, box.x + box.width}
+                                              : (CarveSpan){box.y, box.y + box.height};
+    const CarveWindow rows = axis == CARVE_AXIS_X
+                                 ? pane->from[CARVE_AXIS_Y]
+                                 : carve_box_bounds(box, map->out).on[CARVE_AXIS_X];
+    const int last = pane->has_mesh && axis == pane->axis ? CARVE_MAP_ROWS - 1 : 0;
+    int32_t *place = places_of(map, axis);
     CarveMesh mesh;
 
-    carve_uniform_map(map, in, out);
-    map->overflowed = plan->scales_protected || plan->crops_protected;
-    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
-        if (axis != pane->axis && carve_is_whole(pane->from[axis]))
-            continue;
-        carve_pane_mesh(mesh, pane, in, axis);
-        carve_map_set_mesh(map, axis, mesh);
+    if (axis != pane->axis && carve_is_whole(pane->from[axis]) &&
+        to.end - to.begin == carve_length(map->out, axis))
+        return;
+    carve_pane_mesh(mesh, pane, map->in, axis);
+    for (int row = 0, done = -1; row < CARVE_MAP_ROWS; row++, place += CARVE_KNOTS + 1) {
+        const int nearest = (int)lrint(
+            fmin(fmax((row - rows.begin * (CARVE_MAP_ROWS - 1)) / carve_extent(rows), 0), last));
+
+        if (nearest == done)
+            memcpy(place, place - (CARVE_KNOTS + 1), sizeof *mesh);
+        else
+            invert_row(place, mesh[nearest], carve_length(map->in, axis), to);
+        done = nearest;
     }
+}
+
+void carve_report_plan(CarveReport *report, const CarvePlan *plan, CarveSize in, CarveSize out)
+{
+    report->layout = plan->layout;
+    report->n_panes = plan->n_panes;
+    for (int i = 0; i < plan->n_panes; i++) {
+        const CarvePane *pane = &plan->panes[i];
+        CarveMap *map = &report->maps[i];
+
+        report->from[i] = carve_bounds_area((CarveBounds){{pane->from[0], pane->from[1]}});
+        report->to[i] = pane->to;
+        carve_uniform_map(map, in, out);
+        map->overflowed = plan->scales_protected || plan->crops_protected;
+        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+            set_pane_axis(map, pane, axis);
+    }
+}
+
+CarveMap *carve_report_whole(CarveReport *report, CarveSize out)
+{
+    report->layout = CARVE_LAYOUT_SINGLE;
+    report->n_panes = 1;
+    report->from[0] = carve_bounds_area(CARVE_ALL);
+    report->to[0] = (CarveBox){0, 0, out.width, out.height};
+    return report->maps;
 }
 
 /* Interpolates places bilinearly, and returns pixels. `along` and `across` run from 0 to 1 over the

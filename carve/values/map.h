@@ -17,8 +17,19 @@ void carve_map_set_places(CarveMap *map, CarveAxis axis, CarvePlaces places);
  * the mesh's mean scale. */
 void carve_map_set_mesh(CarveMap *map, CarveAxis axis, CarveMesh mesh);
 
-/* Sets the whole map, for a plan whose one pane fills the output. */
-void carve_map_from_plan(CarveMap *map, const CarvePlan *plan, CarveSize in, CarveSize out);
+/* What the caller is told of a frame. */
+typedef struct CarveReport {
+    CarveLayout layout;
+    int n_panes;
+    CarveArea from[CARVE_MAX_PANES];
+    CarveBox to[CARVE_MAX_PANES];
+    CarveMap maps[CARVE_MAX_PANES];
+} CarveReport;
+
+void carve_report_plan(CarveReport *report, const CarvePlan *plan, CarveSize in, CarveSize out);
+
+/* Reports one pane that shows all of the input, and returns its map, which has yet to be set. */
+CarveMap *carve_report_whole(CarveReport *report, CarveSize out);
 
 /* Makes an axis that of a frame which first went through `first`, a map that keeps the size. */
 void carve_map_prepend(CarveMap *map, CarveAxis axis, const CarveMap *first);

@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/compose/aim.h"
+
+enum {
+    CELLS = CARVE_PROFILE_CELLS,
+};
+
+/* A head within this many of its own sizes of where a person was, is that person. */
+static const double same_person = 1;
+
+/* The cost of a head that lies a whole view from where it belongs. It grows with the square. */
+static const float off_centre_cost = 3;
+/* The cost of losing a head, or anything else that must be in view. Half of it is due as soon as a
+ * tenth is lost. */
+static const float loss_cost = 4;
+/* The room around a head, as a share of its size on each side, which counts as part of it. */
+static const double head_margin = 0.1;
+/* The cost of cutting through any other head, and of leaving out a leading one. */
+static const float cut_cost = 1, absence_cost = 0.3f;
+/* A head in profile belongs this share of the view behind the middle, so it has room to look. */
+static const double look_room = 0.12;
+/* A head's middle belongs this share of the view above the middle. */
+static const double head_rise = 0.1;
+
+/* What stands out counts this much less at the view's edges than in its middle. */
+static const float edge_loss = 0.6f;
+static const float subject_cost = 1.5f;
+/* Beside a head of full weight, what stands out still counts for this share. */
+static const float subject_share = 0.1f;
+/* This breaks ties in favour of the picture's middle. */
+static const float tie_cost = 1e-3f;
+
+const CarveHead *carve_find_person(const CarveHead *person, const CarveGlimpse *g)
+{
+    const CarveHead *nearest = NULL;
+    double least = same_person;
+
+    for (const CarveHead *h = g->heads; h < g->heads + g->n_heads && person->weight > 0; h++) {
+        double distance = 0;
+
+        if (h->id == person->id)
+            return h;
+        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+            distance = fmax(distance, fabs(carve_middle(h->bounds.on[axis]) -
+                                           carve_middle(person->bounds.on[axis])) /
+                                          carve_extent(person->bounds.on[axis]));
+        if (distance < least) {
+            least = distance;
+            nearest = h;
+        }
+    }
+    return nearest;
+}
+
+/* What is larger than the view loses only what it need not. */
+static float cost_of_loss(CarveWindow thing, CarveWindow view)
+{
+    const double most = fmin(carve_extent(thing), carve_extent(view));
+    const float lost = most > 0 ? (float)(1 - carve_overlap(thing, view) / most) : 0;
+
+    return loss_cost * 1.125f * lost / (lost + 0.125f);
+}
+
+static void add_target(float *costs, const CarveAim *aim, CarveWindow target, double shift,
+                       float weight)
+{
+    /* A head that nearly fills the view has no room to be off centre. */
+    const double spare = fmax(aim->extent - carve_extent(target), 0) / 4,
+                 middle = carve_middle(target) + fmin(fmax(shift * aim->extent, -spare), spare);
+
+    for (int i = 0; i < CARVE_N_PLACES; i++) {
+        const CarveWindow view = carve_place_window(aim, i);
+        const float offset = (float)((carve_middle(view) - middle) / aim->extent);
+
+        costs[i] += weight * (off_centre_cost * carve_minf(carve_square(offset), 1) +
+                              cost_of_loss(target, view));
+    }
+}
+
+static CarveWindow with_margin(CarveWindow head)
+{
+    return carve_around(carve_middle(head), (1 + 2 * head_margin) * carve_extent(head));
+}
+
+static void add_others(float *costs, const CarveAim *aim, const CarveGlimpse *g,
+                       const CarveHead *person)
+{
+    for (const CarveHead *h = g->heads; h < g->heads + g->n_leading; h++) {
+        const CarveWindow head = h->bounds.on[aim->axis];
+
+        /* Somebody who is level with the person on this axis cannot be parted from them. */
+        if (h == person ||
+            carve_overlap(head, person->bounds.on[aim->axis]) > carve_extent(head) / 2)
+            continue;
+        for (int i = 0; i < CARVE_N_PLACES; i++) {
+            const float shown =
+                (float)(carve_overlap(head, carve_place_window(aim, i)) / carve_extent(head));
+
+            costs[i] +=
+                cut_cost * carve_minf(8 * shown * (1 - shown), 1) +
+                (aim->role == CARVE_ROLE_PERSON ? cut_cost * shown : absence_cost * (1 - shown));
+        }
+    }
+}
+
+static void add_interest(float *costs, const CarveAim *aim, const float *interest, float weight)
+{
+    const float half = (float)aim->extent * CELLS / 2;
+    float shown[CARVE_N_PLACES], most = 0;
+
+    for (int i = 0; i < CARVE_N_PLACES; i++) {
+        const float middle = (float)carve_middle(carve_place_window(aim, i)) * CELLS;
+        const int end = carve_min((int)(middle + half) + 1, CELLS);
+
+        shown[i] = 0;
+        for (int x = carve_max((int)(middle - half), 0); x < end; x++) {
+            const float distance = fabsf((float)x + 0.5f - middle);
+
+            shown[i] += interest[x] * carve_clampf(half - distance + 0.5f, 0, 1) *
+                        carve_maxf(1 - edge_loss * carve_square(distance / half), 0);
+        }
+        most = carve_maxf(most, shown[i]);
+    }
+    for (int i = 0; i < CARVE_N_PLACES && most > 0; i++)
+        costs[i] += weight * subject_cost * (1 - shown[i] / most);
+}
+
+/* Returns the weight of the head that it has aimed at, or 0. */
+static float add_people(float *costs, const CarveAim *aim, const CarveGlimpse *g)
+{
+    const double rise = aim->axis == CARVE_AXIS_Y ? head_rise : 0;
+    const CarveHead *head = carve_find_person(&aim->person, g);
+
+    if (aim->role == CARVE_ROLE_GROUP && g->n_leading) {
+        add_target(costs, aim, carve_leading_heads(g).on[aim->axis], rise, 1);
+        return 1;
+    }
+    if (!head && aim->role != CARVE_ROLE_PERSON && g->n_heads)
+        head = g->heads;
+    if (!head)
+        return 0;
+    add_target(costs, aim, with_margin(head->bounds.on[aim->axis]),
+               aim->axis == CARVE_AXIS_X ? look_room * head->gaze : rise, head->weight);
+    add_others(costs, aim, g, head);
+    return head->weight;
+}
+
+void carve_weigh_places(float costs[CARVE_N_PLACES], const CarveAim *aim, const CarveGlimpse *g)
+{
+    const bool is_guarded = aim->is_guarded && g->guarded_length > 0;
+    const CarveWindow kept = is_guarded ? g->guarded : aim->kept;
+    const bool keeps = carve_extent(kept) <= aim->extent;
+
+    for (int i = 0; i < CARVE_N_PLACES; i++)
+        costs[i] = tie_cost * carve_square(carve_centred(i, CARVE_N_PLACES)) +
+                   (keeps ? 2 * cost_of_loss(kept, carve_place_window(aim, i)) : 0);
+
+    const float ruled = is_guarded ? 0 : add_people(costs, aim, g);
+    if (aim->role != CARVE_ROLE_PERSON)
+        add_interest(costs, aim, g->interest[aim->axis], 1 - (1 - subject_share) * ruled);
+}

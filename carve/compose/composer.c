@@ -1,0 +1,411 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/compose/composer.h"
+
+#include <string.h>
+
+enum {
+    MIN_SIDE = 48, /* pixels of an output that is divided into panes */
+};
+
+/* All in seconds. Text is detected this long after it appears. */
+static const float text_lag = 0.4f;
+/* The least time from one cut within a shot to the next: as a rule, and for text that is cut. */
+static const float cut_interval = 2, text_cut_interval = 0.6f;
+/* Panes are made anew if they have not served in any glimpse of this time. */
+static const float misfit_time = 0.5f;
+/* A change of the window's width takes this many times as long as a pan. */
+static const float widening_pans = 3;
+
+/* Shares of the source by which text may stick out of its view, and the picture may change. */
+static const double text_tolerance = 0.012, picture_tolerance = 0.02;
+/* A head or a group may grow to this many times its view. */
+static const double max_overflow = 1.12;
+
+static bool is_guarded(CarveSight sight)
+{
+    for (int i = 0; i < sight.count; i++)
+        if (sight.glimpses[i].guarded_length > 0)
+            return true;
+    return false;
+}
+
+/* What the caller protects needs the one window that can be carved around it. */
+static CarveLayout layout_for(const CarveBrief *b, bool guarded)
+{
+    const bool is_window = b->layout == CARVE_LAYOUT_AUTO || b->layout == CARVE_LAYOUT_WINDOW;
+
+    if (carve_min(b->out.width, b->out.height) < MIN_SIDE || (is_window && b->strength == 0) ||
+        (guarded && b->layout != CARVE_LAYOUT_FIT))
+        return CARVE_LAYOUT_SINGLE;
+    return is_window && b->position >= 0 ? CARVE_LAYOUT_WINDOW : b->layout;
+}
+
+bool carve_composer_is_stale(const CarveComposer *c, const CarveBrief *b)
+{
+    const CarveBrief *was = &c->asked;
+
+    return layout_for(b, c->is_guarded) != c->brief.layout || b->widening != was->widening ||
+           !carve_same_size(b->out, was->out) || (b->position < 0) != (was->position < 0) ||
+           memcmp(&b->orientation, &was->orientation, sizeof b->orientation) != 0;
+}
+
+static CarveAim aim_of(const CarveComposer *c, int index, CarveAxis axis)
+{
+    const CarveSlot *slot = &c->arrangement.slots[index];
+
+    return (CarveAim){
+        .role = slot->role,
+        .axis = axis,
+        .limits = slot->role == CARVE_ROLE_FIXED ? slot->view.on[axis] : slot->limits.on[axis],
+        .extent = carve_extent(slot->view.on[axis]),
+        .person = slot->role == CARVE_ROLE_PERSON ? c->people[index] : carve_lead(&c->cast),
+        .kept = slot->kept.on[axis],
+        .is_guarded = c->is_guarded && axis == c->brief.carved_axis,
+    };
+}
+
+/* The part of the sight for which the panes are expected to stay. */
+static CarveSight lasting(const CarveComposer *c, CarveSight sight)
+{
+    return carve_sight_until(sight, c->scheme.until);
+}
+
+static void log_view(const CarveComposer *c, const CarveComposerInput *in, CarveAxis axis,
+                     const char *verb)
+{
+    const CarveWindow target = c->paths[0][axis].glide.target;
+
+    carve_log(c->log, CARVE_LOG_INFO, "At %.3f s, the window %s %.0f%% to %.0f%% of the %s.",
+              (double)in->timestamp / CARVE_SECOND, verb, 100 * target.begin, 100 * target.end,
+              axis == CARVE_AXIS_X ? "width" : "height");
+}
+
+static bool can_spread(const CarveComposer *c, int index, CarveAxis axis)
+{
+    return index == 0 && axis == c->brief.carved_axis && c->scheme.taken == CARVE_SCHEME_WINDOW &&
+           c->brief.position < 0;
+}
+
+/* Returns whether the view is wider than a crop, or is drawing back from that, in which case it has
+ * no path. */
+static bool spread(CarveComposer *c, CarvePath *path, const CarvePathInput *in, bool starts)
+{
+    const bool was_wide = !starts && carve_extent(c->spread.window) > 0;
+    const int64_t duration = starts ? 0 : carve_nanoseconds(widening_pans * in->pan_time);
+
+    carve_spread_renew(&c->spread, in->aim, in->sight, c->brief.strength, starts);
+    if (carve_extent(c->spread.window) > 0) {
+        carve_glide_to(&path->glide, c->spread.window, in->clock, duration);
+        return true;
+    }
+    if (was_wide) {
+        CarveGlide glide = path->glide;
+
+        carve_path_start(path, in);
+        carve_glide_to(&glide, path->glide.target, in->clock, duration);
+        path->glide = glide;
+    }
+    return was_wide;
+}
+
+static void move_view(CarveComposer *c, const CarveComposerInput *in, int index, CarveAxis axis,
+                      bool starts)
+{
+    const CarveAim aim = aim_of(c, index, axis);
+    CarvePath *path = &c->paths[index][axis];
+    CarvePathInput input = {&aim, lasting(c, in->sight), in->clock, c->brief.pan_time, &c->trellis};
+
+    if (aim.role == CARVE_ROLE_LEAD)
+        input.sight = carve_sight_until(input.sight, c->cast.lead.until);
+    if (starts)
+        carve_path_start(path, &input);
+
+    const bool is_wide = can_spread(c, index, axis) && spread(c, path, &input, starts);
+    const bool sets_off = !starts && !is_wide && carve_path_follow(path, &input);
+    if (index == 0 && (sets_off || (starts && aim.extent < carve_extent(aim.limits))))
+        log_view(c, in, axis, starts ? "starts on" : "pans towards");
+}
+
+static void move_views(CarveComposer *c, const CarveComposerInput *in, bool starts)
+{
+    for (int i = 0; i < c->arrangement.n_slots; i++) {
+        const CarveHead *head = carve_find_person(&c->people[i], in->sight.glimpses);
+
+        /* Two panes never follow one head. */
+        if (head && (i > 1 || head->id != c->people[!i].id))
+            c->people[i] = *head;
+        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+            move_view(c, in, i, axis, starts);
+    }
+}
+
+/* Subtitles get the band that they had before, so that they keep their size and place. */
+static void recall_subtitles(CarveComposer *c, CarveBounds *caption)
+{
+    const CarveWindow rows = caption->on[CARVE_AXIS_Y];
+
+    if (carve_is_empty(*caption))
+        return;
+    if (carve_excess(rows, c->last_subtitles.on[CARVE_AXIS_Y]) <= text_tolerance)
+        *caption = carve_unite(*caption, c->last_subtitles);
+    c->last_subtitles = *caption;
+}
+
+/* What is protected may lie in a black bar, which then stays. So do the bars across the axis that
+ * is carved, and as much of the others as a crop needs. */
+static CarveBounds picture_of(const CarveComposer *c, CarveSight sight)
+{
+    const CarveAxis axis = c->brief.carved_axis;
+    const CarveBounds settled = carve_settled_picture(sight);
+    CarveBounds picture = CARVE_ALL;
+    CarveWindow shown = settled.on[axis];
+
+    if (!c->is_guarded)
+        return settled;
+    for (int i = 0; i < sight.count; i++)
+        shown = carve_hull(shown, sight.glimpses[i].guarded);
+    picture.on[axis] = carve_confine(
+        carve_around(carve_middle(shown),
+                     fmax(carve_extent(shown), carve_true_extent(&c->brief, CARVE_ALL, axis, 1))),
+        CARVE_WHOLE);
+    return picture;
+}
+
+static CarveNeeds survey(const CarveComposer *c, CarveSight sight)
+{
+    const CarveHead lead = carve_lead(&c->cast);
+    CarveNeeds needs = carve_survey_needs(sight, &lead);
+
+    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++)
+        if (c->brief.layout == CARVE_LAYOUT_SINGLE || !c->captions[edge].taken)
+            needs.captions[edge] = (CarveBounds){0};
+    needs.picture = picture_of(c, sight);
+    needs.detail = c->is_guarded ? needs.picture : needs.detail;
+    return needs;
+}
+
+/* Bars come and go by a cut, but they do not come back around what has once been protected. */
+static bool has_new_picture(const CarveComposer *c, CarveSight sight)
+{
+    const CarveBounds picture = picture_of(c, sight);
+
+    return (c->is_guarded ? carve_bounds_excess(picture, c->needs.picture)
+                          : carve_bounds_distance(picture, c->needs.picture)) > picture_tolerance;
+}
+
+static void cut(CarveComposer *c, const CarveComposerInput *in, bool keeps_scale)
+{
+    static const char *const names[] = {[CARVE_LAYOUT_WINDOW] = "window",
+                                        [CARVE_LAYOUT_STACK] = "stack",
+                                        [CARVE_LAYOUT_FIT] = "fit"};
+    const CarveSlot before = c->arrangement.slots[0];
+    const CarvePath across = c->paths[0][CARVE_AXIS_X];
+
+    c->arrangement = carve_arrange(&c->brief, c->scheme.taken, &c->needs, keeps_scale);
+    c->cut_at = in->clock;
+    c->spread = (CarveSpread){0};
+    for (int i = 0; i < c->arrangement.n_slots; i++) {
+        const CarveBounds person = c->arrangement.slots[i].person;
+        c->people[i] = (CarveHead){person, UINT32_MAX, !carve_is_empty(person)};
+    }
+    if (c->brief.layout != CARVE_LAYOUT_SINGLE)
+        carve_log(c->log, CARVE_LOG_INFO,
+                  "At %.3f s, the layout is %s, with %d of %d panes for captions.",
+                  (double)in->timestamp / CARVE_SECOND, names[carve_scheme_layout(c->scheme.taken)],
+                  !!c->arrangement.bands[0] + !!c->arrangement.bands[1], c->arrangement.n_slots);
+    move_views(c, in, true);
+
+    /* A window that has kept its width goes on from where it was. */
+    if (keeps_scale && carve_is_empty(c->arrangement.slots->kept) &&
+        fabs(carve_extent(before.view.on[CARVE_AXIS_X]) -
+             carve_extent(c->arrangement.slots->view.on[CARVE_AXIS_X])) < text_tolerance &&
+        carve_extent(c->spread.window) <= 0) {
+        const CarveAim aim = aim_of(c, 0, CARVE_AXIS_X);
+        CarvePath *path = &c->paths[0][CARVE_AXIS_X];
+
+        *path = across;
+        carve_glide_to(&path->glide, carve_place_window(&aim, path->last.place), in->clock, 0);
+    }
+}
+
+static void start(CarveComposer *c, const CarveComposerInput *in, bool keeps_scale)
+{
+    c->needs = survey(c, lasting(c, in->sight));
+    recall_subtitles(c, &c->needs.captions[CARVE_EDGE_BOTTOM]);
+    cut(c, in, keeps_scale);
+}
+
+static bool has_waited(const CarveComposer *c, const CarveComposerInput *in, float seconds)
+{
+    return in->clock - c->cut_at >= carve_nanoseconds(seconds);
+}
+
+static bool overflows(CarveBounds thing, const CarveSlot *slot)
+{
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+        if (carve_extent(thing.on[axis]) > max_overflow * carve_extent(slot->view.on[axis]) &&
+            carve_extent(slot->view.on[axis]) < carve_extent(slot->limits.on[axis]))
+            return true;
+    return false;
+}
+
+/* Whether the people have outgrown their views, in all of the next glimpses. */
+static bool are_people_cut(const CarveComposer *c, CarveSight sight)
+{
+    const CarveSight next = carve_sight_within(sight, misfit_time);
+
+    for (const CarveGlimpse *g = next.glimpses; g < next.glimpses + next.count; g++) {
+        bool is_cut = false;
+
+        for (int i = 0; i < c->arrangement.n_slots; i++) {
+            const CarveSlot *slot = &c->arrangement.slots[i];
+            const CarveHead *head = carve_find_person(&c->people[i], g);
+
+            is_cut |= slot->role == CARVE_ROLE_GROUP ? overflows(carve_leading_heads(g), slot)
+                                                     : head && overflows(head->bounds, slot);
+        }
+        if (!is_cut)
+            return false;
+    }
+    return true;
+}
+
+/* Makes room for text that has outgrown its view. Returns whether the panes have changed. */
+static bool keep_text_whole(CarveComposer *c, const CarveComposerInput *in)
+{
+    const CarveSight ahead = carve_sight_after(in->sight, text_lag);
+    const CarveNeeds now = survey(c, carve_sight_within(ahead, 0));
+    CarveArrangement *a = &c->arrangement;
+    bool needs_cut =
+        carve_bounds_excess(carve_unite(now.text, now.detail),
+                            carve_unite(a->content, (CarveBounds){0})) > 2 * text_tolerance &&
+        has_waited(c, in, text_cut_interval);
+    bool is_wider[CARVE_N_EDGES];
+
+    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
+        const CarveBounds caption = now.captions[edge], shown = a->captions[edge];
+        const bool is_cut = carve_bounds_excess(caption, shown) > text_tolerance;
+
+        is_wider[edge] =
+            is_cut && a->bands[edge] &&
+            carve_excess(caption.on[CARVE_AXIS_Y], shown.on[CARVE_AXIS_Y]) <= text_tolerance;
+        needs_cut |= is_cut && !is_wider[edge] && has_waited(c, in, text_cut_interval);
+    }
+    if (!needs_cut && !is_wider[0] && !is_wider[1])
+        return false;
+
+    const CarveNeeds coming = survey(c, lasting(c, ahead));
+    c->needs.text = carve_unite(c->needs.text, coming.text);
+    c->needs.detail = carve_unite(c->needs.detail, coming.detail);
+    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
+        c->needs.captions[edge] = carve_unite(c->needs.captions[edge], coming.captions[edge]);
+        if (needs_cut || !is_wider[edge])
+            continue;
+        carve_widen_band(a, &c->brief, edge, &c->needs);
+        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+            move_view(c, in, a->bands[edge], axis, true);
+    }
+    if (!carve_is_empty(c->needs.captions[CARVE_EDGE_BOTTOM]))
+        c->last_subtitles = c->needs.captions[CARVE_EDGE_BOTTOM];
+    if (needs_cut)
+        cut(c, in, false);
+    return true;
+}
+
+/* A new lead who is out of view is cut to. Returns whether it has cut. */
+static bool turn_to_lead(CarveComposer *c, const CarveComposerInput *in, bool had_lead)
+{
+    const CarveBounds head = carve_lead(&c->cast).bounds;
+    bool is_out = false;
+
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
+        CarvePath *path = &c->paths[0][axis];
+
+        carve_path_rethink(path);
+        is_out |= carve_overlap(head.on[axis], carve_glide_at(&path->glide, in->clock)) <
+                  fmin(carve_extent(head.on[axis]), carve_extent(path->glide.target)) / 2;
+    }
+    if (!is_out || !had_lead || c->is_guarded || c->arrangement.slots->role != CARVE_ROLE_LEAD ||
+        !has_waited(c, in, cut_interval))
+        return false;
+    start(c, in, false);
+    return true;
+}
+
+/* Returns whether any edge's captions have come or gone. */
+static bool choose_captions(CarveComposer *c, CarveSight sight, bool starts)
+{
+    const CarveSight ahead = carve_sight_after(sight, starts ? 0 : text_lag);
+    bool has_changed = false;
+
+    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
+        const CarveAlternatives captions = carve_caption_alternatives(edge);
+
+        if (starts)
+            carve_choice_start(&c->captions[edge], &captions, ahead);
+        else
+            has_changed |= carve_choice_renew(&c->captions[edge], &captions, ahead);
+    }
+    return has_changed && c->brief.layout != CARVE_LAYOUT_SINGLE &&
+           c->scheme.taken != CARVE_SCHEME_WHOLE && c->scheme.taken != CARVE_SCHEME_SCREEN;
+}
+
+bool carve_compose(CarveComposer *c, const CarveComposerInput *in)
+{
+    /* A single window stays one for the rest of its shot, since detected boxes come and go. */
+    c->is_guarded = is_guarded(in->sight) || (c->is_guarded && !in->starts_shot);
+
+    const bool starts = in->starts_shot || carve_composer_is_stale(c, &in->brief);
+    const CarveAlternatives schemes = carve_schemes(&c->brief);
+    c->asked = c->brief = in->brief;
+    c->brief.layout = layout_for(&in->brief, c->is_guarded);
+    if (in->starts_shot)
+        c->cast = (CarveCast){0};
+
+    const bool had_lead = carve_lead(&c->cast).weight > 0,
+               has_new_lead = carve_cast_renew(&c->cast, in->sight),
+               has_new_captions = choose_captions(c, in->sight, starts);
+    if (starts)
+        carve_choice_start(&c->scheme, &schemes, in->sight);
+    if (starts || carve_choice_renew(&c->scheme, &schemes, in->sight) ||
+        (has_waited(c, in, cut_interval) && are_people_cut(c, in->sight)) ||
+        (has_waited(c, in, text_cut_interval) && has_new_picture(c, in->sight))) {
+        start(c, in, false);
+        return true;
+    }
+    if (has_new_captions) {
+        start(c, in, c->scheme.taken == CARVE_SCHEME_WINDOW);
+        return true;
+    }
+    if (has_new_lead && turn_to_lead(c, in, had_lead))
+        return true;
+
+    const bool has_changed = keep_text_whole(c, in);
+    move_views(c, in, false);
+    return has_changed;
+}
+
+CarveComposition carve_composer_show(const CarveComposer *c, int64_t clock, double position)
+{
+    const CarveArrangement *a = &c->arrangement;
+    CarveComposition shown = {c->brief.layout == CARVE_LAYOUT_SINGLE
+                                  ? CARVE_LAYOUT_SINGLE
+                                  : carve_scheme_layout(c->scheme.taken),
+                              a->n_slots};
+
+    for (int i = 0; i < a->n_slots; i++) {
+        const CarveSlot *slot = &a->slots[i];
+        const bool is_placed = i == 0 && position >= 0 && c->scheme.taken == CARVE_SCHEME_WINDOW;
+        CarveBounds view;
+
+        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+            view.on[axis] =
+                carve_confine(is_placed ? carve_around(position, carve_extent(slot->view.on[axis]))
+                                        : carve_glide_at(&c->paths[i][axis].glide, clock),
+                              slot->limits.on[axis]);
+        shown.from[i] = carve_stored_bounds(view, c->brief.orientation);
+        shown.to[i] = carve_stored_bounds(slot->to, c->brief.orientation);
+    }
+    return shown;
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Composes the frames of a shot, from the glimpses in sight:
+ *
+ *     scheme, captions and lead -> needs -> arrangement -> a path for each view -> panes
+ *
+ * The same code serves a live stream, which sees one glimpse, a stream with look-ahead, and a plan
+ * that is made over whole shots. Views move smoothly. Panes change only by a cut.
+ */
+
+#ifndef CARVE_COMPOSE_COMPOSER_H
+#define CARVE_COMPOSE_COMPOSER_H
+
+#include "carve/base/log.h"
+#include "carve/compose/arrangement.h"
+#include "carve/compose/cast.h"
+#include "carve/compose/path.h"
+#include "carve/compose/spread.h"
+
+/* It starts as zeros, but for the log. */
+typedef struct CarveComposer {
+    const CarveLog *log;     /* may be NULL */
+    CarveBrief asked, brief; /* the latter has the layout that the other options leave */
+    bool is_guarded;
+    CarveChoice scheme, captions[CARVE_N_EDGES];
+    CarveCast cast;
+    CarveSpread spread;
+
+    CarveNeeds needs;
+    CarveArrangement arrangement;
+    int64_t cut_at;             /* the clock when the panes last jumped */
+    CarveBounds last_subtitles; /* which outlast a shot */
+    CarveHead people[CARVE_MAX_PANES];
+    CarvePath paths[CARVE_MAX_PANES][CARVE_N_AXES];
+    CarveTrellis trellis;
+} CarveComposer;
+
+typedef struct CarveComposerInput {
+    CarveBrief brief;
+    CarveSight sight;
+    int64_t clock, timestamp; /* of the frame, as in CarveFrameTime */
+    bool starts_shot;
+} CarveComposerInput;
+
+/* Whether a frame that has no glimpse of its own must be composed too, for its options. */
+bool carve_composer_is_stale(const CarveComposer *composer, const CarveBrief *brief);
+
+/* Goes on to a frame. Returns whether the panes jump there. */
+bool carve_compose(CarveComposer *composer, const CarveComposerInput *input);
+
+/* The panes of that frame, or of one before the next that is composed. */
+CarveComposition carve_composer_show(const CarveComposer *composer, int64_t clock, double position);
+
+#endif

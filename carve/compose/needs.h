@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the panes have to make room for, over a stretch of a shot. */
+
+#ifndef CARVE_COMPOSE_NEEDS_H
+#define CARVE_COMPOSE_NEEDS_H
+
+#include "carve/compose/glimpse.h"
+
+typedef struct CarveNeeds {
+    CarveBounds picture;
+    CarveBounds captions[CARVE_N_EDGES];
+    CarveBounds text, detail;
+    /* These are typical of the stretch, and empty if there is nobody: the lead's head, the two
+     * first leading heads from left to right or from top to bottom, and all the leading heads. */
+    CarveBounds lead, pair[2], group;
+} CarveNeeds;
+
+/* Sets all but the picture. `lead` may have no weight. */
+CarveNeeds carve_survey_needs(CarveSight sight, const CarveHead *lead);
+
+/* The picture as the next few seconds show it, since bars take a while to find. */
+CarveBounds carve_settled_picture(CarveSight sight);
+
+#endif

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/compose/scheme.h"
+
+_Static_assert((int)CARVE_N_SCHEMES <= (int)CARVE_MAX_ALTERNATIVES, "a choice takes them all");
+
+/* What a second costs in a scheme that the glimpse does not call for. Those that show more lose
+ * less. */
+static const struct {
+    CarveLayout layout;
+    float misfit_cost;
+} schemes[CARVE_N_SCHEMES] = {
+    [CARVE_SCHEME_WINDOW] = {CARVE_LAYOUT_WINDOW, 1},
+    [CARVE_SCHEME_WHOLE] = {CARVE_LAYOUT_FIT, 0.6f},
+    [CARVE_SCHEME_SCREEN] = {CARVE_LAYOUT_STACK, 0.8f},
+    [CARVE_SCHEME_PAIR] = {CARVE_LAYOUT_STACK, 1},
+    [CARVE_SCHEME_GROUP] = {CARVE_LAYOUT_FIT, 0.8f},
+};
+static const float forbidden_cost = 1000;
+static const float scheme_switch_cost = 1.5f, scheme_dwell = 2;
+
+/* A second of a caption that is cut costs 1, and one of an empty band costs this. */
+static const float empty_band_cost = 0.07f;
+static const float caption_switch_cost = 0.35f, caption_dwell = 0.5f;
+
+/* A slide has lines of this length together, in widths of the picture. Beside a head it takes that
+ * many times the head's height, since a room in a close-up may hold some writing too. */
+static const double min_slide_text = 0.3, slide_text_per_head = 2;
+/* Two heads that span up to this many windows share a view, which then leaves a little fill. */
+static const double max_shared_span = 1.35;
+/* A portrait picture is shown whole if a window would keep less than this share of its height. */
+static const double min_kept_height = 0.5;
+
+static bool shows_slide(const CarveGlimpse *g)
+{
+    const double head = g->n_leading ? carve_extent(g->heads->bounds.on[CARVE_AXIS_Y]) : 0;
+    return g->has_fixed_camera && g->slide_text >= fmax(min_slide_text, slide_text_per_head * head);
+}
+
+static CarveScheme wanted_scheme(const CarveBrief *brief, const CarveGlimpse *g)
+{
+    const CarveCrop crop = carve_crop(brief, CARVE_ALL, g->picture);
+    const double span = carve_extent(carve_leading_heads(g).on[crop.axis]) / crop.extent;
+
+    if (brief->layout == CARVE_LAYOUT_STACK)
+        return g->n_leading > 1 ? CARVE_SCHEME_PAIR : CARVE_SCHEME_SCREEN;
+    if (shows_slide(g))
+        return g->n_leading == 1 &&
+                       carve_extent(carve_unite(g->text, g->heads->bounds).on[crop.axis]) >
+                           crop.extent
+                   ? CARVE_SCHEME_SCREEN
+                   : CARVE_SCHEME_WHOLE;
+    if (g->n_leading == 2 && span > max_shared_span)
+        return CARVE_SCHEME_PAIR;
+    if (crop.axis == CARVE_AXIS_Y &&
+        crop.extent < min_kept_height * carve_extent(g->picture.on[CARVE_AXIS_Y]))
+        return CARVE_SCHEME_WHOLE;
+    return g->n_leading > 1 && span > 1 ? CARVE_SCHEME_GROUP : CARVE_SCHEME_WINDOW;
+}
+
+static bool is_allowed(CarveLayout layout, CarveScheme scheme)
+{
+    if (layout == CARVE_LAYOUT_FIT)
+        return scheme == CARVE_SCHEME_WHOLE;
+    return layout == CARVE_LAYOUT_AUTO ||
+           schemes[scheme].layout == (layout == CARVE_LAYOUT_SINGLE ? CARVE_LAYOUT_WINDOW : layout);
+}
+
+static void weigh_schemes(const void *context, const CarveGlimpse *g, float *costs)
+{
+    const CarveBrief *brief = context;
+    const CarveScheme wanted = wanted_scheme(brief, g);
+
+    for (CarveScheme s = 0; s < CARVE_N_SCHEMES; s++)
+        costs[s] = !is_allowed(brief->layout, s) ? forbidden_cost
+                   : s == wanted                 ? 0
+                                                 : schemes[s].misfit_cost;
+}
+
+CarveAlternatives carve_schemes(const CarveBrief *brief)
+{
+    return (CarveAlternatives){CARVE_N_SCHEMES, weigh_schemes, brief, scheme_switch_cost,
+                               scheme_dwell};
+}
+
+static void weigh_captions(const void *context, const CarveGlimpse *g, float *costs)
+{
+    const bool is_empty = carve_is_empty(g->captions[*(const CarveEdge *)context]);
+
+    costs[false] = is_empty ? 0 : 1;
+    costs[true] = is_empty ? empty_band_cost : 0;
+}
+
+CarveAlternatives carve_caption_alternatives(CarveEdge edge)
+{
+    static const CarveEdge edges[] = {CARVE_EDGE_TOP, CARVE_EDGE_BOTTOM};
+    return (CarveAlternatives){2, weigh_captions, &edges[edge], caption_switch_cost, caption_dwell};
+}
+
+CarveLayout carve_scheme_layout(CarveScheme scheme)
+{
+    return schemes[scheme].layout;
+}

@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "carve/shots/recording.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "carve/compose/composer.h"
+#include "carve/shots/keys.h"
+
+enum {
+    /* Glimpses are moved to the front only when this many have been composed. */
+    SPARE_GLIMPSES = 128,
+    CAPACITY = CARVE_MAX_SIGHT + SPARE_GLIMPSES,
+    /* A long shot is written in parts of up to this many samples. It is split at the first rest in
+     * the second half. */
+    MAX_SAMPLES = 2048,
+    /* A frame that is up to this many nanoseconds late leaves no gap in the plan. */
+    LONGEST_GAP = 1000000000,
+};
+
+typedef struct Moment {
+    int64_t timestamp;
+    CarveBrief brief;
+} Moment;
+
+struct CarveRecording {
+    CarveRecorder recorder;
+    int64_t written_until;  /* the end of the last shot that was written */
+    int64_t last_time, end; /* of the last frame */
+
+    /* The stretch of frames that is being recorded. */
+    bool is_open, is_composed, has_begun;
+    const CarveShot *given;
+    int first, count; /* of the glimpses that wait to be composed */
+    CarveGlimpse glimpses[CAPACITY];
+    Moment moments[CAPACITY];
+    CarveComposer composer;
+
+    /* The part of it that has been composed, and has yet to be written. */
+    int64_t start;
+    CarveComposition panes;
+    int n_samples;
+    CarveKey samples[CARVE_MAX_PANES][MAX_SAMPLES], keys[CARVE_MAX_PANES][MAX_SAMPLES];
+};
+
+CarveRecording *carve_recording_new(const CarveRecorder *recorder)
+{
+    CarveRecording *r = calloc(1, sizeof *r);
+
+    if (r) {
+        r->recorder = *recorder;
+        r->last_time = -1;
+    }
+    return r;
+}
+
+void carve_recording_free(CarveRecording *r)
+{
+    free(r);
+}
+
+/* A shot that was given may begin a little before the end of the one before. */
+static void write_shot(CarveRecording *r, CarveShot shot)
+{
+    shot.start = shot.start > r->written_until ? shot.start : r->written_until;
+    if (shot.end <= shot.start)
+        return;
+    r->recorder.write(r->recorder.opaque, &shot);
+    r->written_until = shot.end;
+}
+
+static void write_samples(CarveRecording *r, int64_t end)
+{
+    CarveShotPane panes[CARVE_MAX_PANES];
+    const CarveLayout layout = r->panes.layout ? r->panes.layout : CARVE_LAYOUT_WINDOW;
+
+    if (!r->n_samples)
+        return;
+    for (int i = 0; i < r->panes.n_panes; i++)
+        panes[i] = (CarveShotPane){carve_bounds_area(r->panes.to[i]), r->keys[i],
+                                   carve_pick_keys(r->keys[i], r->samples[i], r->n_samples)};
+    write_shot(r, (CarveShot){sizeof(CarveShot), r->start, end, layout, panes, r->panes.n_panes});
+    r->start = end;
+    r->n_samples = 0;
+}
+
+static void add_sample(CarveRecording *r, const CarveComposition *shown, int64_t timestamp)
+{
+    r->panes = *shown;
+    for (int i = 0; i < shown->n_panes; i++)
+        r->samples[i][r->n_samples] = (CarveKey){timestamp, carve_bounds_area(shown->from[i])};
+    r->n_samples++;
+}
+
+static bool has_moved(const CarveComposition *a, const CarveComposition *b)
+{
+    for (int i = 0; i < a->n_panes; i++)
+        if (carve_bounds_distance(a->from[i], b->from[i]) > 0)
+            return true;
+    return false;
+}
+
+/* Adds a sample of the panes as they were last composed, so that a move runs on to the end. */
+static void end_part(CarveRecording *r, int64_t clock, int64_t timestamp)
+{
+    if (r->n_samples && timestamp > r->samples[0][r->n_samples - 1].time) {
+        const CarveComposition shown =
+            carve_composer_show(&r->composer, clock, r->composer.brief.position);
+        add_sample(r, &shown, timestamp);
+    }
+}
+
+static void compose_oldest(CarveRecording *r, bool is_open)
+{
+    const CarveGlimpse *glimpse = &r->glimpses[r->first];
+    const Moment *moment = &r->moments[r->first];
+    const CarveComposerInput input = {moment->brief,
+                                      {glimpse, r->count, is_open},
+                                      glimpse->clock,
+                                      moment->timestamp,
+                                      !r->has_begun};
+    const CarveComposition before = r->panes;
+
+    end_part(r, glimpse->clock, moment->timestamp);
+
+    const bool cuts = carve_compose(&r->composer, &input);
+    const CarveComposition shown =
+        carve_composer_show(&r->composer, glimpse->clock, moment->brief.position);
+    if (cuts || r->n_samples == MAX_SAMPLES ||
+        (r->n_samples > MAX_SAMPLES / 2 && !has_moved(&before, &shown)))
+        write_samples(r, moment->timestamp);
+    r->n_samples -= r->n_samples > 0;
+    add_sample(r, &shown, moment->timestamp);
+    r->has_begun = true;
+    r->first++;
+    r->count--;
+}
+
+static void finish_stretch(CarveRecording *r, int64_t end)
+{
+    if (!r->is_open)
+        return;
+    r->is_open = false;
+    if (!r->is_composed) {
+        write_shot(r, (CarveShot){sizeof(CarveShot), r->start, end});
+        return;
+    }
+    while (r->count)
+        compose_oldest(r, false);
+    end_part(r, r->glimpses[r->first - 1].clock + (end - r->moments[r->first - 1].timestamp), end);
+    write_samples(r, end);
+}
+
+void carve_recording_finish(CarveRecording *r)
+{
+    if (r)
+        finish_stretch(r, r->end);
+}
+
+static void add_glimpse(CarveRecording *r, const CarveRecordedFrame *frame)
+{
+    if (r->count == CARVE_MAX_SIGHT)
+        compose_oldest(r, true);
+    if (r->first + r->count == CAPACITY) {
+        memmove(r->glimpses, r->glimpses + r->first, r->count * sizeof *r->glimpses);
+        memmove(r->moments, r->moments + r->first, r->count * sizeof *r->moments);
+        r->first = 0;
+    }
+
+    const int at = r->first + r->count++;
+    r->glimpses[at] = *frame->glimpse;
+    r->glimpses[at].clock = frame->time.clock;
+    r->moments[at] = (Moment){frame->time.timestamp, frame->brief};
+}
+
+void carve_record(CarveRecording *r, const CarveRecordedFrame *frame)
+{
+    const int64_t time = frame->time.timestamp;
+
+    if (time <= r->last_time || time > INT64_MAX / 2)
+        return;
+
+    const bool has_gap = time - r->end > LONGEST_GAP && frame->starts_shot;
+    if (frame->starts_shot || frame->given != r->given || !frame->glimpse != !r->is_composed)
+        finish_stretch(r, has_gap ? r->end : time);
+    r->given = frame->given;
+    r->last_time = time;
+    r->end = time + frame->time.step;
+    if (frame->given && frame->given->n_panes) {
+        write_shot(r, *frame->given);
+        return;
+    }
+    if (!r->is_open) {
+        r->is_open = true;
+        r->is_composed = frame->glimpse;
+        r->has_begun = false;
+        r->start = time;
+        r->first = r->count = 0;
+    }
+    if (frame->glimpse && (frame->is_sampled || !r->count))
+        add_glimpse(r, frame);
+}
