@@ -5,24 +5,19 @@
 #define X CARVE_AXIS_X
 #define Y CARVE_AXIS_Y
 
-/* Margins, as shares of the picture's sides: around captions, and around a slide's content. */
-static const double caption_margin[CARVE_N_AXES] = {0.015, 0.012}, content_margin = 0.03;
-/* The bands take at most this share of the output's height each. */
-static const double max_band = 0.25;
-/* Captions within this of the middle are subtitles, of which a longer one may follow. Their band
- * has at least the second share of the picture's width. */
-static const double subtitle_tolerance = 0.04, min_subtitle_width = 0.55;
-/* A band may take this share of a head's height with it, which is the tip of the chin. */
-static const double max_chin_loss = 0.04;
-/* Captions stay in the picture if a view of this many windows holds them, and the heads too. */
-static const double max_caption_span = 1.15;
+/* Around a slide's content, as a share of the frame's sides. */
+static const double content_margin = 0.03;
 
 /* A window is enlarged by no more than this to make up for bands. */
 static const double max_window_zoom = 1.35;
-/* The share of a head's width that a window must have room for. The rest is hair and ears. */
-static const double min_head_share = 0.85;
+/* In sizes of the lead's head: the least that a window must hold, even if that leaves some fill,
+ * and the least that it must still hold if it is enlarged. */
+static const double min_window_heads = 1.15;
+static const double min_zoomed_heads = 1.5;
 /* A view that would leave less than this share of its pane to the fill is cropped to fill it. */
 static const double min_fill = 0.05;
+/* A band that is inserted leaves a pane at least this share of its height. */
+static const double min_cropped_share = 0.6;
 
 /* A person's view is this many heads high if the neighbours allow, and else at least the second. A
  * face camera has little around the head. */
@@ -31,107 +26,13 @@ static const double portrait_heads = 2.3, min_portrait_heads = 1.25, camera_head
 static const double min_portrait_height = 0.28;
 /* The room beside a group, in widths of a head on each side. */
 static const double group_margin = 0.35;
-/* A screen gets at most this share of the output. */
-static const double max_screen_share = 0.62;
-
-static CarveWindow snap(const CarveBrief *brief, CarveWindow to, CarveAxis axis)
-{
-    const CarveAxis stored = carve_turn_axis(axis, brief->orientation);
-    const bool flips = carve_flips(stored, brief->orientation);
-    const int length = carve_length(brief->out, stored);
-    const CarveWindow w = carve_flip(to, flips);
-
-    return carve_flip((CarveWindow){(double)carve_pane_edge(w.begin, length) / length,
-                                    (double)carve_pane_edge(w.end, length) / length},
-                      flips);
-}
-
-static CarveWindow pad(CarveWindow w, double margin, CarveWindow limits)
-{
-    return (CarveWindow){fmax(w.begin - margin, limits.begin), fmin(w.end + margin, limits.end)};
-}
-
-/* Shows `wanted` as large as `room` allows, with as much around it as fills the room. Where the
- * limits have too little for that, the pane is smaller than the room. */
-static CarveSlot contain(const CarveBrief *brief, CarveBounds room, CarveBounds wanted,
-                         CarveBounds limits)
-{
-    CarveSlot slot = {.to = room, .limits = limits};
-
-    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        wanted.on[axis] = carve_confine(wanted.on[axis], limits.on[axis]);
-
-    /* It reaches the room's ends on this axis, and is grown on the other. */
-    const CarveAxis tight = carve_crop(brief, room, wanted).axis, loose = carve_other_axis(tight);
-    const double share = carve_extent(limits.on[loose]) /
-                         carve_true_extent(brief, room, loose, carve_extent(wanted.on[tight]));
-    const CarveWindow shrunk = snap(
-        brief, carve_around(carve_middle(room.on[loose]), share * carve_extent(room.on[loose])),
-        loose);
-
-    if (share < 1 && carve_extent(shrunk) > 0)
-        slot.to.on[loose] = shrunk;
-
-    const double across =
-        fmin(carve_true_extent(brief, slot.to, loose, carve_extent(wanted.on[tight])),
-             carve_extent(limits.on[loose]));
-    const double extents[] = {carve_true_extent(brief, slot.to, tight, across), across};
-    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        slot.view.on[axis] = carve_confine(
-            carve_around(carve_middle(wanted.on[axis]), extents[axis == loose]), limits.on[axis]);
-    return slot;
-}
+/* A screen gets between these shares of the output. */
+static const double min_screen_share = 0.25, max_screen_share = 0.62;
 
 static CarveBounds sized(CarveBounds around, double width, double height)
 {
     return (CarveBounds){{carve_around(carve_middle(around.on[X]), width),
                           carve_around(carve_middle(around.on[Y]), height)}};
-}
-
-static CarveBounds band_of(const CarveNeeds *needs, CarveEdge edge)
-{
-    const CarveWindow columns = needs->picture.on[X];
-    CarveBounds band = needs->captions[edge];
-    const double offset = fabs(carve_middle(band.on[X]) - carve_middle(columns));
-
-    if (edge == CARVE_EDGE_BOTTOM && offset < subtitle_tolerance)
-        band.on[X] =
-            carve_around(carve_middle(columns), fmax(carve_extent(band.on[X]) + 2 * offset,
-                                                     min_subtitle_width * carve_extent(columns)));
-    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        band.on[axis] = pad(band.on[axis], caption_margin[axis],
-                            carve_hull(needs->picture.on[axis], needs->captions[edge].on[axis]));
-    return band;
-}
-
-/* A band is no larger than the picture in a window, and its view may grow away from that picture.
- */
-static CarveSlot place_band(const CarveBrief *brief, const CarveNeeds *needs, CarveEdge edge,
-                            CarveBounds room)
-{
-    const CarveBounds band = band_of(needs, edge);
-    CarveBounds limits = carve_unite(needs->picture, band);
-
-    if (edge == CARVE_EDGE_TOP)
-        limits.on[Y].end = band.on[Y].end;
-    else
-        limits.on[Y].begin = band.on[Y].begin;
-    limits.on[Y] = carve_confine(
-        carve_around(carve_middle(band.on[Y]),
-                     fmax(carve_extent(limits.on[Y]),
-                          carve_true_extent(brief, room, Y, carve_extent(band.on[X])))),
-        CARVE_WHOLE);
-    return contain(brief, room, band, limits);
-}
-
-static double band_height(const CarveBrief *brief, const CarveNeeds *needs, CarveEdge edge)
-{
-    const CarveBounds band = band_of(needs, edge);
-    const CarveCrop crop = carve_crop(brief, CARVE_ALL, needs->picture);
-    const double width = fmax(carve_extent(band.on[X]),
-                              crop.axis == X ? crop.extent : carve_extent(needs->picture.on[X]));
-
-    return fmin(carve_extent(band.on[Y]) / carve_true_extent(brief, CARVE_ALL, Y, width), max_band);
 }
 
 /* What a scheme is given, once the captions have been seen to. */
@@ -141,23 +42,20 @@ typedef struct Stage {
     CarveBounds room;    /* in the output */
     CarveBounds picture; /* less the bands */
     CarveBounds kept;    /* the captions that stay in it */
-    double max_zoom;
 } Stage;
 
-/* One view across the picture, which has room for `held` along the window's axis. */
-static CarveSlot place_window(const Stage *s, CarveRole role, CarveBounds held)
+/* One view across the picture, which is at least `least` long on the axis on which it travels. */
+static CarveSlot place_window(const Stage *s, CarveRole role, double least)
 {
-    const CarveCrop crop = carve_crop(s->brief, s->room, s->picture),
-                    plain = carve_crop(s->brief, CARVE_ALL, s->needs->picture);
-    const double needed = fmax(carve_extent(carve_unite(held, s->kept).on[crop.axis]),
-                               crop.axis == plain.axis ? plain.extent / s->max_zoom : 0);
-    const bool fills = (1 - min_fill) * needed <= crop.extent &&
-                       carve_extent(s->kept.on[crop.axis]) <= crop.extent;
+    const CarveCrop crop = carve_crop(s->brief, s->room, s->picture);
+    const double kept = carve_extent(s->kept.on[crop.axis]);
     CarveBounds wanted = s->picture;
 
-    wanted.on[crop.axis] = carve_around(0, fills ? crop.extent : needed);
+    wanted.on[crop.axis] = carve_around(
+        0, (1 - min_fill) * least <= crop.extent && kept <= crop.extent ? crop.extent
+                                                                        : fmax(least, kept));
 
-    CarveSlot slot = contain(s->brief, s->room, wanted, s->picture);
+    CarveSlot slot = carve_contain(s->brief, s->room, wanted, s->picture);
     slot.role = role;
     slot.kept = s->kept;
     return slot;
@@ -165,22 +63,32 @@ static CarveSlot place_window(const Stage *s, CarveRole role, CarveBounds held)
 
 static void arrange_window(CarveArrangement *a, const Stage *s)
 {
-    const CarveBounds head = s->needs->lead;
-    const double share = s->brief->layout == CARVE_LAYOUT_SINGLE ? 0 : min_head_share;
+    const CarveAxis axis = carve_crop(s->brief, s->room, s->picture).axis;
+    const CarveCrop plain = carve_crop(s->brief, CARVE_ALL, s->needs->picture);
+    const CarveWindow head = s->needs->lead.on[axis];
+    double least =
+        fmax(min_window_heads * carve_extent(head),
+             carve_is_empty(s->kept)
+                 ? 0
+                 : carve_extent(carve_hull(s->needs->lead_range.on[axis], s->kept.on[axis])));
 
-    a->slots[a->n_slots++] = place_window(
-        s, CARVE_ROLE_LEAD,
-        sized(head, share * carve_extent(head.on[X]), share * carve_extent(head.on[Y])));
+    if (axis == plain.axis)
+        least = fmax(
+            least, fmin(fmax(plain.extent / max_window_zoom, min_zoomed_heads * carve_extent(head)),
+                        plain.extent));
+    a->slots[a->n_slots++] =
+        place_window(s, CARVE_ROLE_LEAD, s->brief->layout == CARVE_LAYOUT_SINGLE ? 0 : least);
 }
 
 static void arrange_group(CarveArrangement *a, const Stage *s)
 {
-    CarveBounds group = s->needs->group;
+    const CarveAxis axis = carve_crop(s->brief, s->room, s->picture).axis;
+    const CarveWindow group =
+        carve_pad(s->needs->group.on[axis], group_margin * carve_extent(s->needs->lead.on[axis]),
+                  s->picture.on[axis]);
 
-    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        group.on[axis] = pad(group.on[axis], group_margin * carve_extent(s->needs->lead.on[axis]),
-                             s->picture.on[axis]);
-    a->slots[a->n_slots++] = place_window(s, CARVE_ROLE_GROUP, group);
+    a->slots[a->n_slots++] =
+        place_window(s, CARVE_ROLE_GROUP, carve_extent(carve_hull(group, s->kept.on[axis])));
 }
 
 static CarveBounds content_of(const CarveNeeds *needs)
@@ -191,16 +99,52 @@ static CarveBounds content_of(const CarveNeeds *needs)
     CarveBounds content = carve_unite(carve_unite(needs->detail, needs->text), needs->lead);
 
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        content.on[axis] = pad(content.on[axis], content_margin, limits.on[axis]);
+        content.on[axis] = carve_pad(content.on[axis], content_margin, limits.on[axis]);
     return carve_is_empty(content) ? limits : content;
 }
 
+/* While more may appear, the view is given the picture's own shape where the content allows. It can
+ * then draw back smoothly as far as the whole, within the same pane. */
 static void arrange_whole(CarveArrangement *a, const Stage *s)
 {
-    const CarveBounds content = content_of(s->needs);
+    const CarveBounds content = content_of(s->needs), all = carve_unite(s->picture, content);
+    const CarveAxis tight = carve_crop(s->brief, s->room, content).axis,
+                    loose = carve_other_axis(tight);
+    const double share = carve_extent(content.on[tight]) / carve_extent(all.on[tight]);
+    CarveBounds limits = all;
 
-    a->slots[0] = contain(s->brief, s->room, content, carve_unite(s->picture, content));
+    if (s->needs->may_grow)
+        limits.on[loose] = carve_confine(
+            carve_around(carve_middle(content.on[loose]), fmax(share * carve_extent(all.on[loose]),
+                                                               carve_extent(content.on[loose]))),
+            all.on[loose]);
+    a->slots[0] = carve_contain(s->brief, s->room, content, limits);
+    a->slots[0].limits = all;
     a->content = a->slots[a->n_slots++].view;
+}
+
+bool carve_draw_back(CarveArrangement *a, const CarveBrief *brief, const CarveNeeds *needs)
+{
+    const CarveBounds content = carve_unite(content_of(needs), a->slots->view);
+    const CarveCrop most = carve_crop(brief, a->slots->to, a->slots->limits);
+    const CarveAxis tight = carve_other_axis(most.axis);
+    CarveBounds view = content;
+
+    if (carve_extent(content.on[most.axis]) > most.extent + content_margin / 2 ||
+        carve_bounds_excess(content, a->slots->limits) > 0)
+        return false;
+    view.on[most.axis] = carve_around(carve_middle(content.on[most.axis]),
+                                      fmin(fmax(carve_extent(content.on[most.axis]),
+                                                carve_true_extent(brief, a->slots->to, most.axis,
+                                                                  carve_extent(content.on[tight]))),
+                                           most.extent));
+    view.on[tight] = carve_around(
+        carve_middle(content.on[tight]),
+        carve_true_extent(brief, a->slots->to, tight, carve_extent(view.on[most.axis])));
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+        a->slots->view.on[axis] = carve_confine(view.on[axis], a->slots->limits.on[axis]);
+    a->content = carve_unite(a->slots->view, content);
+    return true;
 }
 
 /* Panes lie side by side if the output is wider than the input, or than it is high. */
@@ -217,7 +161,8 @@ static CarveBounds split(const CarveBrief *brief, CarveBounds *room, double shar
     const CarveWindow all = room->on[axis];
     CarveBounds last = *room;
 
-    last.on[axis] = snap(brief, (CarveWindow){all.end - share * carve_extent(all), all.end}, axis);
+    last.on[axis] =
+        carve_snap(brief, (CarveWindow){all.end - share * carve_extent(all), all.end}, axis);
     room->on[axis].end = last.on[axis].begin;
     return last;
 }
@@ -231,10 +176,11 @@ static CarveSlot place_person(const Stage *s, CarveBounds room, CarveBounds head
     const double height = fmin(fmax(n_heads * carve_extent(head.on[Y]),
                                     min_portrait_height * carve_extent(s->picture.on[Y])),
                                most);
-    CarveSlot slot = contain(s->brief, room,
-                             sized(head, min_portrait_heads * carve_extent(head.on[X]),
-                                   fmax(height, min_portrait_heads * carve_extent(head.on[Y]))),
-                             free);
+    CarveSlot slot =
+        carve_contain(s->brief, room,
+                      sized(head, min_portrait_heads * carve_extent(head.on[X]),
+                            fmax(height, min_portrait_heads * carve_extent(head.on[Y]))),
+                      free);
 
     slot.limits = s->picture;
     slot.person = head;
@@ -284,11 +230,11 @@ static CarveBounds screen_of(const CarveNeeds *needs)
         return screen;
     if (text.begin > head.end)
         screen.on[X].begin =
-            fmax(fmin(head.end + carve_extent(head), text.begin - caption_margin[X]),
+            fmax(fmin(head.end + carve_extent(head), text.begin - content_margin / 2),
                  screen.on[X].begin);
     else if (text.end < head.begin)
-        screen.on[X].end = fmin(fmax(head.begin - carve_extent(head), text.end + caption_margin[X]),
-                                screen.on[X].end);
+        screen.on[X].end = fmin(
+            fmax(head.begin - carve_extent(head), text.end + content_margin / 2), screen.on[X].end);
     return screen;
 }
 
@@ -301,121 +247,130 @@ static void arrange_screen(CarveArrangement *a, const Stage *s)
         carve_true_extent(s->brief, s->room, axis, carve_extent(screen.on[carve_other_axis(axis)]));
     Stage rest = *s;
     const CarveBounds room =
-        split(s->brief, &rest.room, fmin(fmax(share, 1 - max_screen_share), max_screen_share));
+        split(s->brief, &rest.room, fmin(fmax(share, min_screen_share), max_screen_share));
 
-    rest.max_zoom = INFINITY;
     a->slots[0] = carve_is_empty(s->needs->lead)
-                      ? place_window(&rest, CARVE_ROLE_LEAD, (CarveBounds){0})
+                      ? place_window(&rest, CARVE_ROLE_LEAD, 0)
                       : place_person(s, rest.room, s->needs->lead, camera_heads, s->picture);
     a->slots[0].role = CARVE_ROLE_LEAD;
-    a->slots[1] = contain(s->brief, room, screen, limits);
+    a->slots[1] = carve_contain(s->brief, room, screen, limits);
     a->content = carve_unite(a->slots[1].view, content_of(s->needs));
     a->n_slots = 2;
 }
 
-static const struct {
-    void (*arrange)(CarveArrangement *a, const Stage *s);
-    bool has_bands; /* the others show the captions along with the rest */
-} schemes[CARVE_N_SCHEMES] = {
-    [CARVE_SCHEME_WINDOW] = {arrange_window, true}, [CARVE_SCHEME_WHOLE] = {arrange_whole},
-    [CARVE_SCHEME_SCREEN] = {arrange_screen},       [CARVE_SCHEME_PAIR] = {arrange_pair, true},
-    [CARVE_SCHEME_GROUP] = {arrange_group, true},
+static void (*const arrangers[CARVE_N_SCHEMES])(CarveArrangement *a, const Stage *s) = {
+    [CARVE_SCHEME_WINDOW] = arrange_window, [CARVE_SCHEME_WHOLE] = arrange_whole,
+    [CARVE_SCHEME_SCREEN] = arrange_screen, [CARVE_SCHEME_PAIR] = arrange_pair,
+    [CARVE_SCHEME_GROUP] = arrange_group,
 };
-
-/* A caption stays in the picture if the view holds it anyway, or if its band would cut a head. */
-static bool stays_in_picture(const Stage *s, CarveScheme scheme, CarveBounds caption)
-{
-    const CarveBounds heads = scheme == CARVE_SCHEME_WINDOW ? s->needs->lead : s->needs->group;
-    const CarveCrop crop = carve_crop(s->brief, CARVE_ALL, s->needs->picture);
-
-    if (scheme == CARVE_SCHEME_PAIR || s->brief->position >= 0 ||
-        carve_bounds_excess(caption, s->picture) > caption_margin[Y])
-        return false;
-    if (carve_is_empty(heads))
-        return carve_extent(s->picture.on[crop.axis]) <= max_caption_span * crop.extent;
-    return carve_overlap(caption.on[Y], heads.on[Y]) > max_chin_loss * carve_extent(heads.on[Y]) ||
-           carve_extent(carve_unite(caption, heads).on[crop.axis]) <=
-               max_caption_span * fmax(crop.extent, carve_extent(heads.on[crop.axis]));
-}
 
 /* Gives an edge's captions their room. Returns the height of their band, which is 0 without one. */
 static double make_room(Stage *s, CarveScheme scheme, CarveEdge edge)
 {
-    const CarveBounds caption = s->needs->captions[edge];
-
-    if (carve_is_empty(caption) || !schemes[scheme].has_bands)
+    if (carve_is_empty(s->needs->captions[edge]) || !carve_scheme_has_bands(scheme))
         return 0;
-    if (stays_in_picture(s, scheme, caption)) {
-        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-            s->kept.on[axis] = carve_hull(
-                s->kept.on[axis], pad(caption.on[axis], caption_margin[axis], s->picture.on[axis]));
+    if (!carve_needs_band(s->brief, scheme, s->needs, edge)) {
+        s->kept = carve_unite(s->kept, carve_padded_captions(s->needs, edge));
         return 0;
     }
 
-    const double height = band_height(s->brief, s->needs, edge);
-    const CarveWindow rows =
-        snap(s->brief,
-             edge == CARVE_EDGE_TOP ? (CarveWindow){0, height} : (CarveWindow){1 - height, 1}, Y);
-    CarveWindow *picture = &s->picture.on[Y];
-    const double least = carve_extent(*picture) / 2;
-
-    if (edge == CARVE_EDGE_TOP) {
+    const CarveWindow rows = carve_band_rows(s->brief, s->needs, edge);
+    if (edge == CARVE_EDGE_TOP)
         s->room.on[Y].begin = rows.end;
-        picture->begin = fmin(fmax(picture->begin, caption.on[Y].end), picture->end - least);
-    } else {
+    else
         s->room.on[Y].end = rows.begin;
-        picture->end = fmax(fmin(picture->end, caption.on[Y].begin), picture->begin + least);
-    }
+    s->picture.on[Y] = carve_rows_beside_band(s->picture.on[Y], s->needs, edge);
     return carve_extent(rows);
 }
 
-CarveArrangement carve_arrange(const CarveBrief *brief, CarveScheme scheme, const CarveNeeds *needs,
-                               bool keeps_scale)
+static CarveWindow rows_of(const CarveArrangement *a)
 {
-    Stage s = {brief, needs, CARVE_ALL, needs->picture,
-               .max_zoom = keeps_scale ? 1 : max_window_zoom};
+    CarveWindow rows = {0};
+
+    for (int i = 0; i < a->n_slots; i++)
+        rows = carve_hull(rows, a->slots[i].to.on[Y]);
+    return rows;
+}
+
+/* A band closes up to the other panes. */
+static void add_band(CarveArrangement *a, const CarveBrief *brief, const CarveNeeds *needs,
+                     CarveEdge edge, double height)
+{
+    const CarveWindow taken = rows_of(a);
+    const CarveWindow rows =
+        carve_snap(brief,
+                   edge == CARVE_EDGE_TOP ? (CarveWindow){taken.begin - height, taken.begin}
+                                          : (CarveWindow){taken.end, taken.end + height},
+                   Y);
+
+    if (carve_extent(rows) <= 0)
+        return;
+    a->slots[a->n_slots] = carve_place_band(brief, needs, edge, rows);
+    a->captions[edge] = carve_unite(needs->captions[edge], a->slots[a->n_slots++].view);
+    a->has_lower_band = edge == CARVE_EDGE_BOTTOM;
+}
+
+CarveArrangement carve_arrange(const CarveBrief *brief, CarveScheme scheme, const CarveNeeds *needs)
+{
+    Stage s = {brief, needs, CARVE_ALL, needs->picture};
     CarveArrangement a = {.content = CARVE_ALL};
     double heights[CARVE_N_EDGES];
-    CarveWindow rows = {0};
 
     for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++)
         heights[edge] = make_room(&s, scheme, edge);
-    schemes[scheme].arrange(&a, &s);
-
-    /* A window that keeps its scale also keeps its place, at the edge that has no band. */
-    CarveWindow *first = &a.slots->to.on[Y];
-    if (keeps_scale && scheme == CARVE_SCHEME_WINDOW && !heights[0] != !heights[1])
-        *first =
-            snap(brief,
-                 carve_confine(carve_around(heights[CARVE_EDGE_TOP] ? 1 : 0, carve_extent(*first)),
-                               s.room.on[Y]),
-                 Y);
-
-    /* The bands close up to the other panes. */
-    for (int i = 0; i < a.n_slots; i++)
-        rows = carve_hull(rows, a.slots[i].to.on[Y]);
+    arrangers[scheme](&a, &s);
     for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
-        const CarveWindow band = edge == CARVE_EDGE_TOP
-                                     ? (CarveWindow){rows.begin - heights[edge], rows.begin}
-                                     : (CarveWindow){rows.end, rows.end + heights[edge]};
-        const CarveBounds room = {{CARVE_WHOLE, snap(brief, band, Y)}};
-
         a.captions[edge] =
-            schemes[scheme].has_bands ? carve_unite(s.kept, needs->captions[edge]) : CARVE_ALL;
-        if (carve_is_empty(room))
-            continue;
-        a.bands[edge] = a.n_slots;
-        a.slots[a.n_slots] = place_band(brief, needs, edge, room);
-        a.captions[edge] = a.slots[a.n_slots++].view;
+            carve_scheme_has_bands(scheme) ? carve_unite(s.kept, needs->captions[edge]) : CARVE_ALL;
+        add_band(&a, brief, needs, edge, heights[edge]);
     }
     return a;
 }
 
-void carve_widen_band(CarveArrangement *a, const CarveBrief *brief, CarveEdge edge,
-                      const CarveNeeds *needs)
+/* Crops a slot from below, to the output's row `end` and the rows that the band leaves. Returns
+ * false if that leaves too little, or a gap above another pane. */
+static bool crop_slot(CarveSlot *slot, const CarveBrief *brief, const CarveNeeds *needs, double end,
+                      bool is_lowest)
 {
-    CarveSlot *slot = &a->slots[a->bands[edge]];
+    CarveWindow *to = &slot->to.on[Y], *view = &slot->view.on[Y], *limits = &slot->limits.on[Y];
+    const double before = carve_extent(*to), scale = before / carve_extent(*view);
 
-    *slot = place_band(brief, needs, edge, (CarveBounds){{CARVE_WHOLE, slot->to.on[Y]}});
-    a->captions[edge].on[X] = slot->view.on[X];
+    *limits = carve_rows_beside_band(*limits, needs, CARVE_EDGE_BOTTOM);
+    *to = carve_snap(brief,
+                     (CarveWindow){to->begin, fmin(fmin(to->end, end),
+                                                   to->begin + scale * carve_extent(*limits))},
+                     Y);
+    view->end = view->begin + carve_extent(*to) / scale;
+    limits->end = fmax(limits->end, limits->begin + carve_extent(*view));
+    return carve_is_empty(slot->kept) &&
+           carve_extent(*to) >= (is_lowest ? min_cropped_share : 1) * before;
+}
+
+bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, CarveScheme scheme,
+                       const CarveNeeds *needs)
+{
+    const CarveEdge edge = CARVE_EDGE_BOTTOM;
+    CarveArrangement a = *arrangement;
+
+    if (carve_is_empty(needs->captions[edge]) || !carve_scheme_has_bands(scheme) ||
+        !carve_needs_band(brief, scheme, needs, edge))
+        return false;
+
+    const CarveWindow band = carve_band_rows(brief, needs, edge);
+    a.n_slots -= a.has_lower_band;
+    a.has_lower_band = false;
+
+    const double lowest = rows_of(&a).end;
+    for (CarveSlot *slot = a.slots; slot < a.slots + a.n_slots; slot++)
+        if (slot->role != CARVE_ROLE_FIXED &&
+            !crop_slot(slot, brief, needs, band.begin, slot->to.on[Y].end == lowest))
+            return false;
+
+    /* The band takes in what would only be a sliver of fill. */
+    const double rest = 1 - rows_of(&a).end;
+    add_band(&a, brief, needs, edge,
+             rest - carve_extent(band) < min_fill / 2 ? rest : carve_extent(band));
+    if (a.has_lower_band)
+        *arrangement = a;
+    return a.has_lower_band;
 }

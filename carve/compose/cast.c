@@ -9,7 +9,7 @@ enum {
 };
 
 /* A head's merit is its weight times this share if it is silent, or times 1 if it speaks. A head
- * that is not among the leading ones has the second share of that. */
+ * that is lost, or not among the leading ones, has the second share of that. */
 static const float silent_share = 0.4f, minor_share = 0.5f;
 /* The merit, times seconds, that a change of lead has to gain. */
 static const float switch_cost = 0.3f;
@@ -27,7 +27,7 @@ static void weigh_people(const void *context, const CarveGlimpse *g, float *cost
         costs[k] = 1;
         if (head)
             costs[k] -= head->weight * (silent_share + (1 - silent_share) * head->speech) *
-                        (head < g->heads + g->n_leading ? 1 : minor_share);
+                        (head < g->heads + g->n_leading && !head->is_lost ? 1 : minor_share);
     }
 }
 

@@ -12,8 +12,12 @@ enum {
 static const float text_lag = 0.4f;
 /* The least time from one cut within a shot to the next: as a rule, and for text that is cut. */
 static const float cut_interval = 2, text_cut_interval = 0.6f;
+/* A shot that is known to be shorter than this keeps the panes of the one before. */
+static const float shortest_shot = 0.2f;
 /* Panes are made anew if they have not served in any glimpse of this time. */
 static const float misfit_time = 0.5f;
+/* A move that has to keep a head or some text whole takes this share of a pan's time. */
+static const float brisk_share = 0.7f;
 /* A change of the window's width takes this many times as long as a pan. */
 static const float widening_pans = 3;
 
@@ -116,6 +120,8 @@ static void move_view(CarveComposer *c, const CarveComposerInput *in, int index,
     CarvePath *path = &c->paths[index][axis];
     CarvePathInput input = {&aim, lasting(c, in->sight), in->clock, c->brief.pan_time, &c->trellis};
 
+    if (in->sight.glimpses->n_leading)
+        input.pan_time *= brisk_share;
     if (aim.role == CARVE_ROLE_LEAD)
         input.sight = carve_sight_until(input.sight, c->cast.lead.until);
     if (starts)
@@ -127,29 +133,36 @@ static void move_view(CarveComposer *c, const CarveComposerInput *in, int index,
         log_view(c, in, axis, starts ? "starts on" : "pans towards");
 }
 
-static void move_views(CarveComposer *c, const CarveComposerInput *in, bool starts)
+static bool is_same_travel(const CarveSlot *a, const CarveSlot *b, CarveAxis axis)
+{
+    const double tolerance = 1e-9;
+
+    return a->role == b->role && a->role != CARVE_ROLE_FIXED &&
+           fabs(carve_extent(a->view.on[axis]) - carve_extent(b->view.on[axis])) < tolerance &&
+           carve_excess(a->limits.on[axis], b->limits.on[axis]) < tolerance &&
+           carve_excess(b->limits.on[axis], a->limits.on[axis]) < tolerance;
+}
+
+/* Goes on to the glimpse. If the panes have changed from those `before`, a view jumps only on an
+ * axis on which it can no longer travel as it did. */
+static void move_views(CarveComposer *c, const CarveComposerInput *in,
+                       const CarveArrangement *before)
 {
     for (int i = 0; i < c->arrangement.n_slots; i++) {
         const CarveHead *head = carve_find_person(&c->people[i], in->sight.glimpses);
 
         /* Two panes never follow one head. */
-        if (head && (i > 1 || head->id != c->people[!i].id))
+        if (head && head->id != c->people[!i].id)
             c->people[i] = *head;
-        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-            move_view(c, in, i, axis, starts);
+        for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
+            if (before)
+                carve_path_rethink(&c->paths[i][axis]);
+            move_view(c, in, i, axis,
+                      before &&
+                          (i >= before->n_slots ||
+                           !is_same_travel(&before->slots[i], &c->arrangement.slots[i], axis)));
+        }
     }
-}
-
-/* Subtitles get the band that they had before, so that they keep their size and place. */
-static void recall_subtitles(CarveComposer *c, CarveBounds *caption)
-{
-    const CarveWindow rows = caption->on[CARVE_AXIS_Y];
-
-    if (carve_is_empty(*caption))
-        return;
-    if (carve_excess(rows, c->last_subtitles.on[CARVE_AXIS_Y]) <= text_tolerance)
-        *caption = carve_unite(*caption, c->last_subtitles);
-    c->last_subtitles = *caption;
 }
 
 /* What is protected may lie in a black bar, which then stays. So do the bars across the axis that
@@ -175,7 +188,12 @@ static CarveBounds picture_of(const CarveComposer *c, CarveSight sight)
 static CarveNeeds survey(const CarveComposer *c, CarveSight sight)
 {
     const CarveHead lead = carve_lead(&c->cast);
-    CarveNeeds needs = carve_survey_needs(sight, &lead);
+    const int64_t until = c->captions[CARVE_EDGE_BOTTOM].until;
+    CarveNeeds needs = carve_survey_needs(carve_scheme_has_bands(c->scheme.taken) &&
+                                                  c->brief.layout != CARVE_LAYOUT_SINGLE
+                                              ? carve_sight_until(sight, until)
+                                              : sight,
+                                          &lead);
 
     for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++)
         if (c->brief.layout == CARVE_LAYOUT_SINGLE || !c->captions[edge].taken)
@@ -194,46 +212,52 @@ static bool has_new_picture(const CarveComposer *c, CarveSight sight)
                           : carve_bounds_distance(picture, c->needs.picture)) > picture_tolerance;
 }
 
-static void cut(CarveComposer *c, const CarveComposerInput *in, bool keeps_scale)
+/* Subtitles get the band that they had before, so that they keep their size and place. */
+static void recall_subtitles(CarveComposer *c)
+{
+    CarveBounds *captions = &c->needs.captions[CARVE_EDGE_BOTTOM];
+
+    if (c->brief.layout == CARVE_LAYOUT_SINGLE || !c->captions[CARVE_EDGE_BOTTOM].taken)
+        return;
+    if (carve_excess(captions->on[CARVE_AXIS_Y], c->last_captions.on[CARVE_AXIS_Y]) <=
+            text_tolerance &&
+        (carve_is_empty(*captions) || carve_are_subtitles(*captions, c->needs.picture)))
+        *captions = carve_unite(*captions, c->last_captions);
+    c->last_captions = carve_scheme_has_bands(c->scheme.taken) ? *captions : (CarveBounds){0};
+}
+
+typedef enum Change {
+    CHANGE_CAPTIONS, /* as little as makes room for the lower ones */
+    CHANGE_PANES,    /* a view that is left its size goes on from where it was */
+    CHANGE_ALL,
+} Change;
+
+/* Makes the panes for c->needs. */
+static void rearrange(CarveComposer *c, const CarveComposerInput *in, Change change)
 {
     static const char *const names[] = {[CARVE_LAYOUT_WINDOW] = "window",
                                         [CARVE_LAYOUT_STACK] = "stack",
                                         [CARVE_LAYOUT_FIT] = "fit"};
-    const CarveSlot before = c->arrangement.slots[0];
-    const CarvePath across = c->paths[0][CARVE_AXIS_X];
+    const CarveArrangement before = change == CHANGE_ALL ? (CarveArrangement){0} : c->arrangement;
+    CarveArrangement *a = &c->arrangement;
 
-    c->arrangement = carve_arrange(&c->brief, c->scheme.taken, &c->needs, keeps_scale);
+    recall_subtitles(c);
+    if (change != CHANGE_CAPTIONS || !carve_insert_band(a, &c->brief, c->scheme.taken, &c->needs)) {
+        *a = carve_arrange(&c->brief, c->scheme.taken, &c->needs);
+        for (int i = 0; i < a->n_slots; i++)
+            c->people[i] =
+                (CarveHead){a->slots[i].person, UINT32_MAX, !carve_is_empty(a->slots[i].person)};
+    }
+    if (change == CHANGE_ALL) {
+        c->spread = (CarveSpread){0};
+        c->jumped_at = in->clock;
+    }
     c->cut_at = in->clock;
-    c->spread = (CarveSpread){0};
-    for (int i = 0; i < c->arrangement.n_slots; i++) {
-        const CarveBounds person = c->arrangement.slots[i].person;
-        c->people[i] = (CarveHead){person, UINT32_MAX, !carve_is_empty(person)};
-    }
     if (c->brief.layout != CARVE_LAYOUT_SINGLE)
-        carve_log(c->log, CARVE_LOG_INFO,
-                  "At %.3f s, the layout is %s, with %d of %d panes for captions.",
+        carve_log(c->log, CARVE_LOG_INFO, "At %.3f s, the layout is %s, with %d %s.",
                   (double)in->timestamp / CARVE_SECOND, names[carve_scheme_layout(c->scheme.taken)],
-                  !!c->arrangement.bands[0] + !!c->arrangement.bands[1], c->arrangement.n_slots);
-    move_views(c, in, true);
-
-    /* A window that has kept its width goes on from where it was. */
-    if (keeps_scale && carve_is_empty(c->arrangement.slots->kept) &&
-        fabs(carve_extent(before.view.on[CARVE_AXIS_X]) -
-             carve_extent(c->arrangement.slots->view.on[CARVE_AXIS_X])) < text_tolerance &&
-        carve_extent(c->spread.window) <= 0) {
-        const CarveAim aim = aim_of(c, 0, CARVE_AXIS_X);
-        CarvePath *path = &c->paths[0][CARVE_AXIS_X];
-
-        *path = across;
-        carve_glide_to(&path->glide, carve_place_window(&aim, path->last.place), in->clock, 0);
-    }
-}
-
-static void start(CarveComposer *c, const CarveComposerInput *in, bool keeps_scale)
-{
-    c->needs = survey(c, lasting(c, in->sight));
-    recall_subtitles(c, &c->needs.captions[CARVE_EDGE_BOTTOM]);
-    cut(c, in, keeps_scale);
+                  a->n_slots, a->n_slots > 1 ? "panes" : "pane");
+    move_views(c, in, &before);
 }
 
 static bool has_waited(const CarveComposer *c, const CarveComposerInput *in, float seconds)
@@ -271,88 +295,95 @@ static bool are_people_cut(const CarveComposer *c, CarveSight sight)
     return true;
 }
 
-/* Makes room for text that has outgrown its view. Returns whether the panes have changed. */
+/* Makes room for text that has outgrown its view, if there is any. Returns whether the panes jump.
+ */
 static bool keep_text_whole(CarveComposer *c, const CarveComposerInput *in)
 {
     const CarveSight ahead = carve_sight_after(in->sight, text_lag);
     const CarveNeeds now = survey(c, carve_sight_within(ahead, 0));
-    CarveArrangement *a = &c->arrangement;
-    bool needs_cut =
-        carve_bounds_excess(carve_unite(now.text, now.detail),
-                            carve_unite(a->content, (CarveBounds){0})) > 2 * text_tolerance &&
-        has_waited(c, in, text_cut_interval);
-    bool is_wider[CARVE_N_EDGES];
+    const CarveArrangement *a = &c->arrangement;
+    const bool cuts_lower = carve_bounds_excess(now.captions[CARVE_EDGE_BOTTOM],
+                                                a->captions[CARVE_EDGE_BOTTOM]) > text_tolerance,
+               cuts_other = carve_bounds_excess(now.captions[CARVE_EDGE_TOP],
+                                                a->captions[CARVE_EDGE_TOP]) > text_tolerance ||
+                            carve_bounds_excess(carve_unite(now.text, now.detail), a->content) >
+                                2 * text_tolerance;
 
-    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
-        const CarveBounds caption = now.captions[edge], shown = a->captions[edge];
-        const bool is_cut = carve_bounds_excess(caption, shown) > text_tolerance;
-
-        is_wider[edge] =
-            is_cut && a->bands[edge] &&
-            carve_excess(caption.on[CARVE_AXIS_Y], shown.on[CARVE_AXIS_Y]) <= text_tolerance;
-        needs_cut |= is_cut && !is_wider[edge] && has_waited(c, in, text_cut_interval);
-    }
-    if (!needs_cut && !is_wider[0] && !is_wider[1])
+    if (!(cuts_lower || cuts_other) || !has_waited(c, in, text_cut_interval))
         return false;
 
     const CarveNeeds coming = survey(c, lasting(c, ahead));
     c->needs.text = carve_unite(c->needs.text, coming.text);
     c->needs.detail = carve_unite(c->needs.detail, coming.detail);
-    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
+    c->needs.lead = coming.lead;
+    c->needs.lead_range = coming.lead_range;
+    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++)
         c->needs.captions[edge] = carve_unite(c->needs.captions[edge], coming.captions[edge]);
-        if (needs_cut || !is_wider[edge])
-            continue;
-        carve_widen_band(a, &c->brief, edge, &c->needs);
+    if (c->scheme.taken == CARVE_SCHEME_WHOLE &&
+        carve_draw_back(&c->arrangement, &c->brief, &c->needs)) {
         for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-            move_view(c, in, a->bands[edge], axis, true);
+            carve_glide_to(&c->paths[0][axis].glide, a->slots->view.on[axis], in->clock,
+                           carve_nanoseconds(brisk_share * c->brief.pan_time));
+        return false;
     }
-    if (!carve_is_empty(c->needs.captions[CARVE_EDGE_BOTTOM]))
-        c->last_subtitles = c->needs.captions[CARVE_EDGE_BOTTOM];
-    if (needs_cut)
-        cut(c, in, false);
+    rearrange(c, in, cuts_other ? CHANGE_PANES : CHANGE_CAPTIONS);
     return true;
 }
 
-/* A new lead who is out of view is cut to. Returns whether it has cut. */
-static bool turn_to_lead(CarveComposer *c, const CarveComposerInput *in, bool had_lead)
+/* A new lead who is out of view is cut to, if the old one is still there, or if there is no time to
+ * pan ahead. */
+static bool cuts_to_lead(const CarveComposer *c, const CarveComposerInput *in, const CarveHead *old)
 {
     const CarveBounds head = carve_lead(&c->cast).bounds;
     bool is_out = false;
 
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
-        CarvePath *path = &c->paths[0][axis];
-
-        carve_path_rethink(path);
-        is_out |= carve_overlap(head.on[axis], carve_glide_at(&path->glide, in->clock)) <
-                  fmin(carve_extent(head.on[axis]), carve_extent(path->glide.target)) / 2;
+        const CarveWindow view = carve_glide_at(&c->paths[0][axis].glide, in->clock);
+        is_out |= carve_overlap(head.on[axis], view) <
+                  fmin(carve_extent(head.on[axis]), carve_extent(view)) / 2;
     }
-    if (!is_out || !had_lead || c->is_guarded || c->arrangement.slots->role != CARVE_ROLE_LEAD ||
-        !has_waited(c, in, cut_interval))
-        return false;
-    start(c, in, false);
-    return true;
+    const CarveHead *stayed = carve_find_person(old, in->sight.glimpses);
+    return is_out && !c->is_guarded && c->arrangement.slots->role == CARVE_ROLE_LEAD &&
+           in->clock - c->jumped_at >= carve_nanoseconds(cut_interval) &&
+           ((stayed && !stayed->is_lost && stayed->weight > carve_lead(&c->cast).weight / 2) ||
+            in->sight.count == 1);
 }
 
-/* Returns whether any edge's captions have come or gone. */
-static bool choose_captions(CarveComposer *c, CarveSight sight, bool starts)
+/* Returns a bit for each edge whose captions have come or gone. Subtitles outlast a cut. */
+static unsigned choose_captions(CarveComposer *c, CarveSight sight, bool starts)
 {
-    const CarveSight ahead = carve_sight_after(sight, starts ? 0 : text_lag);
-    bool has_changed = false;
+    unsigned changed = 0;
 
     for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
-        const CarveAlternatives captions = carve_caption_alternatives(edge);
+        const CarveAlternatives captions = carve_caption_alternatives(&c->brief, edge);
+        CarveChoice *choice = &c->captions[edge];
 
-        if (starts)
-            carve_choice_start(&c->captions[edge], &captions, ahead);
-        else
-            has_changed |= carve_choice_renew(&c->captions[edge], &captions, ahead);
+        if (starts && !(edge == CARVE_EDGE_BOTTOM && choice->taken &&
+                        carve_are_subtitles(c->last_captions, sight.glimpses->picture)))
+            carve_choice_start(choice, &captions, sight);
+        else if (carve_choice_renew(choice, &captions, carve_sight_after(sight, text_lag)))
+            changed |= 1u << edge;
     }
-    return has_changed && c->brief.layout != CARVE_LAYOUT_SINGLE &&
-           c->scheme.taken != CARVE_SCHEME_WHOLE && c->scheme.taken != CARVE_SCHEME_SCREEN;
+    return c->brief.layout != CARVE_LAYOUT_SINGLE && carve_scheme_has_bands(c->scheme.taken)
+               ? changed
+               : 0;
+}
+
+/* Whether a shot is as short as those that the frames of a whip pan are taken for. */
+static bool is_fleeting(const CarveComposer *c, const CarveComposerInput *in)
+{
+    return c->arrangement.n_slots && in->ends_in_cut &&
+           carve_last_glimpse(in->sight)->clock - in->clock < carve_nanoseconds(shortest_shot);
 }
 
 bool carve_compose(CarveComposer *c, const CarveComposerInput *in)
 {
+    const bool is_stale = carve_composer_is_stale(c, &in->brief);
+
+    c->is_passing = in->starts_shot ? is_fleeting(c, in) && !is_stale : c->is_passing && !is_stale;
+    if (c->is_passing)
+        return false;
+
     /* A single window stays one for the rest of its shot, since detected boxes come and go. */
     c->is_guarded = is_guarded(in->sight) || (c->is_guarded && !in->starts_shot);
 
@@ -362,28 +393,31 @@ bool carve_compose(CarveComposer *c, const CarveComposerInput *in)
     c->brief.layout = layout_for(&in->brief, c->is_guarded);
     if (in->starts_shot)
         c->cast = (CarveCast){0};
-
-    const bool had_lead = carve_lead(&c->cast).weight > 0,
-               has_new_lead = carve_cast_renew(&c->cast, in->sight),
-               has_new_captions = choose_captions(c, in->sight, starts);
     if (starts)
         carve_choice_start(&c->scheme, &schemes, in->sight);
-    if (starts || carve_choice_renew(&c->scheme, &schemes, in->sight) ||
+
+    const CarveHead old_lead = carve_lead(&c->cast);
+    const bool has_new_lead = carve_cast_renew(&c->cast, in->sight);
+    const unsigned new_captions = choose_captions(c, in->sight, starts);
+    const bool jumps = starts || carve_choice_renew(&c->scheme, &schemes, in->sight) ||
+                       (has_new_lead && cuts_to_lead(c, in, &old_lead));
+
+    if (jumps || new_captions ||
         (has_waited(c, in, cut_interval) && are_people_cut(c, in->sight)) ||
         (has_waited(c, in, text_cut_interval) && has_new_picture(c, in->sight))) {
-        start(c, in, false);
+        c->needs = survey(c, lasting(c, in->sight));
+        rearrange(c, in,
+                  jumps                                     ? CHANGE_ALL
+                  : new_captions == 1u << CARVE_EDGE_BOTTOM ? CHANGE_CAPTIONS
+                                                            : CHANGE_PANES);
         return true;
     }
-    if (has_new_captions) {
-        start(c, in, c->scheme.taken == CARVE_SCHEME_WINDOW);
+    if (keep_text_whole(c, in))
         return true;
-    }
-    if (has_new_lead && turn_to_lead(c, in, had_lead))
-        return true;
-
-    const bool has_changed = keep_text_whole(c, in);
-    move_views(c, in, false);
-    return has_changed;
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES && has_new_lead; axis++)
+        carve_path_rethink(&c->paths[0][axis]);
+    move_views(c, in, NULL);
+    return false;
 }
 
 CarveComposition carve_composer_show(const CarveComposer *c, int64_t clock, double position)

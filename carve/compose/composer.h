@@ -22,15 +22,16 @@
 typedef struct CarveComposer {
     const CarveLog *log;     /* may be NULL */
     CarveBrief asked, brief; /* the latter has the layout that the other options leave */
-    bool is_guarded;
+    bool is_guarded;         /* the caller protects something in this shot */
+    bool is_passing;         /* the shot is too short to be composed */
     CarveChoice scheme, captions[CARVE_N_EDGES];
     CarveCast cast;
     CarveSpread spread;
 
     CarveNeeds needs;
     CarveArrangement arrangement;
-    int64_t cut_at;             /* the clock when the panes last jumped */
-    CarveBounds last_subtitles; /* which outlast a shot */
+    int64_t cut_at, jumped_at; /* the clock when any pane last changed, and when all did */
+    CarveBounds last_captions; /* the lower ones, which may outlast a shot */
     CarveHead people[CARVE_MAX_PANES];
     CarvePath paths[CARVE_MAX_PANES][CARVE_N_AXES];
     CarveTrellis trellis;
@@ -41,6 +42,7 @@ typedef struct CarveComposerInput {
     CarveSight sight;
     int64_t clock, timestamp; /* of the frame, as in CarveFrameTime */
     bool starts_shot;
+    bool ends_in_cut; /* the sight does */
 } CarveComposerInput;
 
 /* Whether a frame that has no glimpse of its own must be composed too, for its options. */

@@ -25,6 +25,7 @@ typedef struct CarveHead {
     unsigned id;
     float weight;       /* from 0 to 1: how far it rules the picture */
     float gaze, speech; /* as in CarveTrack */
+    bool is_lost;       /* it is only held where it was last seen, as when it has turned away */
 } CarveHead;
 
 typedef struct CarveGlimpse {
@@ -39,7 +40,7 @@ typedef struct CarveGlimpse {
 
     CarveBounds captions[CARVE_N_EDGES];
     CarveBounds text; /* all lines but logos, captions included */
-    float slide_text; /* the summed length of the lines that lie higher than a lower caption */
+    float slide_text; /* the summed length of its lines, unless all are lower captions */
 
     /* Along each axis, how far each cell stands out, from 0 to 1. */
     float interest[CARVE_N_AXES][CARVE_PROFILE_CELLS];

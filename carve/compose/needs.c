@@ -51,7 +51,7 @@ CarveBounds carve_settled_picture(CarveSight sight)
 
 CarveNeeds carve_survey_needs(CarveSight sight, const CarveHead *lead)
 {
-    CarveNeeds needs = {0};
+    CarveNeeds needs = {.may_grow = sight.is_open};
     Mean leads = {0}, pair[2] = {0}, group = {0};
 
     for (const CarveGlimpse *g = sight.glimpses; g < sight.glimpses + sight.count; g++) {
@@ -61,8 +61,12 @@ CarveNeeds carve_survey_needs(CarveSight sight, const CarveHead *lead)
             needs.captions[edge] = carve_unite(needs.captions[edge], g->captions[edge]);
         needs.text = carve_unite(needs.text, g->text);
         needs.detail = carve_unite(needs.detail, g->detail);
-        if (head || g->n_leading)
-            add(&leads, (head ? head : g->heads)->bounds, 1);
+        /* The lead counts most where it is largest. */
+        head = head || !g->n_leading ? head : g->heads;
+        if (head) {
+            add(&leads, head->bounds, pow(carve_extent(head->bounds.on[CARVE_AXIS_Y]), 4));
+            needs.lead_range = carve_unite(needs.lead_range, head->bounds);
+        }
         if (g->n_leading > 1) {
             add_pair(pair, g->heads);
             /* A glimpse that misses somebody hardly counts. */

@@ -14,6 +14,8 @@ typedef struct CarveNeeds {
     /* These are typical of the stretch, and empty if there is nobody: the lead's head, the two
      * first leading heads from left to right or from top to bottom, and all the leading heads. */
     CarveBounds lead, pair[2], group;
+    CarveBounds lead_range; /* all that the lead's head passes through */
+    bool may_grow;          /* the stretch may go on beyond what has been seen of it */
 } CarveNeeds;
 
 /* Sets all but the picture. `lead` may have no weight. */

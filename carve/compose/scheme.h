@@ -21,8 +21,11 @@ typedef enum CarveScheme {
 CarveAlternatives carve_schemes(const CarveBrief *brief);
 
 /* The two alternatives of giving no room to the captions at an edge, and of giving them some. */
-CarveAlternatives carve_caption_alternatives(CarveEdge edge);
+CarveAlternatives carve_caption_alternatives(const CarveBrief *brief, CarveEdge edge);
 
 CarveLayout carve_scheme_layout(CarveScheme scheme);
+
+/* Whether it may give captions a band. The others show them along with the rest. */
+bool carve_scheme_has_bands(CarveScheme scheme);
 
 #endif

@@ -23,8 +23,8 @@ static const float protection_priority = 0.99f;
 /* In widths of the frame a second. */
 static const float fixed_camera_speed = 0.03f;
 
-/* Seconds after which text that has not been seen again is gone, and so is a tentative head. */
-static const float text_hold = 0.7f, tentative_hold = 0.35f;
+/* Seconds after which text that has not been seen again is gone, and a head is lost. */
+static const float text_hold = 0.7f, head_hold = 0.35f;
 /* A head is left out below the first weight. It leads from the second, if it has that share of the
  * largest head's size. */
 static const float min_weight = 0.15f, leading_weight = 0.6f, leading_size = 0.55f;
@@ -107,12 +107,15 @@ static void add_head(CarveGlimpse *g, CarveHead head)
 static void find_heads(CarveGlimpse *g, const CarveTracks *tracks, const CarveGlimpseInput *in)
 {
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++) {
-        const CarveHead head = {upright(in, t->box), t->id,
-                                (t->prominence + t->presence * t->trust) / 2, t->gaze, t->speech};
+        const CarveHead head = {upright(in, t->box),
+                                t->id,
+                                (t->prominence + t->presence * t->trust) / 2,
+                                t->gaze,
+                                t->speech,
+                                t->unseen > head_hold};
 
         if (head.weight >= min_weight && !carve_is_empty(head.bounds) &&
-            !carve_is_false_positive(t, in->later) &&
-            !(t->is_tentative && t->unseen > tentative_hold))
+            !carve_is_false_positive(t, in->later) && !(t->is_tentative && head.is_lost))
             add_head(g, head);
     }
     while (g->n_leading < g->n_heads && g->heads[g->n_leading].weight >= leading_weight &&
@@ -136,7 +139,7 @@ static void add_line(CarveGlimpse *g, CarveBounds line, double widest[CARVE_N_ED
         return;
     }
     g->text = carve_unite(g->text, line);
-    g->slide_text += edge == CARVE_EDGE_TOP ? (float)width : 0;
+    g->slide_text += (float)width;
 }
 
 static void find_text(CarveGlimpse *g, const CarveTracks *tracks, const CarveGlimpseInput *in)
@@ -147,6 +150,8 @@ static void find_text(CarveGlimpse *g, const CarveTracks *tracks, const CarveGli
         if (carve_is_text(t) && t->unseen <= text_hold && !carve_is_false_positive(t, in->later) &&
             !carve_is_empty(upright(in, t->box)))
             add_line(g, upright(in, t->box), widest);
+    if (g->text.on[Y].begin >= lower_zone)
+        g->slide_text = 0;
     for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++)
         if (widest[edge] < min_caption_width[edge])
             g->captions[edge] = (CarveBounds){0};

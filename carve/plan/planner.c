@@ -121,7 +121,8 @@ static CarveAhead look_ahead(const CarvePlanner *p, const CarveFeatures *const *
            features[n]->time.clock - features[0]->time.clock < p->lookahead)
         n++;
     return (CarveAhead){features, n, p->lookahead,
-                        !p->lookahead || (n < count && !features[n]->starts_shot)};
+                        !p->lookahead || (n < count && !features[n]->starts_shot),
+                        n < count && features[n]->starts_shot};
 }
 
 /* Sets the protection of the mask, and of the tracks in the first `n_frames` ahead. */

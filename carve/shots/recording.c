@@ -111,15 +111,13 @@ static void end_part(CarveRecording *r, int64_t clock, int64_t timestamp)
     }
 }
 
-static void compose_oldest(CarveRecording *r, bool is_open)
+static void compose_oldest(CarveRecording *r, bool is_open, bool ends_in_cut)
 {
     const CarveGlimpse *glimpse = &r->glimpses[r->first];
     const Moment *moment = &r->moments[r->first];
-    const CarveComposerInput input = {moment->brief,
-                                      {glimpse, r->count, is_open},
-                                      glimpse->clock,
-                                      moment->timestamp,
-                                      !r->has_begun};
+    const CarveComposerInput input = {moment->brief,  {glimpse, r->count, is_open},
+                                      glimpse->clock, moment->timestamp,
+                                      !r->has_begun,  ends_in_cut};
     const CarveComposition before = r->panes;
 
     end_part(r, glimpse->clock, moment->timestamp);
@@ -137,7 +135,7 @@ static void compose_oldest(CarveRecording *r, bool is_open)
     r->count--;
 }
 
-static void finish_stretch(CarveRecording *r, int64_t end)
+static void finish_stretch(CarveRecording *r, int64_t end, bool is_cut)
 {
     if (!r->is_open)
         return;
@@ -147,7 +145,7 @@ static void finish_stretch(CarveRecording *r, int64_t end)
         return;
     }
     while (r->count)
-        compose_oldest(r, false);
+        compose_oldest(r, false, is_cut);
     end_part(r, r->glimpses[r->first - 1].clock + (end - r->moments[r->first - 1].timestamp), end);
     write_samples(r, end);
 }
@@ -155,13 +153,13 @@ static void finish_stretch(CarveRecording *r, int64_t end)
 void carve_recording_finish(CarveRecording *r)
 {
     if (r)
-        finish_stretch(r, r->end);
+        finish_stretch(r, r->end, false);
 }
 
 static void add_glimpse(CarveRecording *r, const CarveRecordedFrame *frame)
 {
     if (r->count == CARVE_MAX_SIGHT)
-        compose_oldest(r, true);
+        compose_oldest(r, true, false);
     if (r->first + r->count == CAPACITY) {
         memmove(r->glimpses, r->glimpses + r->first, r->count * sizeof *r->glimpses);
         memmove(r->moments, r->moments + r->first, r->count * sizeof *r->moments);
@@ -183,7 +181,7 @@ void carve_record(CarveRecording *r, const CarveRecordedFrame *frame)
 
     const bool has_gap = time - r->end > LONGEST_GAP && frame->starts_shot;
     if (frame->starts_shot || frame->given != r->given || !frame->glimpse != !r->is_composed)
-        finish_stretch(r, has_gap ? r->end : time);
+        finish_stretch(r, has_gap ? r->end : time, frame->starts_shot);
     r->given = frame->given;
     r->last_time = time;
     r->end = time + frame->time.step;

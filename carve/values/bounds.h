@@ -62,6 +62,12 @@ static inline CarveWindow carve_confine(CarveWindow w, CarveWindow limits)
                                   : w;
 }
 
+/* Adds a margin at each end, as far as `limits` allows. */
+static inline CarveWindow carve_pad(CarveWindow w, double margin, CarveWindow limits)
+{
+    return (CarveWindow){fmax(w.begin - margin, limits.begin), fmin(w.end + margin, limits.end)};
+}
+
 static inline bool carve_is_empty(CarveBounds b)
 {
     return !(carve_extent(b.on[CARVE_AXIS_X]) > 0 && carve_extent(b.on[CARVE_AXIS_Y]) > 0);
