@@ -7,6 +7,7 @@ support_dep = declare_dependency(
     'support/picture.c',
     'support/planning.c',
     'support/reference.c',
+    'support/rendering.c',
     'support/scene.c',
     'support/test.c',
     'support/video.c',

@@ -156,6 +156,20 @@ static void resample_columns(CarveResampler *r, const CarveResampleArgs *args, C
     }
 }
 
+/* Returns an even number of a filter's taps, outside which all weights are zero. */
+static CarveSpan weighty_taps(const int16_t *weights, int n_taps)
+{
+    CarveSpan taps = {0, n_taps};
+
+    while (!weights[taps.end - 1])
+        taps.end--;
+    while (!weights[taps.begin])
+        taps.begin++;
+    if ((taps.end - taps.begin) % 2 == 0)
+        return taps;
+    return taps.begin ? (CarveSpan){taps.begin - 1, taps.end} : (CarveSpan){0, taps.end + 1};
+}
+
 /* If all columns are resampled alike, an output row is a weighted sum of whole source rows. */
 static void resample_uniform_columns(CarveResampler *r, const CarveResampleArgs *args,
                                      CarveSpan rows)
@@ -165,11 +179,14 @@ static void resample_uniform_columns(CarveResampler *r, const CarveResampleArgs 
 
     set_taps(r, args, 0, args->dst.height);
     for (int y = rows.begin; y < rows.end; y++) {
-        for (int tap = 0; tap < taps->n_taps[y]; tap++)
+        const int16_t *weights = taps->filters + taps->first_weight[y];
+        const CarveSpan used = weighty_taps(weights, taps->n_taps[y]);
+
+        for (int tap = used.begin; tap < used.end; tap++)
             sources[tap] = carve_row(
                 args->src, carve_clamp(taps->first_tap[y] + tap, 0, args->src.height - 1));
-        r->dsp->resample.blend_rows(carve_row(args->dst, y), sources,
-                                    taps->filters + taps->first_weight[y], taps->n_taps[y],
+        r->dsp->resample.blend_rows(carve_row(args->dst, y), sources + used.begin,
+                                    weights + used.begin, used.end - used.begin,
                                     args->dst.width * args->params.n_channels, args->params.depth);
     }
 }

@@ -130,7 +130,7 @@ typedef struct CarveResampleDsp {
     /* Filters four-byte pixels, and writes no more than `n`. */
     void (*filter_pixels)(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n);
 
-    /* Makes the weighted sum of `n_taps` rows of `n` samples. */
+    /* Makes the weighted sum of `n_taps` rows of `n` samples. `n_taps` is even. */
     void (*blend_rows)(uint8_t *out, const uint8_t *const *rows, const int16_t *weights, int n_taps,
                        int n, CarveDepth depth);
 } CarveResampleDsp;

@@ -95,12 +95,26 @@ CARVE_OP(probe)
     carve_row(a->dst, y)[x] = (uint8_t)brightest;
 }
 
-/* Sets every pixel to params.fill. */
+CARVE_INLINE void carve_store_pixel(uint8_t *row, int x, int size, uint32_t pixel)
+{
+    CARVE_UNROLL
+    for (int i = 0; i < size; i++)
+        row[x * size + i] = (uint8_t)carve_channel(pixel, i);
+}
+
+/* Sets every pixel to params.fill. Each size is spelled out, so that it vectorises. */
 CARVE_OP(fill)
 {
-    for (int i = 0; i < a->dst.pixel_size; i++)
-        carve_row(a->dst, y)[x * a->dst.pixel_size + i] =
-            (uint8_t)carve_channel(a->params.fill.pixel, i);
+    uint8_t *row = carve_row(a->dst, y);
+
+    if (a->dst.pixel_size == 1)
+        carve_store_pixel(row, x, 1, a->params.fill.pixel);
+    else if (a->dst.pixel_size == 2)
+        carve_store_pixel(row, x, 2, a->params.fill.pixel);
+    else if (a->dst.pixel_size == 3)
+        carve_store_pixel(row, x, 3, a->params.fill.pixel);
+    else
+        carve_store_pixel(row, x, 4, a->params.fill.pixel);
 }
 
 #endif

@@ -46,6 +46,14 @@ typedef union CarveOpParams {
     struct {
         uint32_t pixel; /* its bytes, from the lowest up */
     } fill;
+    struct {
+        CarveDepth depth;
+        int n_channels;
+        int blacks[4]; /* each channel's value in black, in 16 bits */
+        int gains[4];  /* how much of its distance from that it keeps, in 256ths */
+        int left, top; /* where `dst` lies in the output's plane */
+        int step;      /* cells for each pixel of the output, along the axis that is enlarged */
+    } blur;
 } CarveOpParams;
 
 /* On a GPU these lie in constant memory, as all arguments of a kernel do. */

@@ -5,6 +5,7 @@
 #ifndef CARVE_OPS_OP_TABLE_H
 #define CARVE_OPS_OP_TABLE_H
 
+#include "carve/ops/blur.h"
 #include "carve/ops/colour.h"
 #include "carve/ops/diffusion.h"
 #include "carve/ops/downscale.h"
@@ -22,7 +23,9 @@
     X(dual_gradient, 1) X(simple, 1) X(sobel, 1) X(forward, 1) \
     X(working_colours, 0) X(working_bias, 0) X(protect, 0) X(transpose, 0) X(stretch, 0) \
     X(first_sources, 0) X(first_columns, 0) X(next_working, 0) X(next_sources, 0) \
-    X(remap, 0) X(sources_to_mesh, 0)
+    X(remap, 0) X(sources_to_mesh, 0) \
+    X(blur_columns, 0) X(blur_rows, CARVE_BLUR_BORDER + CARVE_BLUR_RADIUS) X(blur_widen, 0) \
+    X(blur_to_bytes, 0) X(blur_to_words, 0)
 /* clang-format on */
 
 #define CARVE_OP_ID(name, edge) CARVE_OP_##name,

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Resamples a plane along one axis, through a mesh, with Lanczos filters. It is defined in integers
- * for every back end.
+ * Resamples a plane along one axis, through a mesh, with polyphase filters. It is defined in
+ * integers for every back end.
  *
  * A line is a row of the plane, or a column if the resampling is vertical. A mesh has
  * CARVE_MAP_ROWS rows, which stand for lines spaced evenly from one edge of the output to the
@@ -42,6 +42,9 @@ typedef struct CarveResampleParams {
     bool vertical;
     bool uniform; /* all rows of the mesh are the same */
     CarveSiting along, across;
+    /* 32.32: how far the mesh's first row lies from the plane's edge, in rows of the mesh. Lines
+     * outside the mesh follow its nearest row. */
+    int64_t rows_before_mesh;
 } CarveResampleParams;
 
 /* These describe the resampling of one plane, or of one field of an interlaced plane. */
@@ -63,9 +66,10 @@ typedef struct CarveFootprint {
 CARVE_INLINE int carve_line_position(const CarveResampleArgs *args, int line)
 {
     const CarveSiting s = args->params.across;
-    const int64_t position = ((2 * line << s.log_step) + s.offset) * s.scale;
-    return carve_min((int)(position >> (32 - CARVE_BLEND_BITS)),
-                     ((CARVE_MAP_ROWS - 1) << CARVE_BLEND_BITS) - 1);
+    const int64_t position =
+        ((2 * line << s.log_step) + s.offset) * s.scale - args->params.rows_before_mesh;
+    return carve_clamp((int)(position >> (32 - CARVE_BLEND_BITS)), 0,
+                       ((CARVE_MAP_ROWS - 1) << CARVE_BLEND_BITS) - 1);
 }
 
 CARVE_INLINE int carve_source_length(const CarveResampleArgs *args)

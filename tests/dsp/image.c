@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "carve/cpu/resample.h"
-#include "carve/ops/lanczos.h"
+#include "carve/ops/filters.h"
 #include "carve/plan/mesh.h"
 #include "tests/support/checkdsp.h"
 #include "tests/support/picture.h"
@@ -58,7 +58,7 @@ static uint64_t try_resampling(const CarveDsp *dsp, int width, const CarveFormat
     const int n_lines = benching ? 64 : test_between(1, 40),
               size = format->planes[plane].n_channels * format->depth.bytes;
     CarveResampleArgs args = {.mesh = (int32_t *)mesh,
-                              .filters = carve_filters(),
+                              .filters = carve_filters(CARVE_FILTER_LANCZOS),
                               .params = {format->planes[plane].n_channels, format->depth}};
     CarveResampler resampler = {.dsp = dsp};
     CarveArena arena = {0};

@@ -88,6 +88,41 @@ static void set_up_mixtures(CarveOpArgs *a, int width)
     }
 }
 
+static void set_up_blur(CarveOpArgs *a, CarveOp op, int width)
+{
+    const CarveDepth depth =
+        carve_format_info(op == CARVE_OP_blur_to_bytes || test_between(0, 1) ? CARVE_FORMAT_I420
+                          : test_between(0, 1)                               ? CARVE_FORMAT_I420_10
+                                                                             : CARVE_FORMAT_P010)
+            ->depth;
+    const int n = test_between(1, 4), border = 2 * CARVE_BLUR_BORDER,
+              n_cells = test_between(1, width);
+    const int start = test_between(0, 9);
+
+    a->params.blur.depth = depth;
+    a->params.blur.n_channels = n;
+    a->params.blur.left = a->params.blur.top = start;
+    for (int i = 0; i < n; i++) {
+        a->params.blur.blacks[i] = test_between(0, UINT16_MAX);
+        a->params.blur.gains[i] = test_between(0, 256);
+    }
+    if (op == CARVE_OP_blur_columns) {
+        a->src[0] = noise(1, width, HEIGHT, depth.bytes);
+        a->dst = noise(0, width, HEIGHT, 2);
+    } else if (op == CARVE_OP_blur_rows) {
+        a->src[0] = noise(1, width, HEIGHT, 2 * n);
+        a->dst = noise(0, width + border, HEIGHT, 2 * n);
+    } else if (op == CARVE_OP_blur_widen) {
+        a->src[0] = noise(1, n_cells + border, HEIGHT, 2 * n);
+        a->dst = noise(0, width, HEIGHT, 2 * n);
+        a->params.blur.step = (carve_min(n_cells, 100) << CARVE_BLUR_STEP_BITS) / (start + width);
+    } else {
+        a->src[0] = noise(1, width, HEIGHT, 2);
+        a->dst = noise(0, width, HEIGHT, op == CARVE_OP_blur_to_bytes ? 1 : 2);
+        a->params.blur.step = (HEIGHT << CARVE_BLUR_STEP_BITS) / (start + HEIGHT);
+    }
+}
+
 /* Gives an op planes and parameters of the kind that it expects. */
 static CarveOpArgs set_up(CarveOp op, int width)
 {
@@ -149,6 +184,13 @@ static CarveOpArgs set_up(CarveOp op, int width)
         a.src[1] = kept_columns(2, test_between(1, width), width);
         a.dst =
             noise(0, test_between(0, 1) ? a.src[1].width : 2 * width - a.src[1].width, HEIGHT, 4);
+        break;
+    case CARVE_OP_blur_columns:
+    case CARVE_OP_blur_rows:
+    case CARVE_OP_blur_widen:
+    case CARVE_OP_blur_to_bytes:
+    case CARVE_OP_blur_to_words:
+        set_up_blur(&a, op, width);
         break;
     default:
         break;

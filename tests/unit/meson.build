@@ -5,7 +5,9 @@ foreach name : ['engine', 'exact', 'filters', 'planner', 'planner_detections', '
 endforeach
 
 renderer_test = executable('renderer', 'renderer.c', dependencies: support_dep)
-test('renderer', renderer_test, suite: 'unit', protocol: 'tap')
+test('renderer', renderer_test, suite: 'unit', protocol: 'tap', timeout: 300)
+backdrop_test = executable('backdrop', 'backdrop.c', dependencies: support_dep)
+test('backdrop', backdrop_test, suite: 'unit', protocol: 'tap', timeout: 300)
 
 test('interface', executable('interface', 'interface.c', dependencies: support_dep,
     c_args: '-DVERSION="@0@"'.format(meson.project_version())),

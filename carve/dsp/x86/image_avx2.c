@@ -148,6 +148,74 @@ static void filter_pixels_avx2(uint8_t *out, const uint8_t *line, const CarveTap
     }
 }
 
+/* Adds the products of 32 bytes of two rows to `sums`, which are in the order that packing undoes.
+ * Each 32-bit lane of `weights` has those of both rows. */
+CARVE_INLINE void add_row_pair(__m256i sums[4], const uint8_t *upper, const uint8_t *lower,
+                               __m256i weights, CarveDepth depth)
+{
+    __m256i a = _mm256_loadu_si256((const __m256i *)upper),
+            b = _mm256_loadu_si256((const __m256i *)lower), pairs[4];
+
+    if (depth.bytes == 1) {
+        const __m256i low = _mm256_unpacklo_epi8(a, b), high = _mm256_unpackhi_epi8(a, b),
+                      zero = _mm256_setzero_si256();
+        pairs[0] = _mm256_unpacklo_epi8(low, zero);
+        pairs[1] = _mm256_unpackhi_epi8(low, zero);
+        pairs[2] = _mm256_unpacklo_epi8(high, zero);
+        pairs[3] = _mm256_unpackhi_epi8(high, zero);
+    } else {
+        const __m256i max = _mm256_set1_epi16((int16_t)depth.max);
+        a = _mm256_srli_epi16(a, depth.shift) & max;
+        b = _mm256_srli_epi16(b, depth.shift) & max;
+        pairs[0] = _mm256_unpacklo_epi16(a, b);
+        pairs[1] = _mm256_unpackhi_epi16(a, b);
+    }
+    CARVE_UNROLL
+    for (int i = 0; i < 4 / depth.bytes; i++)
+        sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(pairs[i], weights));
+}
+
+CARVE_INLINE __m256i pack_sums(__m256i low, __m256i high)
+{
+    return _mm256_packs_epi32(_mm256_srai_epi32(low, CARVE_WEIGHT_BITS),
+                              _mm256_srai_epi32(high, CARVE_WEIGHT_BITS));
+}
+
+/* The last 32 bytes overlap those before them. */
+CARVE_INLINE void blend_vectors(uint8_t *out, const uint8_t *const *rows, const int16_t *weights,
+                                int n_taps, int n_bytes, CarveDepth depth)
+{
+    for (int at = 0; at < n_bytes; at += 32) {
+        const ptrdiff_t x = carve_min(at, n_bytes - 32);
+        __m256i sums[4] = {ROUNDING, ROUNDING, ROUNDING, ROUNDING};
+
+        for (ptrdiff_t tap = 0; tap < n_taps; tap += 2) {
+            int32_t both;
+            memcpy(&both, weights + tap, sizeof both);
+            add_row_pair(sums, rows[tap] + x, rows[tap + 1] + x, _mm256_set1_epi32(both), depth);
+        }
+
+        __m256i result = pack_sums(sums[0], sums[1]);
+        if (depth.bytes == 1)
+            result = _mm256_packus_epi16(result, pack_sums(sums[2], sums[3]));
+        else
+            result =
+                _mm256_slli_epi16(_mm256_min_epi16(_mm256_max_epi16(result, _mm256_setzero_si256()),
+                                                   _mm256_set1_epi16((int16_t)depth.max)),
+                                  depth.shift);
+        _mm256_storeu_si256((__m256i *)(out + x), result);
+    }
+}
+
+static void blend_rows_avx2(uint8_t *out, const uint8_t *const *rows, const int16_t *weights,
+                            int n_taps, int n, CarveDepth any_depth)
+{
+    if (n * any_depth.bytes < 32)
+        blend_rows_loop(out, rows, weights, n_taps, n, any_depth);
+    else
+        WITH_DEPTH(any_depth, blend_vectors(out, rows, weights, n_taps, n * depth.bytes, depth));
+}
+
 CARVE_INLINE __m256i load_four_rows(const uint8_t *row, ptrdiff_t stride)
 {
     __m256i rows[4];
@@ -293,5 +361,6 @@ void carve_image_dsp_init_avx2(CarveDsp *dsp)
     dsp->image.transpose = transpose_avx2;
     dsp->resample.filter_line = filter_line_avx2;
     dsp->resample.filter_pixels = filter_pixels_avx2;
+    dsp->resample.blend_rows = blend_rows_avx2;
     dsp->image.sad = sad_avx2;
 }

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The pixel ops that make a blurred backdrop from one plane, once it has been reduced to a grid of
+ * a few dozen cells a side. The grid is smoothed by a binomial filter, and enlarged by a quadratic
+ * B-spline, whose slope has no corners for the eye to find. Only the last op works at the output's
+ * size, and it reads whole rows, so that it vectorises.
+ *
+ * Between the ops a sample has 16 bits, with the format's own bits at the top. All use params.blur.
+ */
+
+#ifndef CARVE_OPS_BLUR_H
+#define CARVE_OPS_BLUR_H
+
+#include "carve/ops/op.h"
+
+enum {
+    CARVE_BLUR_RADIUS = 3,                   /* cells */
+    CARVE_BLUR_BITS = 2 * CARVE_BLUR_RADIUS, /* of the sum of the binomial weights */
+    CARVE_BLUR_BORDER = 1,                   /* the cells that the spline reads beyond each side */
+    CARVE_BLUR_STEP_BITS = 24,               /* of the fraction of params.blur.step */
+};
+
+/* Returns 20, 15, 6 or 1. */
+CARVE_INLINE int carve_binomial_weight(int offset)
+{
+    return carve_channel(0x01060f14, offset < 0 ? -offset : offset);
+}
+
+/* The cell that an output pixel lies in, and the weights of its neighbours in 65536ths. */
+typedef struct CarveSpline {
+    int cell;
+    uint16_t before, after;
+} CarveSpline;
+
+CARVE_INLINE CarveSpline carve_spline(int pixel, int step)
+{
+    const int position = pixel * step + (step >> 1);
+    const uint32_t t = position >> (CARVE_BLUR_STEP_BITS - 15) & 0x7fff, rest = 0x8000 - t;
+    const CarveSpline spline = {position >> CARVE_BLUR_STEP_BITS, (uint16_t)(rest * rest >> 15),
+                                (uint16_t)(t * t >> 15)};
+    return spline;
+}
+
+/* Smooths the columns of src[0], which has the format's depth. `x` counts samples. */
+CARVE_OP(blur_columns)
+{
+    const CarveDepth depth = a->params.blur.depth;
+    int sum = 0;
+
+    CARVE_UNROLL
+    for (int i = -CARVE_BLUR_RADIUS; i <= CARVE_BLUR_RADIUS; i++)
+        sum +=
+            carve_binomial_weight(i) *
+            carve_load_sample(carve_row(a->src[0], carve_nearest_row(a->src[0], y + i)), x, depth);
+    carve_words(a->dst, y)[x] = (uint16_t)(sum << (16 - CARVE_BLUR_BITS - depth.bits));
+}
+
+/* Smooths the rows of src[0], darkens them, and adds CARVE_BLUR_BORDER cells at each end. */
+CARVE_OP(blur_rows)
+{
+    const int n = a->params.blur.n_channels;
+
+    for (int channel = 0; channel < n; channel++) {
+        const int gain = a->params.blur.gains[channel], black = a->params.blur.blacks[channel];
+        int sum = 0;
+
+        CARVE_UNROLL
+        for (int i = -CARVE_BLUR_RADIUS; i <= CARVE_BLUR_RADIUS; i++) {
+            const int cell = carve_nearest_column(a->src[0], x - CARVE_BLUR_BORDER + i, near_edge);
+            sum += carve_binomial_weight(i) * carve_words(a->src[0], y)[cell * n + channel];
+        }
+        carve_words(a->dst, y)[x * n + channel] =
+            (uint16_t)(black + (((sum >> CARVE_BLUR_BITS) - black) * gain >> 8));
+    }
+}
+
+CARVE_INLINE void carve_widen_pixel(const CarveOpArgs *a, int x, int y, int n)
+{
+    const CarveSpline s = carve_spline(a->params.blur.left + x, a->params.blur.step);
+    const uint16_t *cell = carve_words(a->src[0], y) + (s.cell + CARVE_BLUR_BORDER) * n;
+    const uint32_t own = CARVE_ONE - s.before - s.after;
+
+    for (int i = 0; i < n; i++)
+        carve_words(a->dst, y)[x * n + i] =
+            (uint16_t)(((uint32_t)cell[i - n] * s.before + cell[i] * own +
+                        (uint32_t)cell[i + n] * s.after) >>
+                       16);
+}
+
+/* Enlarges the rows of src[0], which have their border. `dst` starts at column `left`. */
+CARVE_OP(blur_widen)
+{
+    if (a->params.blur.n_channels == 1)
+        carve_widen_pixel(a, x, y, 1);
+    else
+        carve_widen_pixel(a, x, y, a->params.blur.n_channels);
+}
+
+CARVE_INLINE uint16_t carve_high_product(uint16_t a, uint16_t b)
+{
+    return (uint16_t)((uint32_t)a * b >> 16);
+}
+
+/* Enlarges the columns of src[0], and returns a sample of `bits` bits, which is 10 at most.
+ *
+ * Slow gradients would show bands, so the rounding is dithered by Roberts' R2 sequence, which stays
+ * the same from frame to frame. The dither keeps an eighth of a level from either end. That is more
+ * than the products lose, so a flat area of a whole level stays flat, and alpha opaque. */
+CARVE_INLINE int carve_heighten_sample(const CarveOpArgs *a, int x, int y, int bits)
+{
+    const CarvePlane src = a->src[0];
+    const int row = a->params.blur.top + y, level = 1 << (16 - bits);
+    const CarveSpline s = carve_spline(row, a->params.blur.step);
+    const uint16_t own = (uint16_t)(CARVE_ONE - s.before - s.after);
+    const uint16_t noise =
+        (uint16_t)((uint16_t)x * 49471u + (a->params.blur.left * 49471u + row * 37345u));
+    const uint16_t sum =
+        (uint16_t)(carve_high_product(carve_words(src, carve_nearest_row(src, s.cell - 1))[x],
+                                      s.before) +
+                   carve_high_product(carve_words(src, s.cell)[x], own) +
+                   carve_high_product(carve_words(src, carve_nearest_row(src, s.cell + 1))[x],
+                                      s.after) +
+                   carve_high_product(noise, (uint16_t)(level * 3 / 4)) + level / 8);
+
+    return sum >> (16 - bits);
+}
+
+/* These two make the output, with samples of one byte and of two. `x` counts samples. `dst` starts
+ * at sample `left` of row `top`, and src[0] at the same sample of the grid's first row. */
+CARVE_OP(blur_to_bytes)
+{
+    carve_row(a->dst, y)[x] = (uint8_t)carve_heighten_sample(a, x, y, 8);
+}
+
+CARVE_OP(blur_to_words)
+{
+    const CarveDepth depth = a->params.blur.depth;
+    carve_words(a->dst, y)[x] =
+        (uint16_t)(carve_heighten_sample(a, x, y, depth.bits) << depth.shift);
+}
+
+#endif
