@@ -19,6 +19,10 @@ enum {
     CARVE_BLUR_BITS = 2 * CARVE_BLUR_RADIUS, /* of the sum of the binomial weights */
     CARVE_BLUR_BORDER = 1,                   /* the cells that the spline reads beyond each side */
     CARVE_BLUR_STEP_BITS = 24,               /* of the fraction of params.blur.step */
+
+    /* What Roberts' R2 sequence adds for each sample and each row, in 65536ths. */
+    CARVE_DITHER_X = 49471,
+    CARVE_DITHER_Y = 37345,
 };
 
 /* Returns 20, 15, 6 or 1. */
@@ -102,42 +106,52 @@ CARVE_INLINE uint16_t carve_high_product(uint16_t a, uint16_t b)
     return (uint16_t)((uint32_t)a * b >> 16);
 }
 
-/* Enlarges the columns of src[0], and returns a sample of `bits` bits, which is 10 at most.
- *
- * Slow gradients would show bands, so the rounding is dithered by Roberts' R2 sequence, which stays
- * the same from frame to frame. The dither keeps an eighth of a level from either end. That is more
- * than the products lose, so a flat area of a whole level stays flat, and alpha opaque. */
-CARVE_INLINE int carve_heighten_sample(const CarveOpArgs *a, int x, int y, int bits)
+/* What the samples of one output row share. Weights are in 65536ths. */
+typedef struct CarveBlurRow {
+    const uint16_t *sources[3];
+    uint16_t weights[3];
+    uint16_t noise; /* at the row's first sample */
+    uint16_t least_dither, dither_range;
+} CarveBlurRow;
+
+/* Slow gradients would show bands, so the rounding to `bits` bits is dithered, alike in every
+ * frame. The dither keeps an eighth of a level from either end. Up to 10 bits, that is more than
+ * the products lose, so a flat area of a whole level stays flat, and alpha stays opaque. */
+CARVE_INLINE CarveBlurRow carve_blur_row(const CarveOpArgs *a, int y, int bits)
 {
     const CarvePlane src = a->src[0];
-    const int row = a->params.blur.top + y, level = 1 << (16 - bits);
-    const CarveSpline s = carve_spline(row, a->params.blur.step);
-    const uint16_t own = (uint16_t)(CARVE_ONE - s.before - s.after);
-    const uint16_t noise =
-        (uint16_t)((uint16_t)x * 49471u + (a->params.blur.left * 49471u + row * 37345u));
-    const uint16_t sum =
-        (uint16_t)(carve_high_product(carve_words(src, carve_nearest_row(src, s.cell - 1))[x],
-                                      s.before) +
-                   carve_high_product(carve_words(src, s.cell)[x], own) +
-                   carve_high_product(carve_words(src, carve_nearest_row(src, s.cell + 1))[x],
-                                      s.after) +
-                   carve_high_product(noise, (uint16_t)(level * 3 / 4)) + level / 8);
+    const int line = a->params.blur.top + y, level = 1 << (16 - bits);
+    const CarveSpline s = carve_spline(line, a->params.blur.step);
+    const CarveBlurRow row = {
+        {carve_words(src, carve_nearest_row(src, s.cell - 1)), carve_words(src, s.cell),
+         carve_words(src, carve_nearest_row(src, s.cell + 1))},
+        {s.before, (uint16_t)(CARVE_ONE - s.before - s.after), s.after},
+        (uint16_t)((uint32_t)a->params.blur.left * CARVE_DITHER_X +
+                   (uint32_t)line * CARVE_DITHER_Y),
+        (uint16_t)(level / 8),
+        (uint16_t)(level * 3 / 4),
+    };
+    return row;
+}
 
+CARVE_INLINE int carve_heighten_sample(const CarveOpArgs *a, int x, int y, int bits)
+{
+    const CarveBlurRow row = carve_blur_row(a, y, bits);
+    const uint16_t noise = (uint16_t)(row.noise + (uint32_t)x * CARVE_DITHER_X);
+    uint16_t sum = (uint16_t)(row.least_dither + carve_high_product(noise, row.dither_range));
+
+    CARVE_UNROLL
+    for (int i = 0; i < 3; i++)
+        sum = (uint16_t)(sum + carve_high_product(row.sources[i][x], row.weights[i]));
     return sum >> (16 - bits);
 }
 
-/* These two make the output, with samples of one byte and of two. `x` counts samples. `dst` starts
- * at sample `left` of row `top`, and src[0] at the same sample of the grid's first row. */
-CARVE_OP(blur_to_bytes)
-{
-    carve_row(a->dst, y)[x] = (uint8_t)carve_heighten_sample(a, x, y, 8);
-}
-
-CARVE_OP(blur_to_words)
+/* Enlarges the columns of src[0] into the output. `x` counts samples. `dst` starts at sample `left`
+ * of row `top`, and src[0] at the same sample of the grid's first row. */
+CARVE_OP(blur_heighten)
 {
     const CarveDepth depth = a->params.blur.depth;
-    carve_words(a->dst, y)[x] =
-        (uint16_t)(carve_heighten_sample(a, x, y, depth.bits) << depth.shift);
+    carve_store_sample(carve_row(a->dst, y), x, depth, carve_heighten_sample(a, x, y, depth.bits));
 }
 
 #endif

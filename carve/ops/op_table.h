@@ -25,7 +25,7 @@
     X(first_sources, 0) X(first_columns, 0) X(next_working, 0) X(next_sources, 0) \
     X(remap, 0) X(sources_to_mesh, 0) \
     X(blur_columns, 0) X(blur_rows, CARVE_BLUR_BORDER + CARVE_BLUR_RADIUS) X(blur_widen, 0) \
-    X(blur_to_bytes, 0) X(blur_to_words, 0)
+    X(blur_heighten, 0)
 /* clang-format on */
 
 #define CARVE_OP_ID(name, edge) CARVE_OP_##name,

@@ -119,9 +119,7 @@ static void enlarge(CarveDevice *device, const Steps *s, CarveOpParams params, C
     call.params.blur.left = box.x * n;
     call.params.blur.top = box.y;
     call.params.blur.step = y_step;
-    device->ops->run_op(
-        device, params.blur.depth.bytes == 1 ? CARVE_OP_blur_to_bytes : CARVE_OP_blur_to_words,
-        &call);
+    device->ops->run_op(device, CARVE_OP_blur_heighten, &call);
 }
 
 void carve_blur_plane(const CarveBlur *blur, CarveScaler *scaler, const CarveBackdrop *backdrop,

@@ -90,11 +90,9 @@ static void set_up_mixtures(CarveOpArgs *a, int width)
 
 static void set_up_blur(CarveOpArgs *a, CarveOp op, int width)
 {
-    const CarveDepth depth =
-        carve_format_info(op == CARVE_OP_blur_to_bytes || test_between(0, 1) ? CARVE_FORMAT_I420
-                          : test_between(0, 1)                               ? CARVE_FORMAT_I420_10
-                                                                             : CARVE_FORMAT_P010)
-            ->depth;
+    static const CarveFormat formats[] = {CARVE_FORMAT_I420, CARVE_FORMAT_I420_10,
+                                          CARVE_FORMAT_P010};
+    const CarveDepth depth = carve_format_info(formats[test_between(0, COUNT(formats) - 1)])->depth;
     const int n = test_between(1, 4), border = 2 * CARVE_BLUR_BORDER,
               n_cells = test_between(1, width);
     const int start = test_between(0, 9);
@@ -118,7 +116,7 @@ static void set_up_blur(CarveOpArgs *a, CarveOp op, int width)
         a->params.blur.step = (carve_min(n_cells, 100) << CARVE_BLUR_STEP_BITS) / (start + width);
     } else {
         a->src[0] = noise(1, width, HEIGHT, 2);
-        a->dst = noise(0, width, HEIGHT, op == CARVE_OP_blur_to_bytes ? 1 : 2);
+        a->dst = noise(0, width, HEIGHT, depth.bytes);
         a->params.blur.step = (HEIGHT << CARVE_BLUR_STEP_BITS) / (start + HEIGHT);
     }
 }
@@ -188,8 +186,7 @@ static CarveOpArgs set_up(CarveOp op, int width)
     case CARVE_OP_blur_columns:
     case CARVE_OP_blur_rows:
     case CARVE_OP_blur_widen:
-    case CARVE_OP_blur_to_bytes:
-    case CARVE_OP_blur_to_words:
+    case CARVE_OP_blur_heighten:
         set_up_blur(&a, op, width);
         break;
     default:

@@ -182,13 +182,15 @@ CARVE_INLINE __m256i pack_sums(__m256i low, __m256i high)
 }
 
 /* The last 32 bytes overlap those before them. */
-CARVE_INLINE void blend_vectors(uint8_t *out, const uint8_t *const *rows, const int16_t *weights,
-                                int n_taps, int n_bytes, CarveDepth depth)
+CARVE_INLINE void blend_vectors(uint8_t *restrict out, const uint8_t *const *restrict rows,
+                                const int16_t *restrict weights, int n_taps, int n_bytes,
+                                CarveDepth depth)
 {
     for (int at = 0; at < n_bytes; at += 32) {
         const ptrdiff_t x = carve_min(at, n_bytes - 32);
         __m256i sums[4] = {ROUNDING, ROUNDING, ROUNDING, ROUNDING};
 
+#pragma GCC unroll 4
         for (ptrdiff_t tap = 0; tap < n_taps; tap += 2) {
             int32_t both;
             memcpy(&both, weights + tap, sizeof both);
@@ -207,11 +209,16 @@ CARVE_INLINE void blend_vectors(uint8_t *out, const uint8_t *const *rows, const 
     }
 }
 
+/* Up to a reduction of four to one, a row has six taps or eight, and these stay in registers. */
 static void blend_rows_avx2(uint8_t *out, const uint8_t *const *rows, const int16_t *weights,
                             int n_taps, int n, CarveDepth any_depth)
 {
     if (n * any_depth.bytes < 32)
         blend_rows_loop(out, rows, weights, n_taps, n, any_depth);
+    else if (n_taps == 6)
+        WITH_DEPTH(any_depth, blend_vectors(out, rows, weights, 6, n * depth.bytes, depth));
+    else if (n_taps == 8)
+        WITH_DEPTH(any_depth, blend_vectors(out, rows, weights, 8, n * depth.bytes, depth));
     else
         WITH_DEPTH(any_depth, blend_vectors(out, rows, weights, n_taps, n * depth.bytes, depth));
 }
@@ -354,10 +361,59 @@ static void diffuse_avx2(const CarveOpArgs *args, CarveSpan rows)
     }
 }
 
+CARVE_INLINE __m256i weigh_words(const uint16_t *words, uint16_t weight)
+{
+    return _mm256_mulhi_epu16(_mm256_loadu_si256((const __m256i *)words),
+                              _mm256_set1_epi16((int16_t)weight));
+}
+
+/* As carve_heighten_sample(), which compilers widen to 32 bits. The last 16 samples overlap those
+ * before them. */
+CARVE_INLINE void heighten_row(const CarveOpArgs *a, int y, CarveDepth depth)
+{
+    const CarveBlurRow row = carve_blur_row(a, y, depth.bits);
+    const __m256i lanes =
+        _mm256_mullo_epi16(_mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                           _mm256_set1_epi16((int16_t)CARVE_DITHER_X));
+    const int last = a->dst.width - 16;
+    uint8_t *out = carve_row(a->dst, y);
+
+    for (int at = 0; at < last + 16; at += 16) {
+        const ptrdiff_t x = carve_min(at, last);
+        const __m256i noise =
+            _mm256_add_epi16(lanes, _mm256_set1_epi16((int16_t)(row.noise + x * CARVE_DITHER_X)));
+        __m256i sum = _mm256_add_epi16(
+            _mm256_mulhi_epu16(noise, _mm256_set1_epi16((int16_t)row.dither_range)),
+            _mm256_set1_epi16((int16_t)row.least_dither));
+
+        CARVE_UNROLL
+        for (int i = 0; i < 3; i++)
+            sum = _mm256_add_epi16(sum, weigh_words(row.sources[i] + x, row.weights[i]));
+        sum = _mm256_srli_epi16(sum, 16 - depth.bits);
+        if (depth.bytes == 1)
+            _mm_storeu_si128(
+                (__m128i *)(out + x),
+                _mm_packus_epi16(_mm256_castsi256_si128(sum), _mm256_extracti128_si256(sum, 1)));
+        else
+            _mm256_storeu_si256((__m256i *)(out + 2 * x), _mm256_slli_epi16(sum, depth.shift));
+    }
+}
+
+static void blur_heighten_avx2(const CarveOpArgs *args, CarveSpan rows)
+{
+    if (args->dst.width < 16) {
+        blur_heighten_loop(args, rows);
+        return;
+    }
+    for (int y = rows.begin; y < rows.end; y++)
+        WITH_DEPTH(args->params.blur.depth, heighten_row(args, y, depth));
+}
+
 void carve_image_dsp_init_avx2(CarveDsp *dsp)
 {
     init_loops(dsp);
     dsp->image.ops[CARVE_OP_diffuse] = diffuse_avx2;
+    dsp->image.ops[CARVE_OP_blur_heighten] = blur_heighten_avx2;
     dsp->image.transpose = transpose_avx2;
     dsp->resample.filter_line = filter_line_avx2;
     dsp->resample.filter_pixels = filter_pixels_avx2;
