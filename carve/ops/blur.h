@@ -31,6 +31,14 @@ CARVE_INLINE int carve_binomial_weight(int offset)
     return carve_channel(0x01060f14, offset < 0 ? -offset : offset);
 }
 
+/* The grid is mirrored at its outermost cells. If they were repeated, they would have most of the
+ * weight, and the backdrop would shimmer along its edges. */
+CARVE_INLINE int carve_mirrored_cell(int cell, int n_cells)
+{
+    const int last = n_cells - 1;
+    return carve_clamp(cell < 0 ? -cell : carve_min(cell, 2 * last - cell), 0, last);
+}
+
 /* The cell that an output pixel lies in, and the weights of its neighbours in 65536ths. */
 typedef struct CarveSpline {
     int cell;
@@ -54,9 +62,9 @@ CARVE_OP(blur_columns)
 
     CARVE_UNROLL
     for (int i = -CARVE_BLUR_RADIUS; i <= CARVE_BLUR_RADIUS; i++)
-        sum +=
-            carve_binomial_weight(i) *
-            carve_load_sample(carve_row(a->src[0], carve_nearest_row(a->src[0], y + i)), x, depth);
+        sum += carve_binomial_weight(i) *
+               carve_load_sample(carve_row(a->src[0], carve_mirrored_cell(y + i, a->src[0].height)),
+                                 x, depth);
     carve_words(a->dst, y)[x] = (uint16_t)(sum << (16 - CARVE_BLUR_BITS - depth.bits));
 }
 
@@ -71,7 +79,8 @@ CARVE_OP(blur_rows)
 
         CARVE_UNROLL
         for (int i = -CARVE_BLUR_RADIUS; i <= CARVE_BLUR_RADIUS; i++) {
-            const int cell = carve_nearest_column(a->src[0], x - CARVE_BLUR_BORDER + i, near_edge);
+            const int at = x - CARVE_BLUR_BORDER + i,
+                      cell = near_edge ? carve_mirrored_cell(at, a->src[0].width) : at;
             sum += carve_binomial_weight(i) * carve_words(a->src[0], y)[cell * n + channel];
         }
         carve_words(a->dst, y)[x * n + channel] =

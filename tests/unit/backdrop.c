@@ -66,22 +66,22 @@ static void check_flat(const TestImage *input, const int colour[3])
 /* These are the colour bars' values, by the formulas of BT.601, BT.709 and BT.2100. */
 static const struct {
     uint8_t rgb[3];
-    CarveColorMatrix matrix;
     bool is_full_range;
+    CarveColorMatrix matrix;
     int ycbcr[2][3]; /* in 8 bits, and in 10 */
     int grey;
 } colours[] = {
-    {{0, 0, 0}, CARVE_MATRIX_BT601, false, {{16, 128, 128}, {64, 512, 512}}, 0},
-    {{0, 0, 0}, CARVE_MATRIX_BT709, true, {{0, 128, 128}, {0, 512, 512}}, 0},
-    {{255, 255, 255}, CARVE_MATRIX_BT709, false, {{235, 128, 128}, {940, 512, 512}}, 255},
-    {{255, 255, 255}, CARVE_MATRIX_BT2020, true, {{255, 128, 128}, {1023, 512, 512}}, 255},
-    {{255, 0, 0}, CARVE_MATRIX_BT601, false, {{81, 90, 240}, {326, 361, 960}}, 76},
-    {{255, 0, 0}, CARVE_MATRIX_BT601, true, {{76, 85, 255}, {306, 339, 1023}}, 76},
-    {{0, 255, 0}, CARVE_MATRIX_BT601, false, {{145, 54, 34}, {578, 215, 137}}, 150},
-    {{255, 0, 0}, CARVE_MATRIX_BT709, false, {{63, 102, 240}, {250, 409, 960}}, 54},
-    {{0, 0, 255}, CARVE_MATRIX_BT709, false, {{32, 240, 118}, {127, 960, 471}}, 18},
-    {{255, 0, 0}, CARVE_MATRIX_BT2020, false, {{74, 97, 240}, {294, 387, 960}}, 67},
-    {{0, 255, 0}, CARVE_MATRIX_BT2020, false, {{164, 47, 25}, {658, 189, 100}}, 173},
+    {{0, 0, 0}, false, CARVE_MATRIX_BT601, {{16, 128, 128}, {64, 512, 512}}, 0},
+    {{0, 0, 0}, true, CARVE_MATRIX_BT709, {{0, 128, 128}, {0, 512, 512}}, 0},
+    {{255, 255, 255}, false, CARVE_MATRIX_BT709, {{235, 128, 128}, {940, 512, 512}}, 255},
+    {{255, 255, 255}, true, CARVE_MATRIX_BT2020, {{255, 128, 128}, {1023, 512, 512}}, 255},
+    {{255, 0, 0}, false, CARVE_MATRIX_BT601, {{81, 90, 240}, {326, 361, 960}}, 76},
+    {{255, 0, 0}, true, CARVE_MATRIX_BT601, {{76, 85, 255}, {306, 339, 1023}}, 76},
+    {{0, 255, 0}, false, CARVE_MATRIX_BT601, {{145, 54, 34}, {578, 215, 137}}, 150},
+    {{255, 0, 0}, false, CARVE_MATRIX_BT709, {{63, 102, 240}, {250, 409, 960}}, 54},
+    {{0, 0, 255}, false, CARVE_MATRIX_BT709, {{32, 240, 118}, {127, 960, 471}}, 18},
+    {{255, 0, 0}, false, CARVE_MATRIX_BT2020, {{74, 97, 240}, {294, 387, 960}}, 67},
+    {{0, 255, 0}, false, CARVE_MATRIX_BT2020, {{164, 47, 25}, {658, 189, 100}}, 173},
 };
 
 static void a_colour_has_its_standard_values_in_every_format(void)

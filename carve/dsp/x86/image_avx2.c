@@ -170,7 +170,6 @@ CARVE_INLINE void add_row_pair(__m256i sums[4], const uint8_t *upper, const uint
         pairs[0] = _mm256_unpacklo_epi16(a, b);
         pairs[1] = _mm256_unpackhi_epi16(a, b);
     }
-    CARVE_UNROLL
     for (int i = 0; i < 4 / depth.bytes; i++)
         sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(pairs[i], weights));
 }
