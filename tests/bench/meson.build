@@ -5,6 +5,7 @@ bench_dep = declare_dependency(
 
 executable('bench-background', 'background.c', dependencies: bench_dep)
 executable('bench-gpu', 'gpu.c', dependencies: bench_dep)
+executable('bench-layouts', 'layouts.c', dependencies: bench_dep)
 executable('bench-machine', 'machine.c', dependencies: bench_dep)
 executable('bench-stills', 'stills.c', dependencies: bench_dep)
 if cc.has_function('mallinfo2')
