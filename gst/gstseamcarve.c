@@ -12,6 +12,16 @@
  * #GstSeamCarve:aspect-ratio, or else from downstream. The element may hold frames back, to look
  * ahead or to work on several at once, and reports that as latency.
  *
+ * For a large change of shape, reframe mode composes each shot from panes, as #GstSeamCarve:layout
+ * says. #GstSeamCarve:save-plan-location writes that plan to a file, which can be edited, and
+ * #GstSeamCarve:plan-location follows one. With #GstSeamCarve:post-messages, the element posts a
+ * message named `seamcarve` whenever the panes change. Its fields are:
+ *
+ * * #guint64 `timestamp`, `stream-time` and `running-time`: those of the frame.
+ * * #gchararray `layout`: the frame's layout, or `single` if it has none.
+ * * #GstValueArray `panes`: a #GstStructure for each pane, whose `from` and `to` are arrays of x,
+ * y, width and height, as shares of the input and the output.
+ *
  * ## Example launch line
  * |[
  * gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! videoconvert ! seamcarve width=640 !
@@ -75,24 +85,47 @@ static void renegotiate_and_drain(GstSeamCarve *self)
     }
 }
 
-static gboolean gst_seam_carve_start(GstBaseTransform *trans)
+static void set_started(GstSeamCarve *self, gboolean is_started)
 {
-    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    GST_OBJECT_LOCK(self);
+    self->props.is_started = is_started;
+    GST_OBJECT_UNLOCK(self);
+}
+
+/* Opens an engine, and gives it the files that the properties name. Posts an error if it fails.
+ * Even then, the engine must be closed. */
+static gboolean open_engine(GstSeamCarve *self, CarveEngine **engine)
+{
     GstSeamCarveProps props = gst_seam_carve_current_props(self);
-    CarveEngine *engine;
 
     props.params.cuda_device = props.cuda_device_id + 1;
 
-    const CarveStatus status = carve_open(&engine, &props.params);
+    const CarveStatus status = carve_open(engine, &props.params);
     if (status != CARVE_OK) {
-        gst_seam_carve_post_error(GST_ELEMENT(self), engine, status);
-        carve_close(engine);
+        gst_seam_carve_post_error(GST_ELEMENT(self), *engine, status);
         return FALSE;
     }
-    gst_seam_carve_forward_log(GST_ELEMENT(self), engine);
-    if (!gst_seam_carve_mask_load_all(GST_ELEMENT(self), &self->props, engine) ||
-        !gst_seam_carve_detect_start(GST_ELEMENT(self), &self->props, engine)) {
-        carve_close(engine);
+    gst_seam_carve_forward_log(GST_ELEMENT(self), *engine);
+    return gst_seam_carve_mask_load_all(GST_ELEMENT(self), &self->props, *engine) &&
+           gst_seam_carve_plan_start(&self->plan, &self->props, *engine) &&
+           gst_seam_carve_detect_start(GST_ELEMENT(self), &self->props, *engine);
+}
+
+static void close_engine(GstSeamCarve *self, CarveEngine *engine)
+{
+    carve_close(engine);
+    gst_seam_carve_plan_stop(&self->plan);
+    set_started(self, FALSE);
+}
+
+static gboolean gst_seam_carve_start(GstBaseTransform *trans)
+{
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    CarveEngine *engine;
+
+    set_started(self, TRUE);
+    if (!open_engine(self, &engine)) {
+        close_engine(self, engine);
         return FALSE;
     }
 
@@ -120,7 +153,7 @@ static gboolean gst_seam_carve_stop(GstBaseTransform *trans)
     GST_OBJECT_LOCK(self);
     CarveEngine *engine = g_steal_pointer(&self->queue.engine);
     GST_OBJECT_UNLOCK(self);
-    carve_close(engine);
+    close_engine(self, engine);
     gst_seam_carve_forget_refusal(self);
     gst_seam_carve_set_active_backend(G_OBJECT(self), CARVE_BACKEND_AUTO);
     return TRUE;
@@ -287,6 +320,8 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
         self->drain_flow = GST_FLOW_OK;
     }
     if (flow != GST_FLOW_OK) {
+        if (flow <= GST_FLOW_NOT_NEGOTIATED)
+            gst_seam_carve_plan_abandon(&self->plan);
         self->dropped |= flow == GST_BASE_TRANSFORM_FLOW_DROPPED;
         return flow;
     }
@@ -339,6 +374,25 @@ static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, Gst
     return flow;
 }
 
+static gboolean is_failure(GstFlowReturn flow)
+{
+    return flow == GST_FLOW_NOT_LINKED || flow <= GST_FLOW_NOT_NEGOTIATED;
+}
+
+/* Pushes the held frames, and saves the plan. Upstream also sends EOS after a buffer or its caps
+ * have failed, and the plan is then not whole. If a flush cuts the drain short, the stream goes on.
+ */
+static void end_stream(GstSeamCarve *self)
+{
+    const GstFlowReturn last_flow = gst_pad_get_last_flow_return(GST_BASE_TRANSFORM_SRC_PAD(self));
+
+    renegotiate_and_drain(self);
+    if (is_failure(last_flow) || is_failure(self->drain_flow) || gst_seam_carve_has_refused(self))
+        gst_seam_carve_plan_abandon(&self->plan);
+    else if (self->drain_flow != GST_FLOW_FLUSHING)
+        gst_seam_carve_plan_save(&self->plan, self->queue.engine);
+}
+
 static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *event)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
@@ -355,7 +409,10 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
         break;
     case GST_EVENT_EOS:
     case GST_EVENT_SEGMENT_DONE:
-        renegotiate_and_drain(self);
+        if (GST_EVENT_TYPE(event) == GST_EVENT_EOS)
+            end_stream(self);
+        else
+            renegotiate_and_drain(self);
         /* No later buffer will return the failure upstream, so it is posted here. */
         if (self->drain_flow <= GST_FLOW_NOT_NEGOTIATED)
             GST_ELEMENT_FLOW_ERROR(self, self->drain_flow);
@@ -464,6 +521,7 @@ static void gst_seam_carve_finalize(GObject *object)
 {
     gst_seam_carve_props_clear(&GST_SEAM_CARVE(object)->props);
     g_free(GST_SEAM_CARVE(object)->last_refusal);
+    g_free(GST_SEAM_CARVE(object)->roi.panes);
     G_OBJECT_CLASS(parent_class)->finalize(object);
 }
 
@@ -502,6 +560,9 @@ static void gst_seam_carve_init(GstSeamCarve *self)
 {
     self->roi.element = GST_ELEMENT(self);
     self->roi.props = &self->props;
+    self->roi.panes = g_new0(GstSeamCarvePanes, 1);
+    self->plan.element = GST_ELEMENT(self);
+    self->queue.plan = &self->plan;
     self->queue.roi = &self->roi;
     self->queue.props = &self->props;
     self->queue.filter = GST_VIDEO_FILTER(self);

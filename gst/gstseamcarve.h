@@ -8,6 +8,8 @@
 
 #include <gst/video/gstvideofilter.h>
 
+#include "carve/carve.h"
+
 #define GST_TYPE_SEAM_CARVE (gst_seam_carve_get_type())
 G_DECLARE_FINAL_TYPE(GstSeamCarve, gst_seam_carve, GST, SEAM_CARVE, GstVideoFilter)
 
@@ -15,5 +17,8 @@ GST_ELEMENT_REGISTER_DECLARE(seamcarve)
 
 /* Returns whether the element would accept a GstValueArray as its regions property. */
 gboolean gst_seam_carve_regions_are_valid(const GValue *array);
+
+/* Returns the mode in which the last caps were handled, which is never CARVE_MODE_AUTO. */
+CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self);
 
 #endif

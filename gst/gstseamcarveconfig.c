@@ -7,6 +7,7 @@
 #include "gstseamcarvecaps.h"
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
+#include "gstseamcarveoptions.h"
 
 /* The most video that exact mode holds by default. A queue takes one second by default, so holding
  * more could fill the queue of another stream from the same demuxer, and stall both. */
@@ -74,7 +75,7 @@ static CarveConfig make_config(GstSeamCarve *self, const GstVideoInfo *in, const
 static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
 {
     return config->in.width != config->out.width || config->in.height != config->out.height ||
-           config->view != CARVE_VIEW_RESULT || self->removes ||
+           config->view != CARVE_VIEW_RESULT || self->removes || self->plan.is_in_use ||
            (gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT &&
             fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_PAR_TOLERANCE);
 }
@@ -132,6 +133,24 @@ static void publish_delay(GstSeamCarve *self, gboolean passthrough)
         gst_base_transform_reconfigure_sink(trans);
     if (latency_changed)
         gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
+}
+
+static void publish_mode(GstSeamCarve *self, gboolean passthrough)
+{
+    GST_OBJECT_LOCK(self);
+    if (self->props.params.mode != CARVE_MODE_AUTO)
+        self->active_mode = self->props.params.mode;
+    else
+        self->active_mode = passthrough ? CARVE_MODE_STEADY : carve_active_mode(self->queue.engine);
+    GST_OBJECT_UNLOCK(self);
+}
+
+CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    const CarveMode mode = self->active_mode;
+    GST_OBJECT_UNLOCK(self);
+    return mode;
 }
 
 /* Allocates `bytes` and frees them again, without touching them. It does so in pieces, because the
@@ -193,8 +212,10 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
             carve_release(self->queue.engine);
             return FALSE;
         }
+        gst_seam_carve_options_set_colorimetry(self->queue.engine, in);
         gst_seam_carve_report_backend(self);
     }
+    publish_mode(self, passthrough);
     self->view = config.view;
     publish_delay(self, passthrough);
     warn_of_par(self, in, out, config.pixel_stretch);

@@ -45,6 +45,14 @@ gboolean gst_seam_carve_refusal_is_new(GstSeamCarve *self, const gchar *cause)
     return is_new;
 }
 
+gboolean gst_seam_carve_has_refused(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    const gboolean has_refused = self->last_refusal != NULL;
+    GST_OBJECT_UNLOCK(self);
+    return has_refused;
+}
+
 void gst_seam_carve_forget_refusal(GstSeamCarve *self)
 {
     GST_OBJECT_LOCK(self);

@@ -22,6 +22,9 @@ void gst_seam_carve_post_error(GstElement *element, const CarveEngine *engine, C
  * one, which has then been posted already. */
 gboolean gst_seam_carve_refusal_is_new(GstSeamCarve *self, const gchar *cause);
 
+/* Returns whether there has been a refusal that is not yet forgotten. */
+gboolean gst_seam_carve_has_refused(GstSeamCarve *self);
+
 /* Lets the last cause be posted again. Called when a buffer is accepted, on a flush and on a stop.
  */
 void gst_seam_carve_forget_refusal(GstSeamCarve *self);

@@ -19,11 +19,13 @@ struct _GstSeamCarve {
     GstClockTime latency;        /* the longest that a frame is held */
     GstClockTimeDiff frame_time; /* moving average of the time spent in the engine for a frame */
     gchar *last_refusal;         /* the text of the last negotiation error, or NULL */
+    CarveMode active_mode;       /* of the last configuration */
 
     GstSeamCarveRoi roi;
 
     /* The sink pad's stream lock guards the rest. */
     GstSeamCarveQueue queue;
+    GstSeamCarvePlan plan;
     GstFlowReturn drain_flow; /* a drain's failure, to be returned for the next buffer */
     gboolean dropped;         /* QoS dropped the last input */
     gboolean discont_pending; /* the base class will set DISCONT on the next output */

@@ -14,16 +14,26 @@ typedef struct GstSeamCarveProps {
     CarveControls controls;
     CarveView view;
     guint detect; /* flags of CarveDetect */
+    CarveLayout layout;
+    CarveFill fill;
+    guint fill_color;
+    gdouble position;
+    gboolean post_messages;
 
     /* Setting a property frees the old value of these, so use them only under the object
      * lock. */
     gchar *mask_locations[CARVE_N_MASKS], *roi_types, *model_directory;
+    gchar *plan_location, *save_plan_location;
     GValue regions;
 
-    guint changed_masks; /* bit 1 << CarveMaskKind is set if that mask must be loaded again */
     gint cuda_device_id, max_frame_delay;
     gint64 lookahead;
     CarveBackend active_backend; /* CARVE_BACKEND_AUTO while the element is stopped */
+
+    /* These are not properties. */
+    guint changed_masks; /* bit 1 << CarveMaskKind is set if that mask must be loaded again */
+    gboolean has_posted; /* the panes have been reported since post-messages was turned on */
+    gboolean is_started; /* so the properties with GST_PARAM_MUTABLE_READY cannot be set */
 } GstSeamCarveProps;
 
 void gst_seam_carve_install_props(GObjectClass *object_class);

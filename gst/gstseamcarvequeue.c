@@ -4,6 +4,12 @@
 
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
+#include "gstseamcarveoptions.h"
+
+typedef struct SentFrame {
+    GstVideoFrame frame;
+    gdouble position; /* the property's value when the frame was sent */
+} SentFrame;
 
 static GstFlowReturn flow_for(GstSeamCarveQueue *queue, CarveStatus status)
 {
@@ -67,11 +73,7 @@ void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event)
 
 static CarveFrame describe_frame(const GstVideoFrame *frame)
 {
-    const GstClockTime time = GST_BUFFER_PTS(frame->buffer);
-    CarveFrame planes = {
-        .time = time <= G_MAXINT64 ? (gint64)time : CARVE_NO_TIME,
-        .interlaced = GST_VIDEO_FRAME_IS_INTERLACED(frame),
-    };
+    CarveFrame planes = {.interlaced = GST_VIDEO_FRAME_IS_INTERLACED(frame)};
 
     for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES(frame); i++) {
         planes.data[i] = GST_VIDEO_FRAME_PLANE_DATA(frame, i);
@@ -125,10 +127,10 @@ static gboolean map_frame(GstSeamCarveQueue *queue, GstVideoFrame *frame, GstVid
     return FALSE;
 }
 
-static void release_frame(gpointer frame)
+static void release_frame(gpointer sent)
 {
-    gst_video_frame_unmap(frame);
-    g_free(frame);
+    gst_video_frame_unmap(&((SentFrame *)sent)->frame);
+    g_free(sent);
 }
 
 /* Returns the oldest buffer that has not been sent to the engine, or NULL. */
@@ -153,15 +155,15 @@ static gint orientation_at(const GstSeamCarveQueue *queue, const GList *link)
     return gst_seam_carve_orientation_get(&orientation);
 }
 
-/* Gives the engine the controls, orientation, masks and boxes that apply to a queued buffer. Posts
+/* Gives the engine the time, options, masks and boxes that apply to a queued buffer. Posts
  * an error if it fails. */
 static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link, CarveFrame *frame)
 {
     GstElement *element = GST_ELEMENT(queue->filter);
+    GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
+    CarveStatus status = gst_seam_carve_options_before_send(trans, queue->props, queue->engine);
 
-    GST_OBJECT_LOCK(element);
-    CarveStatus status = carve_set_controls(queue->engine, &queue->props->controls);
-    GST_OBJECT_UNLOCK(element);
+    frame->time = gst_seam_carve_frame_time(&trans->segment, link->data);
     if (status == CARVE_OK)
         status =
             carve_set_option(queue->engine, CARVE_OPTION_ORIENTATION, orientation_at(queue, link));
@@ -186,7 +188,9 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
                    : GST_FLOW_ERROR;
         queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
         if (flow == GST_FLOW_OK) {
-            g_queue_push_tail(&queue->mapped, g_memdup2(&frame, sizeof frame));
+            const SentFrame sent = {frame, carve_get_option(queue->engine, CARVE_OPTION_POSITION)};
+
+            g_queue_push_tail(&queue->mapped, g_memdup2(&sent, sizeof sent));
             return flow;
         }
         gst_video_frame_unmap(&frame);
@@ -199,12 +203,14 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
 static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
+    GstBuffer *input = g_queue_peek_head(&queue->items);
+    const SentFrame *sent = g_queue_peek_head(&queue->mapped);
     g_autoptr(GstBuffer) output = NULL;
     GstVideoFrame frame;
 
     /* This also copies the timestamps, flags and metas of the buffer that is due. */
-    GstFlowReturn flow = GST_BASE_TRANSFORM_GET_CLASS(trans)->prepare_output_buffer(
-        trans, g_queue_peek_head(&queue->items), &output);
+    GstFlowReturn flow =
+        GST_BASE_TRANSFORM_GET_CLASS(trans)->prepare_output_buffer(trans, input, &output);
     if (flow != GST_FLOW_OK)
         return flow;
     if (!map_frame(queue, &frame, &queue->filter->out_info, output, GST_MAP_WRITE))
@@ -212,14 +218,18 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
 
     CarveFrame planes = describe_frame(&frame);
     const GstClockTime start = gst_util_get_timestamp();
-    flow = flow_for(queue, carve_receive(queue->engine, &planes));
+    flow = flow_for(queue, gst_seam_carve_options_before_receive(trans, queue->props, queue->engine,
+                                                                 input, sent->position));
+    if (flow == GST_FLOW_OK)
+        flow = flow_for(queue, carve_receive(queue->engine, &planes));
     queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
     gst_video_frame_unmap(&frame);
     if (flow != GST_FLOW_OK)
         return flow;
+    if (!gst_seam_carve_plan_note_frame(queue->plan))
+        return GST_FLOW_ERROR;
 
-    gst_seam_carve_roi_map_metas(queue->roi, carve_last_map(queue->engine),
-                                 g_queue_peek_head(&queue->items), output);
+    gst_seam_carve_roi_map_metas(queue->roi, queue->engine, input, output);
     release_frame(g_queue_pop_head(&queue->mapped));
     gst_buffer_unref(g_queue_pop_head(&queue->items));
     *result = g_steal_pointer(&output);
@@ -259,7 +269,12 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
         else
             break;
     }
-    queue->has_output |= *result != NULL;
+    if (*result) {
+        queue->has_output = TRUE;
+        gst_seam_carve_message_post(
+            trans, queue->props, &queue->report,
+            gst_base_transform_is_passthrough(trans) ? NULL : queue->roi->panes, *result);
+    }
     return flow;
 }
 
@@ -268,8 +283,10 @@ GstFlowReturn gst_seam_carve_queue_next(GstSeamCarveQueue *queue, GstBuffer **re
     const GstFlowReturn flow = advance(queue, FALSE, result);
 
     /* Otherwise the EOS that follows would try the frame again, and post the error again. */
-    if (flow == GST_FLOW_ERROR)
+    if (flow == GST_FLOW_ERROR) {
         gst_seam_carve_queue_flush(queue);
+        gst_seam_carve_plan_abandon(queue->plan);
+    }
     return flow;
 }
 
@@ -301,6 +318,7 @@ void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue)
 {
     gst_seam_carve_queue_reclaim(queue);
     queue->has_output = FALSE;
+    queue->report = (GstSeamCarveReport){0};
     for (GList *link = queue->items.head, *next; link; link = next) {
         next = link->next;
         if (!GST_IS_EVENT(link->data) || !GST_EVENT_IS_STICKY(link->data)) {

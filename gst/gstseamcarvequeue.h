@@ -9,7 +9,9 @@
 
 #include <gst/video/gstvideofilter.h>
 
+#include "gstseamcarvemessage.h"
 #include "gstseamcarveorientation.h"
+#include "gstseamcarveplan.h"
 #include "gstseamcarveroi.h"
 
 typedef struct GstSeamCarveQueue {
@@ -17,12 +19,14 @@ typedef struct GstSeamCarveQueue {
     CarveEngine *engine;
     GstSeamCarveProps *props; /* guarded by the filter's object lock */
     GstSeamCarveRoi *roi;
+    GstSeamCarvePlan *plan;
     GQueue items;  /* buffers and events, oldest first */
-    GQueue mapped; /* a GstVideoFrame for each buffer that the engine has, oldest first */
+    GQueue mapped; /* a SentFrame for each buffer that the engine has, oldest first */
     GstClockTimeDiff engine_time; /* spent in the engine since the caller last reset this */
     gboolean has_output;          /* a buffer has gone out since the last flush */
     /* As the events that have gone downstream left it. Those in `items` are still to be applied. */
     GstSeamCarveOrientation orientation;
+    GstSeamCarveReport report; /* the last message since a flush */
 } GstSeamCarveQueue;
 
 gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue);

@@ -13,7 +13,7 @@
 void gst_seam_carve_roi_reset(GstSeamCarveRoi *self)
 {
     GST_OBJECT_LOCK(self->element);
-    self->map.in = (CarveSize){0, 0};
+    self->panes->count = 0;
     GST_OBJECT_UNLOCK(self->element);
     self->warned_of_overflow = FALSE;
 }
@@ -151,14 +151,32 @@ gboolean gst_seam_carve_roi_set_regions(GstSeamCarveRoi *self, CarveFrame *frame
     return n >= 0;
 }
 
-void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveMap *map, GstBuffer *input,
-                                  GstBuffer *output)
+static void warn_of_overflow(GstSeamCarveRoi *self, const CarveEngine *engine)
+{
+    const CarveMap *map = carve_last_map(engine);
+
+    if (!map->overflowed || self->warned_of_overflow)
+        return;
+    self->warned_of_overflow = TRUE;
+    GST_ELEMENT_WARNING(
+        self->element, STREAM, FAILED,
+        ("What is protected does not fit %dx%d, so it is %s.", map->out.width, map->out.height,
+         carve_active_mode(engine) == CARVE_MODE_REFRAME ? "cropped" : "scaled evenly"),
+        (NULL));
+}
+
+void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveEngine *engine,
+                                  GstBuffer *input, GstBuffer *output)
 {
     GstVideoRegionOfInterestMeta *roi;
     gpointer state = NULL;
 
+    GST_OBJECT_LOCK(self->element);
+    gst_seam_carve_panes_read(self->panes, engine);
+    GST_OBJECT_UNLOCK(self->element);
+
     while ((roi = (gpointer)gst_buffer_iterate_meta_filtered(input, &state, ROI_API))) {
-        const CarveBox box = carve_map_box(map, box_of(roi));
+        const CarveBox box = gst_seam_carve_panes_map_box(self->panes, box_of(roi));
         if (!box.width)
             continue;
 
@@ -169,18 +187,7 @@ void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveMap *map, Gs
         for (const GList *param = roi->params; param; param = param->next)
             gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(param->data));
     }
-
-    GST_OBJECT_LOCK(self->element);
-    self->map = *map;
-    GST_OBJECT_UNLOCK(self->element);
-    if (map->overflowed && !self->warned_of_overflow) {
-        self->warned_of_overflow = TRUE;
-        GST_ELEMENT_WARNING(
-            self->element, STREAM, FAILED,
-            ("What is protected does not fit %dx%d, so it is %s.", map->out.width, map->out.height,
-             self->props->params.mode == CARVE_MODE_REFRAME ? "cropped" : "scaled evenly"),
-            (NULL));
-    }
+    warn_of_overflow(self, engine);
 }
 
 GstEvent *gst_seam_carve_roi_map_navigation(GstSeamCarveRoi *self, GstEvent *event)
@@ -193,8 +200,7 @@ GstEvent *gst_seam_carve_roi_map_navigation(GstSeamCarveRoi *self, GstEvent *eve
         return event;
 
     GST_OBJECT_LOCK(self->element);
-    if (self->map.in.width)
-        carve_map_back(&self->map, &x, &y);
+    gst_seam_carve_panes_map_back(self->panes, &x, &y);
     GST_OBJECT_UNLOCK(self->element);
     event = gst_event_make_writable(event);
     gst_structure_set(gst_event_writable_structure(event), "pointer_x", G_TYPE_DOUBLE, x,

@@ -6,6 +6,7 @@
 #ifndef GST_SEAM_CARVE_ROI_H
 #define GST_SEAM_CARVE_ROI_H
 
+#include "gstseamcarvepanes.h"
 #include "gstseamcarveprops.h"
 
 typedef struct GstSeamCarveRoi {
@@ -13,7 +14,9 @@ typedef struct GstSeamCarveRoi {
 
     /* The element's object lock guards these. */
     GstSeamCarveProps *props;
-    CarveMap map; /* of the last output frame; map.in is 0x0 until there has been one */
+    /* Those of the last output frame, which the streaming thread may read without the lock. They
+     * are too large to be part of a GObject. */
+    GstSeamCarvePanes *panes;
 
     /* Only the streaming thread uses these. */
     CarveRegion regions[CARVE_MAX_REGIONS];
@@ -32,10 +35,11 @@ gboolean gst_seam_carve_roi_set_regions(GstSeamCarveRoi *self, CarveFrame *frame
 CarveStatus gst_seam_carve_roi_add_detections(GstSeamCarveRoi *self, GstBuffer *buffer,
                                               CarveEngine *engine);
 
-/* Copies the ROI metas of `input` to `output`, moved through `map`, and keeps the map for mouse
- * events. Warns once if the protected areas did not fit the output. */
-void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveMap *map, GstBuffer *input,
-                                  GstBuffer *output);
+/* Copies the ROI metas of `input` to `output`, moved through the panes of the frame that the engine
+ * has just output, and keeps those for mouse events. Warns once if the protected areas did not fit
+ * the output. */
+void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveEngine *engine,
+                                  GstBuffer *input, GstBuffer *output);
 
 /* Takes ownership of a navigation event, and returns it with its pointer in input coordinates. */
 GstEvent *gst_seam_carve_roi_map_navigation(GstSeamCarveRoi *self, GstEvent *event);

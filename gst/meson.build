@@ -4,6 +4,7 @@ if not gst_video_dep.found()
   subdir_done()
 endif
 
+json_dep = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: false,
   include_type: 'system')
 analytics_args = gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : []
@@ -15,16 +16,25 @@ element = static_library('element',
   'gstseamcarvecaps.c',
   'gstseamcarveconfig.c',
   'gstseamcarvedetect.c',
+  'gstseamcarveenums.c',
   'gstseamcarveerror.c',
+  'gstseamcarvejson.c',
   'gstseamcarvemask.c',
+  'gstseamcarvemessage.c',
+  'gstseamcarveoptions.c',
   'gstseamcarveorientation.c',
+  'gstseamcarvepanes.c',
+  'gstseamcarveplan.c',
+  'gstseamcarveplanformat.c',
+  'gstseamcarveplanreader.c',
+  'gstseamcarveplanwriter.c',
   'gstseamcarveprops.c',
   'gstseamcarvequeue.c',
   'gstseamcarveroi.c',
   'gstseamcarvesize.c',
   'gstseamcarvewatchdog.c',
   c_args: [analytics_args, '-Wno-unused-parameter'], # virtual methods
-  dependencies: [carve_dep, gst_video_dep, gst_analytics_dep],
+  dependencies: [carve_dep, gst_video_dep, gst_analytics_dep, json_dep],
   gnu_symbol_visibility: 'hidden',
 )
 element_dep = declare_dependency(link_with: element, dependencies: [carve_dep, gst_video_dep])

@@ -82,7 +82,8 @@ def test_the_reference_has_every_property_and_default():
     for name, row in rows.items():
         _, default, _, playing = row.split(" | ")
         shown = re.search(r'Default: *(?:\w+, )?"?([^"\s]*)', found[name])
-        assert shown[1] == default.strip("`").replace("none", "null").replace("<>", "<"), name
+        default = default.strip("`").replace("none", "null").replace("<>", "<")
+        assert shown[1] == (str(int(default, 16)) if default.startswith("0x") else default), name
         assert ("PLAYING" in found[name]) == (playing == "yes"), name
         for value in re.findall(r"\(\w+\): (\S+)", found[name]):
             assert f"`{value}`" in row, (name, value)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the element tells the engine about each frame: its orientation, and the boxes of upstream
- * detectors. The linker sends the element's calls through this file, which notes them. */
+/* What the element tells the engine about each frame: its time, its orientation, and the boxes of
+ * upstream detectors. The linker sends the element's calls through this file, which notes them. */
 
 #ifdef HAVE_GST_ANALYTICS
 #include <gst/analytics/analytics.h>
@@ -20,6 +20,7 @@ typedef struct Sent {
 
 static Sent sent[16]; /* by frame number */
 static Sent next;
+static int64_t last_time;
 
 CarveStatus real_send(CarveEngine *engine, const CarveFrame *frame) __asm__("__real_carve_send");
 CarveStatus note_send(CarveEngine *engine, const CarveFrame *frame) __asm__("__wrap_carve_send");
@@ -36,6 +37,7 @@ CarveStatus note_send(CarveEngine *engine, const CarveFrame *frame)
         CHECK(frame->time / HARNESS_FRAME < COUNT(sent));
         sent[frame->time / HARNESS_FRAME] = next;
         next = (Sent){0};
+        last_time = frame->time;
     }
     return real_send(engine, frame);
 }
@@ -51,6 +53,40 @@ static Harness start(const char *properties)
 {
     CHECK(GST_ELEMENT_REGISTER(seamcarve, NULL));
     return harness_new(properties, HARNESS_CAPS, NULL);
+}
+
+static void a_frames_time_is_its_stream_time_where_it_has_one(void)
+{
+    /* The segment runs from 100 to 200, and all times are in milliseconds. */
+    static const struct {
+        GstFormat format;
+        int rate, applied_rate, segment_time, timestamp, expected;
+    } cases[] = {
+        {GST_FORMAT_TIME, 1, 1, 300, 140, 340},  {GST_FORMAT_TIME, 1, 1, 300, 60, 260},
+        {GST_FORMAT_TIME, 1, 1, 300, 240, 440},  {GST_FORMAT_TIME, 1, 1, 0, 60, 0},
+        {GST_FORMAT_TIME, -1, 1, 300, 140, 340}, {GST_FORMAT_TIME, 1, 2, 300, 140, 380},
+        {GST_FORMAT_TIME, 1, -1, 300, 140, 360}, {GST_FORMAT_TIME, 1, 1, -1, 140, 140},
+        {GST_FORMAT_BYTES, 1, 1, 300, 140, 140}, {GST_FORMAT_TIME, 1, 1, 300, -1, -1},
+    };
+    const Harness h = start(PLAIN);
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        const GstSegment segment = {.format = cases[i].format,
+                                    .rate = cases[i].rate,
+                                    .applied_rate = cases[i].applied_rate,
+                                    .start = 100 * GST_MSECOND,
+                                    .stop = 200 * GST_MSECOND,
+                                    .time = MAX(cases[i].segment_time * GST_MSECOND, -1)};
+        GstBuffer *buffer = harness_buffer(h, 0, 0);
+
+        test_case("case %d", i);
+        GST_BUFFER_PTS(buffer) = MAX(cases[i].timestamp * GST_MSECOND, -1);
+        CHECK(gst_harness_push_event(h.gst, gst_event_new_segment(&segment)));
+        CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_OK);
+        CHECK_EQUAL(last_time, MAX(cases[i].expected * GST_MSECOND, CARVE_NO_TIME));
+        CHECK_EQUAL(harness_waiting(h), i + 1);
+    }
+    harness_free(h);
 }
 
 /* With NULL, the list has another tag only. */
@@ -296,6 +332,7 @@ static void analytics_detections_keep_their_class_and_score(void)
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
+        TEST(a_frames_time_is_its_stream_time_where_it_has_one),
         TEST(each_tag_means_what_it_does_to_videoflip),
         TEST(a_streams_tag_overrules_the_global_one),
         TEST(the_orientation_outlasts_a_seek_but_not_the_stream),

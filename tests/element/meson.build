@@ -3,10 +3,11 @@ if not (gst_video_dep.found() and gst_check_dep.found())
   subdir_done()
 endif
 
-harness_deps = [support_dep, gst_video_dep, gst_check_dep]
+harness_deps = [support_dep, gst_video_dep, gst_check_dep,
+  dependency('gstreamer-controller-1.0', include_type: 'system')]
 harness_dep = declare_dependency(
   sources: get_option('b_sanitize') == 'thread' ? files('glib_tsan.c') : [],
-  link_with: static_library('harness', 'feeder.c', 'harness.c', c_args: '-Wno-unused-parameter',
+  link_with: static_library('harness', 'feeder.c', 'harness.c', 'ramp.c', c_args: '-Wno-unused-parameter',
     dependencies: harness_deps),
   compile_args: '-Wno-unused-parameter', # callbacks
   dependencies: harness_deps,
@@ -31,7 +32,8 @@ element_env = {
   'G_SLICE': 'always-malloc',
 }
 
-foreach name : ['caps', 'detection', 'endurance', 'flow', 'playback', 'steadiness', 'steering', 'stress']
+foreach name : ['caps', 'composing', 'detection', 'endurance', 'flow', 'plans', 'playback', 'steadiness',
+                'steering', 'stress']
   program = executable(name, name + '.c', dependencies: harness_dep)
   test(name, program, suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
   # The other programs choose their modes themselves.
@@ -51,6 +53,11 @@ test('handover',
     'GST_PLUGIN_PATH_1_0': few_plugins,
     'GST_REGISTRY_1_0': meson.current_build_dir() / 'handover-registry.bin',
   })
+
+test('plan_files',
+  executable('plan_files', 'plan_files.c', link_args: '-Wl,--wrap=carve_add_shot',
+    dependencies: [harness_dep, element_dep]),
+  suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 
 if have_cuda
   test('cuda', executable('cuda', 'cuda.c', dependencies: [harness_dep, standin_dep]),

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gstseamcarveplan.h"
+
+#include "gstseamcarveerror.h"
+#include "gstseamcarveplanreader.h"
+
+static gboolean follow(GstSeamCarvePlan *self, const gchar *location, CarveEngine *engine)
+{
+    g_autofree gchar *name = g_filename_display_name(location);
+    g_autoptr(GError) error = NULL;
+
+    if (gst_seam_carve_plan_read_file(engine, location, &error))
+        return TRUE;
+    GST_ELEMENT_ERROR(self->element, RESOURCE, READ,
+                      ("Cannot read the plan \"%s\": %s", name, error->message), (NULL));
+    return FALSE;
+}
+
+/* Posts the writer's error and returns FALSE, if it has one. */
+static gboolean check_writer(GstSeamCarvePlan *self)
+{
+    g_autoptr(GError) error = g_steal_pointer(&self->write_error);
+
+    if (!error)
+        return TRUE;
+
+    g_autofree gchar *name = g_filename_display_name(self->save_location);
+    g_autofree gchar *text =
+        g_strdup_printf("Cannot save the plan \"%s\": %s", name, error->message);
+    if (error->code == GST_RESOURCE_ERROR_NO_SPACE_LEFT)
+        GST_ELEMENT_ERROR(self->element, RESOURCE, NO_SPACE_LEFT, ("%s", text), (NULL));
+    else
+        GST_ELEMENT_ERROR(self->element, RESOURCE, WRITE, ("%s", text), (NULL));
+    return FALSE;
+}
+
+static void write_shot(gpointer plan, const CarveShot *shot)
+{
+    GstSeamCarvePlan *self = plan;
+
+    if (self->writer && !gst_seam_carve_plan_writer_add(self->writer, shot, &self->write_error))
+        gst_seam_carve_plan_abandon(self);
+}
+
+static gboolean record(GstSeamCarvePlan *self, const gchar *location, CarveEngine *engine)
+{
+    const CarveStatus status =
+        carve_set_recorder(engine, &(CarveRecorder){sizeof(CarveRecorder), write_shot, self});
+
+    if (status != CARVE_OK) {
+        gst_seam_carve_post_error(self->element, engine, status);
+        return FALSE;
+    }
+    self->save_location = g_strdup(location);
+    self->writer = gst_seam_carve_plan_writer_new(location, &self->write_error);
+    return check_writer(self);
+}
+
+gboolean gst_seam_carve_plan_start(GstSeamCarvePlan *self, const GstSeamCarveProps *props,
+                                   CarveEngine *engine)
+{
+    GST_OBJECT_LOCK(self->element);
+    const CarveMode mode = props->params.mode;
+    g_autofree gchar *to_follow = g_strdup(props->plan_location ? props->plan_location : "");
+    g_autofree gchar *to_save =
+        g_strdup(props->save_plan_location ? props->save_plan_location : "");
+    GST_OBJECT_UNLOCK(self->element);
+
+    self->is_in_use = *to_follow || *to_save;
+    if (self->is_in_use && mode == CARVE_MODE_EXACT) {
+        g_autofree gchar *name = g_filename_display_name(*to_follow ? to_follow : to_save);
+
+        GST_ELEMENT_ERROR(self->element, LIBRARY, SETTINGS,
+                          ("Cannot %s the plan \"%s\": Exact mode has no plans. Use steady, "
+                           "reframe or auto mode.",
+                           *to_follow ? "follow" : "save", name),
+                          (NULL));
+        return FALSE;
+    }
+    return (!*to_follow || follow(self, to_follow, engine)) &&
+           (!*to_save || record(self, to_save, engine));
+}
+
+gboolean gst_seam_carve_plan_note_frame(GstSeamCarvePlan *self)
+{
+    self->has_frames = TRUE;
+    return check_writer(self);
+}
+
+void gst_seam_carve_plan_save(GstSeamCarvePlan *self, CarveEngine *engine)
+{
+    if (self->writer && !self->has_frames) {
+        /* Upstream has probably failed, and an empty plan must not replace a good one. */
+        GST_ELEMENT_WARNING(self->element, RESOURCE, WRITE,
+                            ("The stream had no frames, so no plan was saved."), (NULL));
+        gst_seam_carve_plan_abandon(self);
+    }
+    if (self->writer)
+        carve_finish_recording(engine);
+    /* Writing the last shots may have failed. */
+    if (self->writer && gst_seam_carve_plan_writer_commit(self->writer, &self->write_error))
+        GST_INFO_OBJECT(self->element, "saved the plan as %s", self->save_location);
+    g_clear_pointer(&self->writer, gst_seam_carve_plan_writer_free);
+    check_writer(self);
+}
+
+void gst_seam_carve_plan_abandon(GstSeamCarvePlan *self)
+{
+    g_clear_pointer(&self->writer, gst_seam_carve_plan_writer_free);
+}
+
+void gst_seam_carve_plan_stop(GstSeamCarvePlan *self)
+{
+    gst_seam_carve_plan_abandon(self);
+    g_clear_error(&self->write_error);
+    g_free(self->save_location);
+    *self = (GstSeamCarvePlan){self->element};
+}
