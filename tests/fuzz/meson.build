@@ -3,6 +3,7 @@ if gst_video_dep.found()
   foreach name : ['bitstream', 'gif', 'options']
     fuzzers += {name: [support_dep, tools_dep]}
   endforeach
+  fuzzers += {'plan': [support_dep, element_dep]}
 endif
 
 foreach name, deps : fuzzers
