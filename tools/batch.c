@@ -70,7 +70,8 @@ static void warn_of_missing_models(const Options *options)
 
     options_apply(options, carver);
     g_object_set(carver, "backend", CARVE_BACKEND_CPU, "n-threads", 1, "protect-mask-location",
-                 NULL, "remove-mask-location", NULL, NULL);
+                 NULL, "remove-mask-location", NULL, "plan-location", NULL, "save-plan-location",
+                 NULL, NULL);
     gst_element_set_bus(carver, bus);
     gst_element_set_state(carver, GST_STATE_PAUSED);
     g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_WARNING);

@@ -4,10 +4,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "gst/gstseamcarve.h"
 #include "tools/output.h"
+#include "tools/panes.h"
 #include "tools/progress.h"
+#include "tools/saved_plan.h"
 #include "tools/source.h"
 #include "tools/tracks.h"
 #include "tools/video.h"
@@ -35,7 +39,10 @@ static void take_error(Run *run, GstMessage *message)
     g_autoptr(GError) error = NULL;
 
     gst_message_parse_error(message, &error, NULL);
-    if (trouble || is_writer(job, message))
+    /* The carver knows the plan only by its temporary name. */
+    if (job->partial_plan && strstr(error->message, job->partial_plan))
+        saved_plan_fail(job, error->message);
+    else if (trouble || is_writer(job, message))
         job_fail(job, "Cannot write %s: %s%s", job->output, trouble ? trouble : error->message,
                  trouble ? "." : "");
     else if (job->is_picture && !job->carver)
@@ -66,6 +73,8 @@ static void take_message(Run *run, GstMessage *message)
             !g_error_matches(warning, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND))
             job_warn(&run->job, "%s", warning->message);
     }
+    if (message->type == GST_MESSAGE_ELEMENT && message->src == GST_OBJECT(run->job.carver))
+        panes_print(run->job.input, message);
     run->has_ended |= message->type == GST_MESSAGE_EOS;
 }
 
@@ -111,9 +120,9 @@ static void run_job(Run *run)
         job_fail(job, "The name %s does not end in " CONTAINER_NAMES ".", job->output);
         return;
     }
-    if (!source_build(job) || (job->output && !output_open(&run->output, job)) ||
-        !go_to(run, GST_STATE_PAUSED) || !wait_for(run, TRUE) || !source_seek(job) ||
-        !wait_for(run, TRUE))
+    if (!source_build(job) || !saved_plan_open(job) ||
+        (job->output && !output_open(&run->output, job)) || !go_to(run, GST_STATE_PAUSED) ||
+        !wait_for(run, TRUE) || !source_seek(job) || !wait_for(run, TRUE))
         return;
 
     /* A change of state that is still under way would race with that of the new elements. */
@@ -128,24 +137,25 @@ static void run_job(Run *run)
         source_check_length(job, run->length);
 }
 
-static const gchar *nick_of(GstElement *carver, const gchar *property)
+static const gchar *nick_of(GstElement *carver, const gchar *property, gint value)
 {
     const GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(carver), property);
-    gint value;
 
-    g_object_get(carver, property, &value, NULL);
     return g_enum_get_value(G_PARAM_SPEC_ENUM(spec)->enum_class, value)->value_nick;
 }
 
 static gchar *summarise(const Job *job, gdouble seconds)
 {
     const guint64 n_frames = job->output && !job->muxer ? 1 : job->n_frames;
+    const CarveMode mode = gst_seam_carve_get_active_mode(GST_SEAM_CARVE(job->carver));
+    gint backend;
 
+    g_object_get(job->carver, "active-backend", &backend, NULL);
     return g_strdup_printf(
         "%s: %dx%d -> %dx%d, %s mode on %s, %" G_GUINT64_FORMAT " frame%s at %.1f fps",
         job->output ? job->output : job->input, job->shown.w, job->shown.h, job->size.w,
-        job->size.h, nick_of(job->carver, "mode"), nick_of(job->carver, "active-backend"), n_frames,
-        n_frames == 1 ? "" : "s", (gdouble)n_frames / seconds);
+        job->size.h, nick_of(job->carver, "mode", mode), nick_of(job->carver, "backend", backend),
+        n_frames, n_frames == 1 ? "" : "s", (gdouble)n_frames / seconds);
 }
 
 gboolean convert(const Options *options, const gchar *input, const gchar *output)
@@ -169,6 +179,7 @@ gboolean convert(const Options *options, const gchar *input, const gchar *output
     if (!run.is_stuck)
         gst_element_set_state(job->pipeline, GST_STATE_NULL);
     output_close(&run.output, job);
+    saved_plan_close(job);
     const gboolean succeeded = !job_has_failed(job);
     if (!succeeded)
         fprintf(stderr, "%s: %s\n", input, g_strdelimit(job->failure, "\n", ' '));

@@ -109,6 +109,20 @@ static GstPadProbeReturn stamp(GstPad *pad, GstPadProbeInfo *info, gpointer data
     return GST_PAD_PROBE_OK;
 }
 
+/* As after a seek, stream time counts from the start of the file. Plans refer to it. */
+static GstPadProbeReturn set_stream_time(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+    GstSegment segment;
+
+    if (GST_EVENT_TYPE(info->data) != GST_EVENT_SEGMENT)
+        return GST_PAD_PROBE_OK;
+    gst_event_copy_segment(info->data, &segment);
+    segment.time = ((const Reel *)data)->start;
+    gst_event_unref(info->data);
+    info->data = gst_event_new_segment(&segment);
+    return GST_PAD_PROBE_OK;
+}
+
 GstElement *gif_source(Job *job)
 {
     g_autofree gchar *data = NULL;
@@ -135,6 +149,7 @@ GstElement *gif_source(Job *job)
     gst_app_src_set_callbacks(GST_APP_SRC(source), &(GstAppSrcCallbacks){.need_data = feed}, reel,
                               reel_free);
     gst_pad_add_probe(decoded, GST_PAD_PROBE_TYPE_BUFFER, stamp, reel, NULL);
+    gst_pad_add_probe(decoded, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, set_stream_time, reel, NULL);
     gst_element_link(source, decoder);
     return decoder;
 }

@@ -36,6 +36,7 @@ typedef struct Job {
     const gchar *input, *output; /* the latter is NULL for a preview alone */
     const Container *container;  /* as is this */
     GstElement *pipeline, *muxer, *sink, *carver;
+    gchar *partial_plan; /* where the carver saves its plan, or NULL: see saved_plan.h */
 
     GMutex lock; /* for what follows, while the pipeline runs */
     gchar *failure;

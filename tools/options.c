@@ -125,6 +125,25 @@ static gboolean parse_format(const gchar *option, const gchar *text, gpointer da
     return ((Options *)data)->format || refuse(error, option, text, CONTAINER_NAMES);
 }
 
+static gboolean is_color(const GParamSpec *spec)
+{
+    return g_str_has_suffix(spec->name, "-color");
+}
+
+/* Reads a number as the element does, or #RRGGBB. */
+static gboolean read_color(GValue *value, const gchar *text)
+{
+    guint64 color;
+
+    if (*text != '#')
+        return g_ascii_isdigit(*text) && gst_value_deserialize(value, text);
+    if (strlen(text) != strlen("#RRGGBB") ||
+        !g_ascii_string_to_unsigned(text + 1, 16, 0, G_MAXUINT32, &color, NULL))
+        return FALSE;
+    g_value_set_uint(value, (guint)color);
+    return TRUE;
+}
+
 static gchar *describe_values(const GParamSpec *spec)
 {
     GString *text = g_string_new(NULL);
@@ -137,6 +156,10 @@ static gchar *describe_values(const GParamSpec *spec)
         for (const GFlagsValue *value = G_PARAM_SPEC_FLAGS(spec)->flags_class->values;
              value->value_nick; value++)
             g_string_append_printf(text, "%s%s", text->len ? "," : "", value->value_nick);
+    else if (G_IS_PARAM_SPEC_BOOLEAN(spec))
+        g_string_assign(text, "true|false");
+    else if (is_color(spec))
+        g_string_assign(text, "#RRGGBB|0xAARRGGBB");
     else if (G_IS_PARAM_SPEC_DOUBLE(spec))
         g_string_printf(text, "%g..%g", G_PARAM_SPEC_DOUBLE(spec)->minimum,
                         G_PARAM_SPEC_DOUBLE(spec)->maximum);
@@ -214,6 +237,8 @@ static gboolean read_value(GValue *value, GParamSpec *spec, const gchar *text)
         return read_boxes(value, text);
     if (G_VALUE_HOLDS_FLAGS(value))
         return read_flags(value, G_PARAM_SPEC_FLAGS(spec)->flags_class, text);
+    if (is_color(spec))
+        return read_color(value, text);
 
     if (G_VALUE_HOLDS_STRING(value))
         g_value_set_string(value, text);
@@ -232,6 +257,8 @@ static gboolean parse_property(const gchar *option, const gchar *text, gpointer 
     g_autofree gchar *values = describe_values(spec);
     g_auto(GValue) value = G_VALUE_INIT;
 
+    /* Only a switch can come without a value. */
+    text = text ? text : "true";
     if (!read_value(g_value_init(&value, spec->value_type), spec, text))
         return refuse(error, option, text, values);
     /* A structure takes only UTF-8 strings, which a file's name need not be. */
@@ -257,11 +284,13 @@ static void add_properties(GOptionGroup *group, GPtrArray *texts)
             g_strv_contains((const gchar *[]){"width", "height", "aspect-ratio", NULL}, name))
             continue;
 
+        const gint flags = G_OPTION_FLAG_FILENAME |
+                           (G_IS_PARAM_SPEC_BOOLEAN(*spec) ? G_OPTION_FLAG_OPTIONAL_ARG : 0);
         gchar *values = describe_values(*spec);
         g_ptr_array_add(texts, values);
         g_option_group_add_entries(
-            group, (GOptionEntry[]){{name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
-                                     parse_property, g_param_spec_get_blurb(*spec), values},
+            group, (GOptionEntry[]){{name, 0, flags, G_OPTION_ARG_CALLBACK, parse_property,
+                                     g_param_spec_get_blurb(*spec), values},
                                     {NULL}});
     }
 }
@@ -284,6 +313,8 @@ static const gchar *find_conflict(const Options *o)
         return "--video-track counts from 1.";
     if (o->jobs < 0 || o->only < 0 || (guint)o->only > n_files)
         return "--jobs cannot be negative.";
+    if (o->output_dir && n_files > 1 && options_text(o, "save-plan-location"))
+        return "--save-plan-location takes one input, as several would write to the same file.";
     if (o->format && !o->output_dir)
         return "--format goes with --output-dir. Otherwise the output's name picks the format.";
     return NULL;
@@ -346,6 +377,14 @@ void options_clear(Options *o)
     g_strfreev(o->files);
     g_free(o->output_dir);
     gst_structure_free(o->properties);
+}
+
+const gchar *options_text(const Options *options, const gchar *property)
+{
+    const GValue *value = gst_structure_get_value(options->properties, property);
+    const gchar *text = value ? g_bytes_get_data(g_value_get_boxed(value), NULL) : NULL;
+
+    return text && *text ? text : NULL;
 }
 
 static gboolean set_property(GQuark name, const GValue *value, gpointer carver)

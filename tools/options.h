@@ -28,6 +28,9 @@ typedef struct Options {
 gboolean options_parse(Options *options, gchar **argv, GError **error);
 void options_clear(Options *options);
 
+/* Returns the value that was given for a string property, or NULL if none was or it is empty. */
+const gchar *options_text(const Options *options, const gchar *property);
+
 /* Sets the properties that were given on a seamcarve element. The size is not among them. */
 void options_apply(const Options *options, GstElement *carver);
 

@@ -9,9 +9,6 @@
 #include "tools/chain.h"
 #include "tools/colorimetry.h"
 
-/* Where the shape changes by more than this factor, carving alone would crush the picture. */
-#define LARGEST_STEADY_CHANGE 2.01
-
 static GstVideoOrientationMethod orientation_of(GstPad *pad)
 {
     GstVideoOrientationMethod method = GST_VIDEO_ORIENTATION_IDENTITY;
@@ -136,15 +133,13 @@ static GstPadProbeReturn fill_in_times(GstPad *pad, GstPadProbeInfo *info, gpoin
 static void add_carver(Chain *chain)
 {
     Job *job = chain->job;
-    const gdouble change = (gdouble)job->size.w / job->size.h * job->shown.h / job->shown.w;
-    const gboolean is_large = MAX(change, 1 / change) > LARGEST_STEADY_CHANGE;
 
     /* The look-ahead is named, as the element cannot yet ask whether its source is live. */
     job->carver =
-        g_object_new(GST_TYPE_SEAM_CARVE, "mode", is_large ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY,
-                     "width", job->size.w, "height", job->size.h, "lookahead",
-                     job->is_picture ? 0 : CARVE_LOOKAHEAD, NULL);
+        g_object_new(GST_TYPE_SEAM_CARVE, "mode", CARVE_MODE_AUTO, "width", job->size.w, "height",
+                     job->size.h, "lookahead", job->is_picture ? 0 : CARVE_LOOKAHEAD, NULL);
     options_apply(job->options, job->carver);
+    g_object_set(job->carver, "save-plan-location", job->partial_plan, NULL);
     /* Outside exact mode, the encoder has more use for the cores. */
     gint mode;
     g_object_get(job->carver, "mode", &mode, NULL);

@@ -38,6 +38,22 @@ def test_bad_inputs_are_named():
     check_fails("No decoder", "strange.avi", "out.mp4")
 
 
+def test_a_plan_is_saved_only_if_all_goes_well():
+    source, save = make("in.mkv", seconds=3), "--save-plan-location"
+    Path("plan.json").write_text('{"version": 1, "shots": [{"start": 2, "layout": "grid"}]}')
+    Path("half.mkv").write_bytes(Path(source).read_bytes()[:os.path.getsize(source) // 2])
+    os.mkfifo("pipe")
+
+    check_fails('"plan.json": Shot 1, at 2 s', source, "out.mp4", "--plan-location", "plan.json")
+    check_fails("truncated", "half.mkv", "out.mp4", save, "plan.json")
+    check_fails('"plan.json": Exact mode', source, "out.mp4", save, "plan.json", "--mode", "exact")
+    check_fails('"no/plan.json": No such file', source, "out.mp4", save, "no/plan.json")
+    check_fails("not a plain file", source, "out.mp4", save, "pipe")
+    check_fails("would replace", source, "out.mp4", save, source)
+    check_fails("would replace", source, "out.mp4", save, "./out.mp4")
+    check_fails("one input", source, "half.mkv", "--output-dir", "out", save, "plan.json", status=2)
+
+
 def test_half_a_file_is_truncated():
     kinds = {"a.mp4": "-movflags faststart", "b.mp4": "", "c.mkv": "", "d.gif": "",
              "e.png": "-frames:v 1"}

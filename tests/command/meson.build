@@ -11,7 +11,8 @@ foreach name, program : examples
 endforeach
 
 # Each script, and the programs that it runs.
-scripts = {'files': [command], 'failures': [command], 'detectors': [command]}
+scripts = {'files': [command], 'failures': [command], 'detectors': [command],
+  'composing': [command]}
 embedding = {'embedding': [command, plugin, example_programs]}
 if get_option('b_sanitize') == 'none'
   # These tests limit the address space, of which a sanitizer reserves terabytes.

@@ -34,11 +34,16 @@ static gchar *any_option(Dice *dice)
                                          "roi-types",
                                          "detect",
                                          "model-directory",
-                                         "protect-mask-location"};
+                                         "protect-mask-location",
+                                         "layout",
+                                         "fill-color",
+                                         "position",
+                                         "post-messages",
+                                         "save-plan-location"};
     static const gchar *const pieces[] = {
-        "0",   "1",   "7",   "16",    "999999999", "0000000", ".",    ":", "x",
-        "/",   "-",   ",",   "<",     ">",         "s",       "ms",   "M", "e",
-        "nan", "max", "mkv", "exact", "(int)",     "faces",   "none", "+"};
+        "0",   "1",     "7",     "16",    "999999999", "0000000", ".", ":",   "x",   "/",
+        "-",   ",",     "<",     ">",     "s",         "ms",      "M", "e",   "nan", "max",
+        "mkv", "exact", "(int)", "faces", "none",      "+",       "#", "true"};
     GString *word = g_string_new(NULL);
 
     g_string_printf(word, "--%s=", PICK(dice, names));
