@@ -107,6 +107,8 @@ static void change_property(Stress *stress, Random *r)
          ANY(r, "-1", "0", "2")},
         {ANY(r, "protect-mask-location", "remove-mask-location"), ANY(r, "", "", "", stress->mask)},
         {"regions", ANY(r, "<>", "<>", "<<3,3,9,9>,<20,-4,5,99>>")},
+        {"position", ANY(r, "-1", "-1", "0", "0.6")},
+        {"post-messages", ANY(r, "true", "false")},
         {"roi-types", ANY(r, "*", "", "car,face")},
         {"view", stress->shows_views ? ANY(r, "result", "result", "seams", "motion", "detections")
                                      : "result"},
@@ -228,6 +230,8 @@ static void build(Stress *stress, const gchar *mode)
     stress->carver = gst_element_factory_make("seamcarve", NULL);
     stress->sink = gst_element_factory_make("fakesink", NULL);
     gst_util_set_object_arg(G_OBJECT(stress->carver), "mode", mode);
+    /* check_frame() reads a corner, which other layouts may leave to the fill. */
+    gst_util_set_object_arg(G_OBJECT(stress->carver), "layout", "window");
     gst_util_set_object_arg(G_OBJECT(stress->carver), "lookahead",
                             ANY(&test_random, "-1", "0", "150000000"));
     g_object_set(stress->carver, "width", 40, "backend", CARVE_BACKEND_CPU, "n-threads",
