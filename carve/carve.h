@@ -479,8 +479,9 @@ CARVE_API CarveStatus carve_add_shot(CarveEngine *engine, const CarveShot *shot)
 
 /* Has the frames that are received from now on planned a second time, with up to a minute of their
  * shot in sight, and gives that plan to a copy of `recorder`. The results themselves do not change.
- * Frames from before the latest so far are left out, as after a seek back. NULL stops recording.
- * Exact mode has no plans, so there a recorder is CARVE_ERROR_USAGE.
+ * The panes of carve_add_shot() are passed on. Frames from before the latest so far are left out,
+ * as after a seek back. NULL stops recording. Exact mode has no plans, so there a recorder is
+ * CARVE_ERROR_USAGE.
  *
  * This first does what carve_finish_recording() and carve_release() do. */
 CARVE_API CarveStatus carve_set_recorder(CarveEngine *engine, const CarveRecorder *recorder);

@@ -294,7 +294,7 @@ CarveStatus carve_set_recorder(CarveEngine *engine, const CarveRecorder *recorde
     if (!recorder)
         return CARVE_OK;
     carve_copy_sized(&own, recorder);
-    stream->recording = carve_recording_new(&own);
+    stream->recording = carve_recording_new(&own, &stream->shots);
     return stream->recording ? CARVE_OK
                              : carve_fail(&engine->log, CARVE_ERROR_MEMORY, "Out of memory.");
 }

@@ -25,9 +25,9 @@ static const double head_rise = 0.1;
 
 /* What stands out counts this much less at the view's edges than in its middle. */
 static const float edge_loss = 0.6f;
-static const float subject_cost = 1.5f;
-/* Beside a head of full weight, what stands out still counts for this share. */
-static const float subject_share = 0.1f;
+static const float subject_cost = 3;
+/* Beside a head of the first weight or more, what stands out counts for only the second share. */
+static const float ruling_weight = 0.7f, subject_share = 0.03f;
 /* This breaks ties in favour of the picture's middle. */
 static const float tie_cost = 1e-3f;
 
@@ -126,14 +126,16 @@ static void add_interest(float *costs, const CarveAim *aim, const float *interes
         costs[i] += weight * subject_cost * (1 - shown[i] / most);
 }
 
-/* Returns the weight of the head that it has aimed at, or 0. */
+/* Returns how far they overrule what stands out, from 0 to 1. */
 static float add_people(float *costs, const CarveAim *aim, const CarveGlimpse *g)
 {
     const double rise = aim->axis == CARVE_AXIS_Y ? head_rise : 0;
     const CarveHead *head = carve_find_person(&aim->person, g);
+    const CarveWindow group = carve_leading_heads(g).on[aim->axis];
 
-    if (aim->role == CARVE_ROLE_GROUP && g->n_leading) {
-        add_target(costs, aim, carve_leading_heads(g).on[aim->axis], rise, 1);
+    if ((aim->role == CARVE_ROLE_GROUP && g->n_leading) ||
+        (aim->role == CARVE_ROLE_LEAD && g->n_leading > 1 && carve_extent(group) <= aim->extent)) {
+        add_target(costs, aim, group, rise, 1);
         return 1;
     }
     if (!head && aim->role != CARVE_ROLE_PERSON && g->n_heads)
@@ -143,7 +145,7 @@ static float add_people(float *costs, const CarveAim *aim, const CarveGlimpse *g
     add_target(costs, aim, with_margin(head->bounds.on[aim->axis]),
                aim->axis == CARVE_AXIS_X ? look_room * head->gaze : rise, head->weight);
     add_others(costs, aim, g, head);
-    return head->weight;
+    return carve_minf(head->weight / ruling_weight, 1);
 }
 
 void carve_weigh_places(float costs[CARVE_N_PLACES], const CarveAim *aim, const CarveGlimpse *g)

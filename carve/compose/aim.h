@@ -14,7 +14,7 @@ enum {
 /* What a view is on. */
 typedef enum CarveRole {
     CARVE_ROLE_FIXED,
-    CARVE_ROLE_LEAD,   /* the person, or else whatever stands out; others are welcome */
+    CARVE_ROLE_LEAD,   /* the person, or else whatever stands out; all leading heads, if they fit */
     CARVE_ROLE_PERSON, /* the person alone */
     CARVE_ROLE_GROUP,  /* all the leading heads */
 } CarveRole;

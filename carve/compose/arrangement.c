@@ -16,8 +16,9 @@ static const double min_window_heads = 1.15;
 static const double min_zoomed_heads = 1.5;
 /* A view that would leave less than this share of its pane to the fill is cropped to fill it. */
 static const double min_fill = 0.05;
-/* A band that is inserted leaves a pane at least this share of its height. */
-static const double min_cropped_share = 0.6;
+/* A band is inserted only if it leaves no more than this share of the output's height empty below
+ * it. */
+static const double max_inserted_gap = 0.22;
 
 /* A person's view is this many heads high if the neighbours allow, and else at least the second. A
  * face camera has little around the head. */
@@ -73,9 +74,11 @@ static void arrange_window(CarveArrangement *a, const Stage *s)
                  : carve_extent(carve_hull(s->needs->lead_range.on[axis], s->kept.on[axis])));
 
     if (axis == plain.axis)
-        least = fmax(
-            least, fmin(fmax(plain.extent / max_window_zoom, min_zoomed_heads * carve_extent(head)),
-                        plain.extent));
+        least = fmax(least,
+                     fmin(fmax(plain.extent / max_window_zoom,
+                               fmax(min_zoomed_heads * carve_extent(head),
+                                    carve_extent(s->needs->group.on[axis]) + carve_extent(head))),
+                          plain.extent));
     a->slots[a->n_slots++] =
         place_window(s, CARVE_ROLE_LEAD, s->brief->layout == CARVE_LAYOUT_SINGLE ? 0 : least);
 }
@@ -342,8 +345,7 @@ static bool crop_slot(CarveSlot *slot, const CarveBrief *brief, const CarveNeeds
                      Y);
     view->end = view->begin + carve_extent(*to) / scale;
     limits->end = fmax(limits->end, limits->begin + carve_extent(*view));
-    return carve_is_empty(slot->kept) &&
-           carve_extent(*to) >= (is_lowest ? min_cropped_share : 1) * before;
+    return carve_is_empty(slot->kept) && carve_extent(*to) >= (is_lowest ? before / 2 : before);
 }
 
 bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, CarveScheme scheme,
@@ -366,11 +368,37 @@ bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, C
             !crop_slot(slot, brief, needs, band.begin, slot->to.on[Y].end == lowest))
             return false;
 
+    a.inserted_rows = arrangement->has_lower_band ? 0 : lowest - rows_of(&a).end;
+
     /* The band takes in what would only be a sliver of fill. */
     const double rest = 1 - rows_of(&a).end;
+    if (rest - carve_extent(band) > max_inserted_gap && !arrangement->has_lower_band)
+        return false;
     add_band(&a, brief, needs, edge,
              rest - carve_extent(band) < min_fill / 2 ? rest : carve_extent(band));
     if (a.has_lower_band)
         *arrangement = a;
     return a.has_lower_band;
+}
+
+void carve_retract_band(CarveComposition *panes, const CarveArrangement *a, const CarveBrief *brief,
+                        double share)
+{
+    const int band = a->n_slots - 1;
+    const double top = panes->to[band].on[Y].begin,
+                 shift =
+                     carve_snap(brief, (CarveWindow){top, top + share * a->inserted_rows}, Y).end -
+                     top;
+
+    for (int i = 0; i <= band; i++) {
+        CarveWindow *to = &panes->to[i].on[Y], *from = &panes->from[i].on[Y];
+        const double scale = carve_extent(*from) / carve_extent(*to);
+
+        if (i < band && to->end != top)
+            continue;
+        *to = (CarveWindow){to->begin + (i == band ? shift : 0), fmin(to->end + shift, 1)};
+        *from = carve_confine((CarveWindow){from->begin, from->begin + scale * carve_extent(*to)},
+                              CARVE_WHOLE);
+    }
+    panes->n_panes -= carve_extent(panes->to[band].on[Y]) < 1e-9;
 }

@@ -12,6 +12,7 @@ typedef struct CarveArrangement {
     int n_slots;
     CarveSlot slots[CARVE_MAX_PANES];
     bool has_lower_band;
+    double inserted_rows; /* of the output, that the pane above gave up if that band was inserted */
     /* What it has made room for, of each edge's captions and of a slide. */
     CarveBounds captions[CARVE_N_EDGES], content;
 } CarveArrangement;
@@ -24,6 +25,11 @@ CarveArrangement carve_arrange(const CarveBrief *brief, CarveScheme scheme,
  * changes nothing, if that cannot be done. */
 bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, CarveScheme scheme,
                        const CarveNeeds *needs);
+
+/* Takes back a share of that insertion from the arrangement's upright panes, so that a band can
+ * slide in from below. */
+void carve_retract_band(CarveComposition *panes, const CarveArrangement *arrangement,
+                        const CarveBrief *brief, double share);
 
 /* Enlarges the view of CARVE_SCHEME_WHOLE for more content, within the same pane. Returns false,
  * and changes nothing, if the picture has too little for that. */

@@ -46,9 +46,11 @@ static CarveBounds band_of(const CarveNeeds *needs, CarveEdge edge)
 bool carve_needs_band(const CarveBrief *brief, CarveScheme scheme, const CarveNeeds *needs,
                       CarveEdge edge)
 {
-    const CarveBounds captions = needs->captions[edge],
-                      heads = scheme == CARVE_SCHEME_WINDOW ? needs->lead : needs->group;
     const CarveCrop crop = carve_crop(brief, CARVE_ALL, needs->picture);
+    const bool shows_group =
+        scheme != CARVE_SCHEME_WINDOW || carve_extent(needs->group.on[crop.axis]) <= crop.extent;
+    const CarveBounds captions = needs->captions[edge],
+                      heads = shows_group ? carve_unite(needs->lead, needs->group) : needs->lead;
 
     if (scheme == CARVE_SCHEME_PAIR || brief->position >= 0 ||
         carve_bounds_excess(captions, needs->picture) > margins[Y])

@@ -2,6 +2,9 @@
 
 #include "carve/compose/choice.h"
 
+/* What would last less than this many seconds at the start is skipped, or it would flicker. */
+static const float shortest_opening = 0.6f;
+
 /* For each alternative, if it is taken at some glimpse: the least cost from there on, and until
  * when it then lasts. */
 typedef struct Prospects {
@@ -46,8 +49,11 @@ static void take(CarveChoice *choice, const Prospects *p, int k, CarveSight sigh
 void carve_choice_start(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
 {
     float first[CARVE_MAX_ALTERNATIVES];
-    const Prospects p = look_ahead(a, sight, first);
+    Prospects p = look_ahead(a, sight, first);
 
+    if (p.until[cheapest(p.cost, a->count)] <
+        sight.glimpses->clock + carve_nanoseconds(shortest_opening))
+        p = look_ahead(a, carve_sight_after(sight, shortest_opening), first);
     take(choice, &p, cheapest(p.cost, a->count), sight);
 }
 

@@ -12,12 +12,14 @@ enum {
 static const float text_lag = 0.4f;
 /* The least time from one cut within a shot to the next: as a rule, and for text that is cut. */
 static const float cut_interval = 2, text_cut_interval = 0.6f;
+/* The time in which a band slides in. */
+static const float slide_time = 0.3f;
 /* A shot that is known to be shorter than this keeps the panes of the one before. */
 static const float shortest_shot = 0.2f;
 /* Panes are made anew if they have not served in any glimpse of this time. */
 static const float misfit_time = 0.5f;
 /* A move that has to keep a head or some text whole takes this share of a pan's time. */
-static const float brisk_share = 0.7f;
+static const float brisk_share = 0.6f;
 /* A change of the window's width takes this many times as long as a pan. */
 static const float widening_pans = 3;
 
@@ -431,15 +433,21 @@ CarveComposition carve_composer_show(const CarveComposer *c, int64_t clock, doub
     for (int i = 0; i < a->n_slots; i++) {
         const CarveSlot *slot = &a->slots[i];
         const bool is_placed = i == 0 && position >= 0 && c->scheme.taken == CARVE_SCHEME_WINDOW;
-        CarveBounds view;
 
         for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-            view.on[axis] =
+            shown.from[i].on[axis] =
                 carve_confine(is_placed ? carve_around(position, carve_extent(slot->view.on[axis]))
                                         : carve_glide_at(&c->paths[i][axis].glide, clock),
                               slot->limits.on[axis]);
-        shown.from[i] = carve_stored_bounds(view, c->brief.orientation);
-        shown.to[i] = carve_stored_bounds(slot->to, c->brief.orientation);
+        shown.to[i] = slot->to;
+    }
+
+    const float progress = (float)(clock - c->cut_at) / CARVE_SECOND / slide_time;
+    if (c->slides_bands && a->inserted_rows > 0 && progress < 1)
+        carve_retract_band(&shown, a, &c->brief, 1 - carve_smoothstep(progress));
+    for (int i = 0; i < shown.n_panes; i++) {
+        shown.from[i] = carve_stored_bounds(shown.from[i], c->brief.orientation);
+        shown.to[i] = carve_stored_bounds(shown.to[i], c->brief.orientation);
     }
     return shown;
 }

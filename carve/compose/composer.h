@@ -6,7 +6,8 @@
  *     scheme, captions and lead -> needs -> arrangement -> a path for each view -> panes
  *
  * The same code serves a live stream, which sees one glimpse, a stream with look-ahead, and a plan
- * that is made over whole shots. Views move smoothly. Panes change only by a cut.
+ * that is made over whole shots. Views move smoothly. Panes change by a cut, except that
+ * a band for captions may slide in.
  */
 
 #ifndef CARVE_COMPOSE_COMPOSER_H
@@ -18,9 +19,11 @@
 #include "carve/compose/path.h"
 #include "carve/compose/spread.h"
 
-/* It starts as zeros, but for the log. */
+/* It starts as zeros, but for the first two members. */
 typedef struct CarveComposer {
-    const CarveLog *log;     /* may be NULL */
+    const CarveLog *log; /* may be NULL */
+    bool slides_bands;   /* otherwise they appear at once, as the panes of a plan must */
+
     CarveBrief asked, brief; /* the latter has the layout that the other options leave */
     bool is_guarded;         /* the caller protects something in this shot */
     bool is_passing;         /* the shot is too short to be composed */

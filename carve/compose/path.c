@@ -14,19 +14,19 @@ enum {
 /* These are in the unit of carve_weigh_places(): for setting off, for a second of a pan, for the
  * view's own length of it, and for making straight for somewhere else. */
 static const float start_cost = 0.35f;
-static const float pan_cost = 0.12f;
+static const float pan_cost = 0.2f;
 static const float distance_cost = 0.1f;
-static const float leap_cost = 1.0f;
+static const float leap_cost = 4;
 /* The fastest pan that is not a leap, in the view's own lengths a second. */
 static const float max_speed = 2.5f;
 
 /* All in seconds. Beyond an open sight, its last part is expected to go on for a while. */
 static const float persistence = 2;
-static const float last_part = 0.8f;
+static const float last_part = 0.6f;
 /* A pan that has paused for less than this goes on without setting off again. */
 static const float longest_pause = 0.5f;
 /* By this much, what has been detected lags the picture. */
-static const float detection_lag = 0.15f;
+static const float detection_lag = 0.2f;
 
 typedef float Costs[CARVE_N_HEADINGS][PLACES];
 

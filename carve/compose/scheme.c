@@ -21,8 +21,9 @@ static const float close_pair_cost = 0.15f, cut_slide_cost = 2;
 static const float forbidden_cost = 1000;
 static const float scheme_switch_cost = 1.5f, scheme_dwell = 2;
 
-/* A second of a caption that is cut costs 1, and one of an empty band costs this. */
-static const float empty_band_cost = 0.07f;
+/* A second of a caption that is cut costs 1, and one of an empty band costs this. Subtitles come
+ * back after a pause, but a headline seldom does. */
+static const float empty_band_cost[CARVE_N_EDGES] = {0.3f, 0.07f};
 static const float caption_switch_cost = 0.35f, caption_dwell = 0.5f;
 /* A head that reaches below this share of the frame is where subtitles would be. */
 static const double lowest_chin = 0.8;
@@ -32,10 +33,12 @@ static const double lowest_chin = 0.8;
 static const double min_slide_text = 0.3, slide_text_per_head = 2;
 /* The head in a face camera is no higher than this share of the frame. */
 static const double max_camera_head = 0.2;
-/* Two heads that span up to this many windows share a view, which then leaves a little fill. */
-static const double max_shared_span = 1.35;
-/* A portrait picture is shown whole if a window would keep less than this share of its height. */
-static const double min_kept_height = 0.5;
+/* Heads that span more than the first share of a window need a wider view. Two of them share it up
+ * to the second, and get a pane each beyond that. */
+static const double max_window_span = 0.92, max_shared_span = 1.12;
+/* If a window would keep less than this share of the picture, a portrait picture is shown whole,
+ * and a face camera gets a pane of its own. */
+static const double severe_crop = 0.52;
 
 static bool shows_slide(const CarveGlimpse *g)
 {
@@ -55,21 +58,17 @@ static CarveScheme wanted_scheme(const CarveBrief *brief, const CarveGlimpse *g)
 {
     const CarveCrop crop = carve_crop(brief, CARVE_ALL, g->picture);
     const double span = carve_extent(carve_leading_heads(g).on[crop.axis]) / crop.extent;
+    const bool is_severe = crop.extent < severe_crop * carve_extent(g->picture.on[crop.axis]);
 
     if (brief->layout == CARVE_LAYOUT_STACK)
         return g->n_leading > 1 ? CARVE_SCHEME_PAIR : CARVE_SCHEME_SCREEN;
     if (shows_slide(g))
-        return g->n_leading == 1 &&
-                       carve_extent(carve_unite(g->text, g->heads->bounds).on[crop.axis]) >
-                           crop.extent
-                   ? CARVE_SCHEME_SCREEN
-                   : CARVE_SCHEME_WHOLE;
+        return g->n_leading == 1 && is_severe ? CARVE_SCHEME_SCREEN : CARVE_SCHEME_WHOLE;
     if (g->n_leading == 2 && span > max_shared_span)
         return CARVE_SCHEME_PAIR;
-    if (crop.axis == CARVE_AXIS_Y &&
-        crop.extent < min_kept_height * carve_extent(g->picture.on[CARVE_AXIS_Y]))
+    if (crop.axis == CARVE_AXIS_Y && is_severe)
         return CARVE_SCHEME_WHOLE;
-    return g->n_leading > 1 && span > 1 ? CARVE_SCHEME_GROUP : CARVE_SCHEME_WINDOW;
+    return g->n_leading > 1 && span > max_window_span ? CARVE_SCHEME_GROUP : CARVE_SCHEME_WINDOW;
 }
 
 static bool is_allowed(CarveLayout layout, CarveScheme scheme)
@@ -114,7 +113,7 @@ static void weigh_captions(const CarveBrief *brief, const CarveGlimpse *g, Carve
                         g->heads->bounds.on[CARVE_AXIS_Y].end > lowest_chin;
 
     costs[false] = is_empty || (brief->layout == CARVE_LAYOUT_AUTO && shows_slide(g)) ? 0 : 1;
-    costs[true] = !is_empty ? 0 : is_low ? 1 : empty_band_cost;
+    costs[true] = !is_empty ? 0 : is_low ? 1 : empty_band_cost[edge];
 }
 
 static void weigh_upper_captions(const void *brief, const CarveGlimpse *g, float *costs)

@@ -7,7 +7,7 @@ enum {
 };
 
 /* A cell with this much interest is part of a subject. */
-static const float subject_interest = 0.25f;
+static const float subject_interest = 0.35f;
 /* In crops: subjects that span more than the first call for widening, as long as they take up no
  * more than the second, with a gap of the third between them. */
 static const double min_span = 1.2;
@@ -15,7 +15,7 @@ static const double max_load = 1.3;
 static const double min_gap = 0.2;
 /* As shares of the source: the room around the subjects, and how much further they may spread or
  * draw together before the window does. */
-static const double margin = 0.012, slack = 0.025;
+static const double margin = 0.022, slack = 0.035;
 /* What is protected may miss the window by this share of the source, which is its own margin. */
 static const double guard_margin = 2.0 / CELLS;
 static const float switch_cost = 1.2f, dwell = 2;

@@ -196,3 +196,17 @@ void carve_find_detail(CarveSpan detail[CARVE_N_AXES], CarvePlane luma, CarveSiz
             (CarveSpan){carve_max(begin, picture[axis].begin), carve_min(end, picture[axis].end)};
     }
 }
+
+float carve_flat_share(CarvePlane luma)
+{
+    const int noise = 1; /* levels */
+    int n_flat = 0;
+
+    for (int y = 0; y + 1 < luma.height; y += 2) {
+        const uint8_t *row = carve_row(luma, y), *below = row + luma.stride;
+
+        for (int x = 0; x + 1 < luma.width; x++)
+            n_flat += (abs(row[x + 1] - row[x]) <= noise) & (abs(below[x] - row[x]) <= noise);
+    }
+    return (float)n_flat / (float)carve_max(luma.height / 2 * (luma.width - 1), 1);
+}

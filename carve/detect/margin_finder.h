@@ -13,4 +13,7 @@
 void carve_find_detail(CarveSpan detail[CARVE_N_AXES], CarvePlane luma, CarveSize frame,
                        const CarveSpan picture[CARVE_N_AXES]);
 
+/* The share of such a thumbnail that has no texture at all. On a slide that is most of it. */
+float carve_flat_share(CarvePlane luma);
+
 #endif

@@ -17,7 +17,11 @@ _Static_assert((int)CELLS == (int)CARVE_CELL_COLUMNS, "protection is read cell b
 static const float background_share = 0.9f;
 /* Interest v counts as v / (1 + saturation v), so that a subject is more than its liveliest part.
  */
-static const float saturation = 1;
+static const float saturation = 2;
+/* A subject that keeps still reaches only this importance, where one that moves has several times
+ * as much. Where it is favoured, it has this share of the interest. */
+static const float still_importance = 0.7f;
+static const float still_share = 0.7f;
 /* The share of their interest that other cells lose if anything is protected. */
 static const float protection_priority = 0.99f;
 /* In widths of the frame a second. */
@@ -29,24 +33,21 @@ static const float text_hold = 0.7f, head_hold = 0.35f;
  * largest head's size. */
 static const float min_weight = 0.15f, leading_weight = 0.6f, leading_size = 0.55f;
 
-/* The rest are shares of the upright frame. A line that is narrower than this, and has its middle
- * that near a side, is a logo or a score box. */
-static const double max_logo_width = 0.17, logo_zone = 0.22;
+/* The rest are shares of the upright frame. A line at an edge that is narrower than this, and has
+ * its middle that near a side, is a logo or a score box. */
+static const double max_logo_width = 0.19, logo_zone = 0.3;
+/* At least this share of a slide is flat. Elsewhere, only lines of the second height are titles. */
+static const double min_slide_flatness = 0.65, min_title_height = 0.05;
 /* Lower captions begin below the first row, and upper ones end above the second. */
 static const double lower_zone = 0.62, upper_zone = 0.22;
 /* A caption has lines of at least this height, and of these widths at each edge. */
 static const double min_caption_height = 0.033, min_caption_width[CARVE_N_EDGES] = {0.33, 0.13};
 
-void carve_find_interest(float interest[CELLS], CarveFloatPlane importance, CarveAxis axis)
+/* Turns sums along `n` lines into how far each stands out, from 0 to 1. */
+static void stand_out(float *lines, int n)
 {
-    const int n = axis == X ? importance.width : importance.height;
-    float lines[CARVE_MAX_GRID_SIDE + 1] = {0}, mean = 0, highest = 0;
+    float mean = 0, highest = 0;
 
-    for (int y = 0; y < importance.height; y++)
-        for (int x = 0; x < importance.width; x++) {
-            const float value = carve_floats_row(importance, y)[x];
-            lines[axis == X ? x : y] += value * sqrtf(value);
-        }
     for (int i = 0; i < n; i++) {
         mean += lines[i] / (float)n;
         highest = carve_maxf(highest, lines[i]);
@@ -56,6 +57,26 @@ void carve_find_interest(float interest[CELLS], CarveFloatPlane importance, Carv
                             (highest - background_share * mean + 1e-6f);
         lines[i] = (1 + saturation) * value / (1 + saturation * value);
     }
+}
+
+void carve_find_interest(float interest[CELLS], CarveFloatPlane importance, CarveAxis axis,
+                         bool favours_still)
+{
+    const int n = axis == X ? importance.width : importance.height;
+    const float ceiling = still_importance * sqrtf(still_importance);
+    float lines[CARVE_MAX_GRID_SIDE + 1] = {0}, still[CARVE_MAX_GRID_SIDE] = {0};
+
+    for (int y = 0; y < importance.height; y++)
+        for (int x = 0; x < importance.width; x++) {
+            const float value = carve_floats_row(importance, y)[x];
+
+            lines[axis == X ? x : y] += value * sqrtf(value);
+            still[axis == X ? x : y] += carve_minf(value * sqrtf(value), ceiling);
+        }
+    stand_out(lines, n);
+    stand_out(still, n);
+    for (int i = 0; i < n && favours_still; i++)
+        lines[i] = carve_maxf(lines[i], still_share * still[i]);
     lines[n] = lines[n - 1];
     for (int x = 0; x < CELLS; x++) {
         const float at = carve_maxf(((float)x + 0.5f) * (float)n / CELLS - 0.5f, 0);
@@ -123,12 +144,15 @@ static void find_heads(CarveGlimpse *g, const CarveTracks *tracks, const CarveGl
         g->n_leading++;
 }
 
-static void add_line(CarveGlimpse *g, CarveBounds line, double widest[CARVE_N_EDGES])
+static void add_line(CarveGlimpse *g, CarveBounds line, bool is_slide, double widest[CARVE_N_EDGES])
 {
     const double width = carve_extent(line.on[X]);
     const CarveEdge edge = line.on[Y].begin >= lower_zone ? CARVE_EDGE_BOTTOM : CARVE_EDGE_TOP;
     const bool is_at_edge = edge == CARVE_EDGE_BOTTOM || line.on[Y].end <= upper_zone;
 
+    /* Small writing in a busy picture is part of the scene, or a score. */
+    if (edge == CARVE_EDGE_TOP && !is_slide && carve_extent(line.on[Y]) < min_title_height)
+        return;
     if (is_at_edge && width < max_logo_width &&
         fabs(carve_middle(line.on[X]) - 0.5) > 0.5 - logo_zone)
         return;
@@ -142,14 +166,16 @@ static void add_line(CarveGlimpse *g, CarveBounds line, double widest[CARVE_N_ED
     g->slide_text += (float)width;
 }
 
-static void find_text(CarveGlimpse *g, const CarveTracks *tracks, const CarveGlimpseInput *in)
+static void find_text(CarveGlimpse *g, const CarveFeatures *frame, const CarveGlimpseInput *in)
 {
+    const CarveTracks *tracks = &frame->tracks;
+    const bool is_slide = frame->is_sampled && frame->grid.flat_share >= min_slide_flatness;
     double widest[CARVE_N_EDGES] = {0};
 
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
         if (carve_is_text(t) && t->unseen <= text_hold && !carve_is_false_positive(t, in->later) &&
             !carve_is_empty(upright(in, t->box)))
-            add_line(g, upright(in, t->box), widest);
+            add_line(g, upright(in, t->box), is_slide, widest);
     if (g->text.on[Y].begin >= lower_zone)
         g->slide_text = 0;
     for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++)
@@ -187,7 +213,7 @@ void carve_make_glimpse(CarveGlimpse *g, const CarveFeatures *frame, const Carve
     g->detail = frame->is_sampled ? upright_spans(in, frame->grid.detail) : g->picture;
     g->has_fixed_camera = frame->is_sampled && frame->grid.camera_speed <= fixed_camera_speed;
     find_heads(g, &frame->tracks, in);
-    find_text(g, &frame->tracks, in);
+    find_text(g, frame, in);
 
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
         const bool flips = carve_flips(axis, in->orientation);
@@ -195,7 +221,8 @@ void carve_make_glimpse(CarveGlimpse *g, const CarveFeatures *frame, const Carve
         float interest[CELLS] = {0};
 
         if (frame->is_sampled)
-            carve_find_interest(interest, carve_layer(&frame->grid, CARVE_LAYER_IMPORTANCE), axis);
+            carve_find_interest(interest, carve_layer(&frame->grid, CARVE_LAYER_IMPORTANCE), axis,
+                                g->has_fixed_camera && !frame->has_subject);
         for (int x = 0; x < CELLS; x++)
             interest[x] *= carve_bias_along(carve_centred(x, CELLS), upright_axis);
         if (axis == in->geometry->axis)

@@ -18,8 +18,10 @@ typedef struct CarveGlimpseInput {
 void carve_make_glimpse(CarveGlimpse *glimpse, const CarveFeatures *frame,
                         const CarveGlimpseInput *input);
 
-/* Sets how far each cell along an axis of the importance stands out, from 0 to 1. */
+/* Sets how far each cell along an axis of the importance stands out, from 0 to 1. If it
+ * `favours_still`, what keeps still is not drowned by what moves. That suits a fixed camera, unless
+ * a map of the subject has seen to it. */
 void carve_find_interest(float interest[CARVE_PROFILE_CELLS], CarveFloatPlane importance,
-                         CarveAxis axis);
+                         CarveAxis axis, bool favours_still);
 
 #endif

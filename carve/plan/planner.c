@@ -61,6 +61,7 @@ CarvePlanner *carve_planner_new(CarveMode mode, const CarveDsp *dsp, const Carve
     p->asked_mode = mode;
     p->dsp = dsp;
     p->reframer.composer.log = log;
+    p->reframer.composer.slides_bands = true;
     carve_seam_order_reserve(&p->order, &p->arena);
     if (!carve_arena_allocate(&p->arena)) {
         free(p);

@@ -6,8 +6,8 @@
 
 /* The seconds that a pan takes: without look-ahead, where it trails its subject, and with the
  * default one. */
-static const float live_pan_time = 0.7f;
-static const float lookahead_pan_time = 1.2f;
+static const float live_pan_time = 0.9f;
+static const float lookahead_pan_time = 1.3f;
 static const float longest_pan_time = 3600;
 
 /* A cell's interest times this is how far it is a subject. Its edges are blurred by so many cells.
@@ -76,7 +76,7 @@ void carve_spare_subjects(CarveCells *compressibility, const CarveCells *importa
 {
     float interest[CARVE_CELL_COLUMNS], subjects[CARVE_CELL_COLUMNS];
 
-    carve_find_interest(interest, carve_cells_plane((CarveCells *)importance), CARVE_AXIS_X);
+    carve_find_interest(interest, carve_cells_plane((CarveCells *)importance), CARVE_AXIS_X, true);
     for (int x = 0; x < CARVE_CELL_COLUMNS; x++) {
         const float beside = carve_maxf(interest[carve_max(x - 1, 0)],
                                         interest[carve_min(x + 1, CARVE_CELL_COLUMNS - 1)]);

@@ -9,7 +9,7 @@
 #include "carve/compose/composer.h"
 #include "carve/plan/glimpses.h"
 
-/* It starts as zeros, but for the composer's log. */
+/* It starts as zeros, but as its composer says. */
 typedef struct CarveReframer {
     CarveComposer composer;
     CarveBrief brief;

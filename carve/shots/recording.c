@@ -26,6 +26,7 @@ typedef struct Moment {
 
 struct CarveRecording {
     CarveRecorder recorder;
+    const CarveShotList *shots;
     int64_t written_until;  /* the end of the last shot that was written */
     int64_t last_time, end; /* of the last frame */
 
@@ -44,12 +45,13 @@ struct CarveRecording {
     CarveKey samples[CARVE_MAX_PANES][MAX_SAMPLES], keys[CARVE_MAX_PANES][MAX_SAMPLES];
 };
 
-CarveRecording *carve_recording_new(const CarveRecorder *recorder)
+CarveRecording *carve_recording_new(const CarveRecorder *recorder, const CarveShotList *shots)
 {
     CarveRecording *r = calloc(1, sizeof *r);
 
     if (r) {
         r->recorder = *recorder;
+        r->shots = shots;
         r->last_time = -1;
     }
     return r;
@@ -68,6 +70,19 @@ static void write_shot(CarveRecording *r, CarveShot shot)
         return;
     r->recorder.write(r->recorder.opaque, &shot);
     r->written_until = shot.end;
+}
+
+/* Passes on what is left of the caller's shots before a time, so that a run over a part of the
+ * stream loses none of them. */
+static void pass_on_shots(CarveRecording *r, int64_t end)
+{
+    for (int i = carve_first_shot_after(r->shots, r->written_until);
+         i < r->shots->count && r->shots->shots[i]->start < end; i++) {
+        CarveShot shot = *r->shots->shots[i];
+
+        shot.end = shot.end < end ? shot.end : end;
+        write_shot(r, shot);
+    }
 }
 
 static void write_samples(CarveRecording *r, int64_t end)
@@ -152,8 +167,10 @@ static void finish_stretch(CarveRecording *r, int64_t end, bool is_cut)
 
 void carve_recording_finish(CarveRecording *r)
 {
-    if (r)
-        finish_stretch(r, r->end, false);
+    if (!r)
+        return;
+    finish_stretch(r, r->end, false);
+    pass_on_shots(r, INT64_MAX);
 }
 
 static void add_glimpse(CarveRecording *r, const CarveRecordedFrame *frame)
@@ -186,10 +203,11 @@ void carve_record(CarveRecording *r, const CarveRecordedFrame *frame)
     r->last_time = time;
     r->end = time + frame->time.step;
     if (frame->given && frame->given->n_panes) {
-        write_shot(r, *frame->given);
+        pass_on_shots(r, frame->given->end);
         return;
     }
     if (!r->is_open) {
+        pass_on_shots(r, time);
         r->is_open = true;
         r->is_composed = frame->glimpse;
         r->has_begun = false;

@@ -8,6 +8,7 @@
 
 #include "carve/compose/brief.h"
 #include "carve/compose/glimpse.h"
+#include "carve/shots/shot_list.h"
 #include "carve/values/features.h"
 
 typedef struct CarveRecording CarveRecording;
@@ -23,13 +24,13 @@ typedef struct CarveRecordedFrame {
     CarveBrief brief;
 } CarveRecordedFrame;
 
-/* Returns NULL if out of memory. */
-CarveRecording *carve_recording_new(const CarveRecorder *recorder);
+/* It keeps the pointer to the caller's shots. Returns NULL if out of memory. */
+CarveRecording *carve_recording_new(const CarveRecorder *recorder, const CarveShotList *shots);
 void carve_recording_free(CarveRecording *recording);
 
 void carve_record(CarveRecording *recording, const CarveRecordedFrame *frame);
 
-/* Writes all that it holds, as at the end of a shot. `recording` may be NULL. */
+/* Writes all that it holds, and the rest of the caller's shots. `recording` may be NULL. */
 void carve_recording_finish(CarveRecording *recording);
 
 #endif

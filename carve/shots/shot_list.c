@@ -119,8 +119,7 @@ static CarveShot *copy_shot(const CarveShot *shot)
     return &copy->shot;
 }
 
-/* The index of the first shot that ends after `time`, or the number of shots. */
-static int first_ending_after(const CarveShotList *list, int64_t time)
+int carve_first_shot_after(const CarveShotList *list, int64_t time)
 {
     int low = 0, high = list->count;
 
@@ -153,7 +152,7 @@ CarveStatus carve_shot_list_add(CarveShotList *list, const CarveShot *shot, Carv
     if (status != CARVE_OK)
         return status;
 
-    const int at = first_ending_after(list, shot->start);
+    const int at = carve_first_shot_after(list, shot->start);
     if (at < list->count && list->shots[at]->start < shot->end)
         return REFUSE("The shot overlaps the one that starts at %g s.",
                       seconds(list->shots[at]->start));
@@ -181,7 +180,7 @@ const CarveShot *carve_shot_at(const CarveShotList *list, int64_t timestamp)
 {
     const int64_t time =
         timestamp < INT64_MAX - TIME_TOLERANCE ? timestamp + TIME_TOLERANCE : timestamp;
-    const int at = first_ending_after(list, time);
+    const int at = carve_first_shot_after(list, time);
 
     return at < list->count && list->shots[at]->start <= time ? list->shots[at] : NULL;
 }

@@ -18,6 +18,9 @@ typedef struct CarveShotList {
 CarveStatus carve_shot_list_add(CarveShotList *list, const CarveShot *shot, CarveLog *log);
 void carve_shot_list_clear(CarveShotList *list);
 
+/* The index of the first shot that ends after `time`, or the number of shots. */
+int carve_first_shot_after(const CarveShotList *list, int64_t time);
+
 /* Returns the shot that a frame's timestamp lies in, or NULL. */
 const CarveShot *carve_shot_at(const CarveShotList *list, int64_t timestamp);
 

@@ -39,6 +39,7 @@ typedef struct CarveGrid {
     float camera_speed, own_speed;
     /* The pixels of the frame that are left between plain margins and bars; empty means all. */
     CarveSpan detail[CARVE_N_AXES];
+    float flat_share; /* of the picture, that has no texture */
     float layers[CARVE_N_LAYERS][CARVE_MAX_GRID_AREA];
 } CarveGrid;
 

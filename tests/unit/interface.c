@@ -224,8 +224,8 @@ static void cuts_and_pans_are_logged(void)
     CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
     send_two_shots(engine, &config);
     test_case("%s", log.text);
-    CHECK(strstr(log.text, "1 At 0.000 s, the window starts on columns "));
-    CHECK(strstr(log.text, "the window pans towards columns "));
+    CHECK(strstr(log.text, "1 At 0.000 s, the window starts on 10% to 41% of the width."));
+    CHECK(strstr(log.text, "the window pans towards "));
     CHECK(strstr(log.text, "1 There is a cut at 2.000 s.\n"));
     CHECK(!strstr(strstr(log.text, "a cut") + 1, "a cut"));
 
