@@ -5,7 +5,7 @@ support_dep = declare_dependency(
     'support/clip.c',
     'support/device.c',
     'support/picture.c',
-    'support/planning.c',
+    'support/composing.c', 'support/planning.c',
     'support/reference.c',
     'support/rendering.c',
     'support/scene.c',

@@ -29,6 +29,11 @@ typedef struct CarveAim {
     bool is_guarded;    /* so has what the caller protects */
 } CarveAim;
 
+static inline bool carve_can_travel(const CarveAim *aim)
+{
+    return carve_extent(aim->limits) - aim->extent > 1e-6;
+}
+
 static inline CarveWindow carve_place_window(const CarveAim *aim, int place)
 {
     const double travel = carve_extent(aim->limits) - aim->extent,

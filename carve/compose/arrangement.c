@@ -5,10 +5,8 @@
 #define X CARVE_AXIS_X
 #define Y CARVE_AXIS_Y
 
-/* Around a slide's content, as a share of the frame's sides. */
-static const double content_margin = 0.03;
-
-/* A window is enlarged by no more than this to make up for bands. */
+/* A window is enlarged by no more than this to make up for bands, and reduced by no more for a
+ * close-up. */
 static const double max_window_zoom = 1.35;
 /* In sizes of the lead's head: the least that a window must hold, even if that leaves some fill,
  * and the least that it must still hold if it is enlarged. */
@@ -16,10 +14,6 @@ static const double min_window_heads = 1.15;
 static const double min_zoomed_heads = 1.5;
 /* A view that would leave less than this share of its pane to the fill is cropped to fill it. */
 static const double min_fill = 0.05;
-/* A band is inserted only if it leaves no more than this share of the output's height empty below
- * it. */
-static const double max_inserted_gap = 0.22;
-
 /* A person's view is this many heads high if the neighbours allow, and else at least the second. A
  * face camera has little around the head. */
 static const double portrait_heads = 2.3, min_portrait_heads = 1.25, camera_heads = 1.7;
@@ -27,6 +21,8 @@ static const double portrait_heads = 2.3, min_portrait_heads = 1.25, camera_head
 static const double min_portrait_height = 0.28;
 /* The room beside a group, in widths of a head on each side. */
 static const double group_margin = 0.35;
+/* The room before the text on a screen, as a share of the frame. */
+static const double text_margin = 0.015;
 /* A screen gets between these shares of the output. */
 static const double min_screen_share = 0.25, max_screen_share = 0.62;
 
@@ -68,7 +64,7 @@ static void arrange_window(CarveArrangement *a, const Stage *s)
     const CarveCrop plain = carve_crop(s->brief, CARVE_ALL, s->needs->picture);
     const CarveWindow head = s->needs->lead.on[axis];
     double least =
-        fmax(min_window_heads * carve_extent(head),
+        fmax(fmin(min_window_heads * carve_extent(head), max_window_zoom * plain.extent),
              carve_is_empty(s->kept)
                  ? 0
                  : carve_extent(carve_hull(s->needs->lead_range.on[axis], s->kept.on[axis])));
@@ -94,23 +90,11 @@ static void arrange_group(CarveArrangement *a, const Stage *s)
         place_window(s, CARVE_ROLE_GROUP, carve_extent(carve_hull(group, s->kept.on[axis])));
 }
 
-static CarveBounds content_of(const CarveNeeds *needs)
-{
-    const CarveBounds limits =
-        carve_unite(needs->picture, carve_unite(needs->captions[CARVE_EDGE_TOP],
-                                                needs->captions[CARVE_EDGE_BOTTOM]));
-    CarveBounds content = carve_unite(carve_unite(needs->detail, needs->text), needs->lead);
-
-    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        content.on[axis] = carve_pad(content.on[axis], content_margin, limits.on[axis]);
-    return carve_is_empty(content) ? limits : content;
-}
-
 /* While more may appear, the view is given the picture's own shape where the content allows. It can
  * then draw back smoothly as far as the whole, within the same pane. */
 static void arrange_whole(CarveArrangement *a, const Stage *s)
 {
-    const CarveBounds content = content_of(s->needs), all = carve_unite(s->picture, content);
+    const CarveBounds content = carve_content(s->needs), all = carve_unite(s->picture, content);
     const CarveAxis tight = carve_crop(s->brief, s->room, content).axis,
                     loose = carve_other_axis(tight);
     const double share = carve_extent(content.on[tight]) / carve_extent(all.on[tight]);
@@ -124,30 +108,6 @@ static void arrange_whole(CarveArrangement *a, const Stage *s)
     a->slots[0] = carve_contain(s->brief, s->room, content, limits);
     a->slots[0].limits = all;
     a->content = a->slots[a->n_slots++].view;
-}
-
-bool carve_draw_back(CarveArrangement *a, const CarveBrief *brief, const CarveNeeds *needs)
-{
-    const CarveBounds content = carve_unite(content_of(needs), a->slots->view);
-    const CarveCrop most = carve_crop(brief, a->slots->to, a->slots->limits);
-    const CarveAxis tight = carve_other_axis(most.axis);
-    CarveBounds view = content;
-
-    if (carve_extent(content.on[most.axis]) > most.extent + content_margin / 2 ||
-        carve_bounds_excess(content, a->slots->limits) > 0)
-        return false;
-    view.on[most.axis] = carve_around(carve_middle(content.on[most.axis]),
-                                      fmin(fmax(carve_extent(content.on[most.axis]),
-                                                carve_true_extent(brief, a->slots->to, most.axis,
-                                                                  carve_extent(content.on[tight]))),
-                                           most.extent));
-    view.on[tight] = carve_around(
-        carve_middle(content.on[tight]),
-        carve_true_extent(brief, a->slots->to, tight, carve_extent(view.on[most.axis])));
-    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        a->slots->view.on[axis] = carve_confine(view.on[axis], a->slots->limits.on[axis]);
-    a->content = carve_unite(a->slots->view, content);
-    return true;
 }
 
 /* Panes lie side by side if the output is wider than the input, or than it is high. */
@@ -197,6 +157,11 @@ static void arrange_pair(CarveArrangement *a, const Stage *s)
     const CarveBounds *heads = s->needs->pair;
     CarveBounds rooms[2] = {s->room}, free[2] = {s->picture, s->picture};
 
+    /* One of them has left, and the scheme has yet to follow. */
+    if (carve_is_empty(heads[0])) {
+        arrange_window(a, s);
+        return;
+    }
     rooms[1] = split(s->brief, &rooms[0], 0.5);
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
         const CarveWindow first = heads[0].on[axis], second = heads[1].on[axis];
@@ -227,17 +192,16 @@ static void arrange_pair(CarveArrangement *a, const Stage *s)
 static CarveBounds screen_of(const CarveNeeds *needs)
 {
     const CarveWindow head = needs->lead.on[X], text = needs->text.on[X];
-    CarveBounds screen = content_of(needs);
+    CarveBounds screen = carve_content(needs);
 
     if (carve_is_empty(needs->lead) || carve_is_empty(needs->text))
         return screen;
     if (text.begin > head.end)
         screen.on[X].begin =
-            fmax(fmin(head.end + carve_extent(head), text.begin - content_margin / 2),
-                 screen.on[X].begin);
+            fmax(fmin(head.end + carve_extent(head), text.begin - text_margin), screen.on[X].begin);
     else if (text.end < head.begin)
-        screen.on[X].end = fmin(
-            fmax(head.begin - carve_extent(head), text.end + content_margin / 2), screen.on[X].end);
+        screen.on[X].end =
+            fmin(fmax(head.begin - carve_extent(head), text.end + text_margin), screen.on[X].end);
     return screen;
 }
 
@@ -257,7 +221,7 @@ static void arrange_screen(CarveArrangement *a, const Stage *s)
                       : place_person(s, rest.room, s->needs->lead, camera_heads, s->picture);
     a->slots[0].role = CARVE_ROLE_LEAD;
     a->slots[1] = carve_contain(s->brief, room, screen, limits);
-    a->content = carve_unite(a->slots[1].view, content_of(s->needs));
+    a->content = carve_unite(a->slots[1].view, carve_content(s->needs));
     a->n_slots = 2;
 }
 
@@ -286,7 +250,7 @@ static double make_room(Stage *s, CarveScheme scheme, CarveEdge edge)
     return carve_extent(rows);
 }
 
-static CarveWindow rows_of(const CarveArrangement *a)
+CarveWindow carve_pane_rows(const CarveArrangement *a)
 {
     CarveWindow rows = {0};
 
@@ -295,11 +259,10 @@ static CarveWindow rows_of(const CarveArrangement *a)
     return rows;
 }
 
-/* A band closes up to the other panes. */
-static void add_band(CarveArrangement *a, const CarveBrief *brief, const CarveNeeds *needs,
-                     CarveEdge edge, double height)
+void carve_add_band(CarveArrangement *a, const CarveBrief *brief, const CarveNeeds *needs,
+                    CarveEdge edge, double height)
 {
-    const CarveWindow taken = rows_of(a);
+    const CarveWindow taken = carve_pane_rows(a);
     const CarveWindow rows =
         carve_snap(brief,
                    edge == CARVE_EDGE_TOP ? (CarveWindow){taken.begin - height, taken.begin}
@@ -325,80 +288,7 @@ CarveArrangement carve_arrange(const CarveBrief *brief, CarveScheme scheme, cons
     for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++) {
         a.captions[edge] =
             carve_scheme_has_bands(scheme) ? carve_unite(s.kept, needs->captions[edge]) : CARVE_ALL;
-        add_band(&a, brief, needs, edge, heights[edge]);
+        carve_add_band(&a, brief, needs, edge, heights[edge]);
     }
     return a;
-}
-
-/* Crops a slot from below, to the output's row `end` and the rows that the band leaves. Returns
- * false if that leaves too little, or a gap above another pane. */
-static bool crop_slot(CarveSlot *slot, const CarveBrief *brief, const CarveNeeds *needs, double end,
-                      bool is_lowest)
-{
-    CarveWindow *to = &slot->to.on[Y], *view = &slot->view.on[Y], *limits = &slot->limits.on[Y];
-    const double before = carve_extent(*to), scale = before / carve_extent(*view);
-
-    *limits = carve_rows_beside_band(*limits, needs, CARVE_EDGE_BOTTOM);
-    *to = carve_snap(brief,
-                     (CarveWindow){to->begin, fmin(fmin(to->end, end),
-                                                   to->begin + scale * carve_extent(*limits))},
-                     Y);
-    view->end = view->begin + carve_extent(*to) / scale;
-    limits->end = fmax(limits->end, limits->begin + carve_extent(*view));
-    return carve_is_empty(slot->kept) && carve_extent(*to) >= (is_lowest ? before / 2 : before);
-}
-
-bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, CarveScheme scheme,
-                       const CarveNeeds *needs)
-{
-    const CarveEdge edge = CARVE_EDGE_BOTTOM;
-    CarveArrangement a = *arrangement;
-
-    if (carve_is_empty(needs->captions[edge]) || !carve_scheme_has_bands(scheme) ||
-        !carve_needs_band(brief, scheme, needs, edge))
-        return false;
-
-    const CarveWindow band = carve_band_rows(brief, needs, edge);
-    a.n_slots -= a.has_lower_band;
-    a.has_lower_band = false;
-
-    const double lowest = rows_of(&a).end;
-    for (CarveSlot *slot = a.slots; slot < a.slots + a.n_slots; slot++)
-        if (slot->role != CARVE_ROLE_FIXED &&
-            !crop_slot(slot, brief, needs, band.begin, slot->to.on[Y].end == lowest))
-            return false;
-
-    a.inserted_rows = arrangement->has_lower_band ? 0 : lowest - rows_of(&a).end;
-
-    /* The band takes in what would only be a sliver of fill. */
-    const double rest = 1 - rows_of(&a).end;
-    if (rest - carve_extent(band) > max_inserted_gap && !arrangement->has_lower_band)
-        return false;
-    add_band(&a, brief, needs, edge,
-             rest - carve_extent(band) < min_fill / 2 ? rest : carve_extent(band));
-    if (a.has_lower_band)
-        *arrangement = a;
-    return a.has_lower_band;
-}
-
-void carve_retract_band(CarveComposition *panes, const CarveArrangement *a, const CarveBrief *brief,
-                        double share)
-{
-    const int band = a->n_slots - 1;
-    const double top = panes->to[band].on[Y].begin,
-                 shift =
-                     carve_snap(brief, (CarveWindow){top, top + share * a->inserted_rows}, Y).end -
-                     top;
-
-    for (int i = 0; i <= band; i++) {
-        CarveWindow *to = &panes->to[i].on[Y], *from = &panes->from[i].on[Y];
-        const double scale = carve_extent(*from) / carve_extent(*to);
-
-        if (i < band && to->end != top)
-            continue;
-        *to = (CarveWindow){to->begin + (i == band ? shift : 0), fmin(to->end + shift, 1)};
-        *from = carve_confine((CarveWindow){from->begin, from->begin + scale * carve_extent(*to)},
-                              CARVE_WHOLE);
-    }
-    panes->n_panes -= carve_extent(panes->to[band].on[Y]) < 1e-9;
 }

@@ -20,20 +20,11 @@ typedef struct CarveArrangement {
 CarveArrangement carve_arrange(const CarveBrief *brief, CarveScheme scheme,
                                const CarveNeeds *needs);
 
-/* Adds the lower band, or makes it anew, by cropping the pane above it. Nothing else changes its
- * place or its scale, so it looks much as when a caption appears in the source. Returns false, and
- * changes nothing, if that cannot be done. */
-bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, CarveScheme scheme,
-                       const CarveNeeds *needs);
+/* The rows of the output from the highest pane to the lowest. */
+CarveWindow carve_pane_rows(const CarveArrangement *arrangement);
 
-/* Takes back a share of that insertion from the arrangement's upright panes, so that a band can
- * slide in from below. */
-void carve_retract_band(CarveComposition *panes, const CarveArrangement *arrangement,
-                        const CarveBrief *brief, double share);
-
-/* Enlarges the view of CARVE_SCHEME_WHOLE for more content, within the same pane. Returns false,
- * and changes nothing, if the picture has too little for that. */
-bool carve_draw_back(CarveArrangement *arrangement, const CarveBrief *brief,
-                     const CarveNeeds *needs);
+/* Adds an edge's band next to the other panes, unless `height` comes to no pixels. */
+void carve_add_band(CarveArrangement *arrangement, const CarveBrief *brief, const CarveNeeds *needs,
+                    CarveEdge edge, double height);
 
 #endif

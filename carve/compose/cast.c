@@ -13,7 +13,6 @@ enum {
 static const float silent_share = 0.4f, minor_share = 0.5f;
 /* The merit, times seconds, that a change of lead has to gain. */
 static const float switch_cost = 0.3f;
-static const float dwell = 2; /* seconds */
 /* Seconds by which the sign of speech lags the speech. */
 static const float speech_lag = 0.3f;
 
@@ -55,16 +54,18 @@ static void match_people(CarveCast *cast, const CarveGlimpse *g)
     }
 }
 
-bool carve_cast_renew(CarveCast *cast, CarveSight sight)
+bool carve_cast_renew(CarveCast *cast, CarveSight sight, bool may_switch)
 {
-    const CarveAlternatives people = {PEOPLE, weigh_people, cast, switch_cost, dwell};
+    const CarveAlternatives people = {PEOPLE, weigh_people, cast, switch_cost};
     const CarveHead before = carve_lead(cast);
     const CarveSight ahead = carve_sight_after(sight, speech_lag);
     const bool stays = carve_find_person(&before, sight.glimpses);
 
     match_people(cast, sight.glimpses);
+    if (stays && !may_switch)
+        carve_choice_hold(&cast->lead, &people, ahead);
     if (stays)
-        return carve_choice_renew(&cast->lead, &people, ahead);
+        return may_switch && carve_choice_renew(&cast->lead, &people, ahead);
     carve_choice_start(&cast->lead, &people, ahead);
     return carve_lead(cast).weight > 0;
 }

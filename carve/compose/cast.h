@@ -13,8 +13,9 @@ typedef struct CarveCast {
     CarveChoice lead;
 } CarveCast;
 
-/* Goes on to the sight's first glimpse. Returns whether there is a new lead. */
-bool carve_cast_renew(CarveCast *cast, CarveSight sight);
+/* Goes on to the sight's first glimpse. Returns whether there is a new lead. Unless it
+ * `may_switch`, there is one only if the old lead has gone. */
+bool carve_cast_renew(CarveCast *cast, CarveSight sight, bool may_switch);
 
 /* It has no weight if nobody is there. */
 static inline CarveHead carve_lead(const CarveCast *cast)

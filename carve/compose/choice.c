@@ -57,7 +57,8 @@ void carve_choice_start(CarveChoice *choice, const CarveAlternatives *a, CarveSi
     take(choice, &p, cheapest(p.cost, a->count), sight);
 }
 
-bool carve_choice_renew(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
+static bool go_on(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight,
+                  bool may_switch)
 {
     const int taken = choice->taken;
     float first[CARVE_MAX_ALTERNATIVES];
@@ -76,9 +77,21 @@ bool carve_choice_renew(CarveChoice *choice, const CarveAlternatives *a, CarveSi
         choice->savings[k] =
             carve_clampf(choice->savings[k] + first[taken] - first[k], 0, a->switch_cost);
     }
-    choice->until = p.until[taken];
-    if (best == taken || sight.glimpses->clock - choice->since < carve_nanoseconds(a->dwell))
+    choice->until =
+        may_switch || p.until[taken] > sight.glimpses->clock ? p.until[taken] : INT64_MAX;
+    if (best == taken || !may_switch)
         return false;
     take(choice, &p, best, sight);
     return true;
+}
+
+bool carve_choice_renew(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
+{
+    return go_on(choice, a, sight,
+                 sight.glimpses->clock - choice->since >= carve_nanoseconds(a->dwell));
+}
+
+void carve_choice_hold(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
+{
+    go_on(choice, a, sight, false);
 }

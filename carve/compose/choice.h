@@ -39,4 +39,8 @@ void carve_choice_start(CarveChoice *choice, const CarveAlternatives *alternativ
 bool carve_choice_renew(CarveChoice *choice, const CarveAlternatives *alternatives,
                         CarveSight sight);
 
+/* The same, but it does not switch. */
+void carve_choice_hold(CarveChoice *choice, const CarveAlternatives *alternatives,
+                       CarveSight sight);
+
 #endif

@@ -13,11 +13,7 @@
 #ifndef CARVE_COMPOSE_COMPOSER_H
 #define CARVE_COMPOSE_COMPOSER_H
 
-#include "carve/base/log.h"
-#include "carve/compose/arrangement.h"
-#include "carve/compose/cast.h"
-#include "carve/compose/path.h"
-#include "carve/compose/spread.h"
+#include "carve/compose/cameras.h"
 
 /* It starts as zeros, but for the first two members. */
 typedef struct CarveComposer {
@@ -25,19 +21,17 @@ typedef struct CarveComposer {
     bool slides_bands;   /* otherwise they appear at once, as the panes of a plan must */
 
     CarveBrief asked, brief; /* the latter has the layout that the other options leave */
-    bool is_guarded;         /* the caller protects something in this shot */
+    bool is_guarded;         /* the caller protects something, or has of late */
+    int64_t guarded_at;      /* the clock when that was last in sight */
     bool is_passing;         /* the shot is too short to be composed */
     CarveChoice scheme, captions[CARVE_N_EDGES];
     CarveCast cast;
-    CarveSpread spread;
 
     CarveNeeds needs;
     CarveArrangement arrangement;
     int64_t cut_at, jumped_at; /* the clock when any pane last changed, and when all did */
     CarveBounds last_captions; /* the lower ones, which may outlast a shot */
-    CarveHead people[CARVE_MAX_PANES];
-    CarvePath paths[CARVE_MAX_PANES][CARVE_N_AXES];
-    CarveTrellis trellis;
+    CarveCameras cameras;
 } CarveComposer;
 
 typedef struct CarveComposerInput {
@@ -47,6 +41,9 @@ typedef struct CarveComposerInput {
     bool starts_shot;
     bool ends_in_cut; /* the sight does */
 } CarveComposerInput;
+
+/* Forgets the shots before, as after a seek. */
+void carve_composer_reset(CarveComposer *composer);
 
 /* Whether a frame that has no glimpse of its own must be composed too, for its options. */
 bool carve_composer_is_stale(const CarveComposer *composer, const CarveBrief *brief);

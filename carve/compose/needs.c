@@ -4,6 +4,8 @@
 
 #include "carve/compose/aim.h"
 
+/* Around a slide's content, as a share of the frame's sides. */
+static const double content_margin = 0.03;
 static const float bar_time = 2; /* seconds */
 
 typedef struct Mean {
@@ -78,4 +80,16 @@ CarveNeeds carve_survey_needs(CarveSight sight, const CarveHead *lead)
     needs.pair[1] = mean_of(&pair[1]);
     needs.group = mean_of(&group);
     return needs;
+}
+
+CarveBounds carve_content(const CarveNeeds *needs)
+{
+    const CarveBounds limits =
+        carve_unite(needs->picture, carve_unite(needs->captions[CARVE_EDGE_TOP],
+                                                needs->captions[CARVE_EDGE_BOTTOM]));
+    CarveBounds content = carve_unite(carve_unite(needs->detail, needs->text), needs->lead);
+
+    for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
+        content.on[axis] = carve_pad(content.on[axis], content_margin, limits.on[axis]);
+    return carve_is_empty(content) ? limits : content;
 }

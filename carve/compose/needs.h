@@ -21,6 +21,9 @@ typedef struct CarveNeeds {
 /* Sets all but the picture. `lead` may have no weight. */
 CarveNeeds carve_survey_needs(CarveSight sight, const CarveHead *lead);
 
+/* All that matters in the picture, with a small margin. */
+CarveBounds carve_content(const CarveNeeds *needs);
+
 /* The picture as the next few seconds show it, since bars take a while to find. */
 CarveBounds carve_settled_picture(CarveSight sight);
 

@@ -169,15 +169,10 @@ static bool take_steps(CarvePath *path, const CarvePathInput *in, int first, boo
     return sets_off;
 }
 
-static bool can_travel(const CarveAim *aim)
-{
-    return carve_extent(aim->limits) - aim->extent > 1e-6;
-}
-
 void carve_path_start(CarvePath *path, const CarvePathInput *in)
 {
     *path = (CarvePath){.glide.target = in->aim->limits, .taken_until = in->clock - 1};
-    if (!can_travel(in->aim))
+    if (!carve_can_travel(in->aim))
         return;
     plan(path, in, 0, NULL);
     path->last.place = path->places[0];
@@ -191,7 +186,7 @@ bool carve_path_follow(CarvePath *path, const CarvePathInput *in)
 
     while (first < in->sight.count && in->sight.glimpses[first].clock <= path->taken_until)
         first++;
-    if (first == in->sight.count || !can_travel(in->aim))
+    if (first == in->sight.count || !carve_can_travel(in->aim))
         return false;
     if (path->n_taken >= path->n_planned / PLAN_PARTS) {
         const bool rests = is_resting(path, in->sight.glimpses[first].clock);

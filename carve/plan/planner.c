@@ -98,6 +98,7 @@ void carve_planner_configure(CarvePlanner *p, const CarveConfig *config, int64_t
 void carve_planner_reset(CarvePlanner *p)
 {
     p->has_target = false;
+    carve_composer_reset(&p->reframer.composer);
 }
 
 void carve_planner_set_plans(CarvePlanner *p, const CarveShotList *shots, CarveRecording *recording)
@@ -252,7 +253,7 @@ static void plan_composed(CarvePlanner *p, CarvePlan *plan, CarveMeshInput mesh,
 
     mesh.strength = 1;
     carve_place_panes(plan, &composition, &p->config, mesh, composed_tolerance);
-    plan->crops_protected = p->reframer.composer.spread.crops_guarded;
+    plan->crops_protected = p->reframer.composer.cameras.spread.crops_guarded;
 }
 
 static void record(const CarvePlanner *p, const CarveFeatures *frame, const CarveShot *given)

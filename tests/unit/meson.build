@@ -4,6 +4,8 @@ foreach name : ['engine', 'exact', 'filters', 'planner', 'planner_detections', '
     suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach
 
+test('composer', executable('composer', 'composer.c', dependencies: support_dep),
+  suite: 'unit', protocol: 'tap', timeout: 300)
 renderer_test = executable('renderer', 'renderer.c', dependencies: support_dep)
 test('renderer', renderer_test, suite: 'unit', protocol: 'tap', timeout: 300)
 backdrop_test = executable('backdrop', 'backdrop.c', dependencies: support_dep)
