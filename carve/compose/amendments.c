@@ -12,12 +12,13 @@ static const double max_sliver = 0.025;
 /* The share of the frame that content may lose of its margin. */
 static const double content_tolerance = 0.015;
 
-/* Crops a slot from below, to the output's row `end` and the rows that the band leaves. Returns
+/* Crops a framing from below, to the output's row `end` and the rows that the band leaves. Returns
  * false if that leaves too little, or a gap above another pane. */
-static bool crop_slot(CarveSlot *slot, const CarveBrief *brief, const CarveNeeds *needs, double end,
-                      bool is_lowest)
+static bool crop_framing(CarveFraming *framing, const CarveBrief *brief, const CarveNeeds *needs,
+                         double end, bool is_lowest)
 {
-    CarveWindow *to = &slot->to.on[Y], *view = &slot->view.on[Y], *limits = &slot->limits.on[Y];
+    CarveWindow *to = &framing->to.on[Y], *view = &framing->view.on[Y],
+                *limits = &framing->limits.on[Y];
     const double before = carve_extent(*to), scale = before / carve_extent(*view);
     const bool was_whole = carve_extent(*view) > carve_extent(*limits) - 1e-9;
 
@@ -28,7 +29,7 @@ static bool crop_slot(CarveSlot *slot, const CarveBrief *brief, const CarveNeeds
                      Y);
     view->end = view->begin + carve_extent(*to) / scale;
     limits->end = fmax(was_whole ? 0 : limits->end, limits->begin + carve_extent(*view));
-    return carve_is_empty(slot->kept) && carve_extent(*to) >= (is_lowest ? before / 2 : before);
+    return carve_is_empty(framing->kept) && carve_extent(*to) >= (is_lowest ? before / 2 : before);
 }
 
 bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, CarveScheme scheme,
@@ -42,13 +43,13 @@ bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, C
         return false;
 
     const CarveWindow band = carve_band_rows(brief, needs, edge);
-    a.n_slots -= a.has_lower_band;
+    a.n_framings -= a.has_lower_band;
     a.has_lower_band = false;
 
     const double lowest = carve_pane_rows(&a).end;
-    for (CarveSlot *slot = a.slots; slot < a.slots + a.n_slots; slot++)
-        if (slot->role != CARVE_ROLE_FIXED &&
-            !crop_slot(slot, brief, needs, band.begin, slot->to.on[Y].end == lowest))
+    for (CarveFraming *framing = a.framings; framing < a.framings + a.n_framings; framing++)
+        if (framing->role != CARVE_ROLE_FIXED &&
+            !crop_framing(framing, brief, needs, band.begin, framing->to.on[Y].end == lowest))
             return false;
 
     a.inserted_rows = arrangement->has_lower_band ? 0 : lowest - carve_pane_rows(&a).end;
@@ -66,7 +67,7 @@ bool carve_insert_band(CarveArrangement *arrangement, const CarveBrief *brief, C
 void carve_retract_band(CarveComposition *panes, const CarveArrangement *a, const CarveBrief *brief,
                         double share)
 {
-    const int band = a->n_slots - 1;
+    const int band = a->n_framings - 1;
     const double top = panes->to[band].on[Y].begin,
                  shift =
                      carve_snap(brief, (CarveWindow){top, top + share * a->inserted_rows}, Y).end -
@@ -87,24 +88,24 @@ void carve_retract_band(CarveComposition *panes, const CarveArrangement *a, cons
 
 bool carve_draw_back(CarveArrangement *a, const CarveBrief *brief, const CarveNeeds *needs)
 {
-    const CarveBounds content = carve_unite(carve_content(needs), a->slots->view);
-    const CarveCrop most = carve_crop(brief, a->slots->to, a->slots->limits);
+    const CarveBounds content = carve_unite(carve_content(needs), a->framings->view);
+    const CarveCrop most = carve_crop(brief, a->framings->to, a->framings->limits);
     const CarveAxis tight = carve_other_axis(most.axis);
     CarveBounds view = content;
 
     if (carve_extent(content.on[most.axis]) > most.extent + content_tolerance ||
-        carve_bounds_excess(content, a->slots->limits) > 0)
+        carve_bounds_excess(content, a->framings->limits) > 0)
         return false;
     view.on[most.axis] = carve_around(carve_middle(content.on[most.axis]),
                                       fmin(fmax(carve_extent(content.on[most.axis]),
-                                                carve_true_extent(brief, a->slots->to, most.axis,
+                                                carve_true_extent(brief, a->framings->to, most.axis,
                                                                   carve_extent(content.on[tight]))),
                                            most.extent));
     view.on[tight] = carve_around(
         carve_middle(content.on[tight]),
-        carve_true_extent(brief, a->slots->to, tight, carve_extent(view.on[most.axis])));
+        carve_true_extent(brief, a->framings->to, tight, carve_extent(view.on[most.axis])));
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        a->slots->view.on[axis] = carve_confine(view.on[axis], a->slots->limits.on[axis]);
-    a->content = carve_unite(a->slots->view, content);
+        a->framings->view.on[axis] = carve_confine(view.on[axis], a->framings->limits.on[axis]);
+    a->content = carve_unite(a->framings->view, content);
     return true;
 }

@@ -42,7 +42,7 @@ typedef struct Stage {
 } Stage;
 
 /* One view across the picture, which is at least `least` long on the axis on which it travels. */
-static CarveSlot place_window(const Stage *s, CarveRole role, double least)
+static CarveFraming place_window(const Stage *s, CarveRole role, double least)
 {
     const CarveCrop crop = carve_crop(s->brief, s->room, s->picture);
     const double kept = carve_extent(s->kept.on[crop.axis]);
@@ -52,10 +52,10 @@ static CarveSlot place_window(const Stage *s, CarveRole role, double least)
         0, (1 - min_fill) * least <= crop.extent && kept <= crop.extent ? crop.extent
                                                                         : fmax(least, kept));
 
-    CarveSlot slot = carve_contain(s->brief, s->room, wanted, s->picture);
-    slot.role = role;
-    slot.kept = s->kept;
-    return slot;
+    CarveFraming framing = carve_contain(s->brief, s->room, wanted, s->picture);
+    framing.role = role;
+    framing.kept = s->kept;
+    return framing;
 }
 
 static void arrange_window(CarveArrangement *a, const Stage *s)
@@ -75,7 +75,7 @@ static void arrange_window(CarveArrangement *a, const Stage *s)
                                fmax(min_zoomed_heads * carve_extent(head),
                                     carve_extent(s->needs->group.on[axis]) + carve_extent(head))),
                           plain.extent));
-    a->slots[a->n_slots++] =
+    a->framings[a->n_framings++] =
         place_window(s, CARVE_ROLE_LEAD, s->brief->layout == CARVE_LAYOUT_SINGLE ? 0 : least);
 }
 
@@ -86,7 +86,7 @@ static void arrange_group(CarveArrangement *a, const Stage *s)
         carve_pad(s->needs->group.on[axis], group_margin * carve_extent(s->needs->lead.on[axis]),
                   s->picture.on[axis]);
 
-    a->slots[a->n_slots++] =
+    a->framings[a->n_framings++] =
         place_window(s, CARVE_ROLE_GROUP, carve_extent(carve_hull(group, s->kept.on[axis])));
 }
 
@@ -105,9 +105,9 @@ static void arrange_whole(CarveArrangement *a, const Stage *s)
             carve_around(carve_middle(content.on[loose]), fmax(share * carve_extent(all.on[loose]),
                                                                carve_extent(content.on[loose]))),
             all.on[loose]);
-    a->slots[0] = carve_contain(s->brief, s->room, content, limits);
-    a->slots[0].limits = all;
-    a->content = a->slots[a->n_slots++].view;
+    a->framings[0] = carve_contain(s->brief, s->room, content, limits);
+    a->framings[0].limits = all;
+    a->content = a->framings[a->n_framings++].view;
 }
 
 /* Panes lie side by side if the output is wider than the input, or than it is high. */
@@ -131,24 +131,24 @@ static CarveBounds split(const CarveBrief *brief, CarveBounds *room, double shar
 }
 
 /* A view of a head that is `n_heads` high, but no larger than `free`. */
-static CarveSlot place_person(const Stage *s, CarveBounds room, CarveBounds head, double n_heads,
-                              CarveBounds free)
+static CarveFraming place_person(const Stage *s, CarveBounds room, CarveBounds head, double n_heads,
+                                 CarveBounds free)
 {
     const CarveCrop crop = carve_crop(s->brief, room, free);
     const double most = crop.axis == Y ? crop.extent : carve_extent(free.on[Y]);
     const double height = fmin(fmax(n_heads * carve_extent(head.on[Y]),
                                     min_portrait_height * carve_extent(s->picture.on[Y])),
                                most);
-    CarveSlot slot =
+    CarveFraming framing =
         carve_contain(s->brief, room,
                       sized(head, min_portrait_heads * carve_extent(head.on[X]),
                             fmax(height, min_portrait_heads * carve_extent(head.on[Y]))),
                       free);
 
-    slot.limits = s->picture;
-    slot.person = head;
-    slot.role = CARVE_ROLE_PERSON;
-    return slot;
+    framing.limits = s->picture;
+    framing.person = head;
+    framing.role = CARVE_ROLE_PERSON;
+    return framing;
 }
 
 /* Each view is no larger than the part of the picture on its own side of the other head. */
@@ -185,7 +185,7 @@ static void arrange_pair(CarveArrangement *a, const Stage *s)
         break;
     }
     for (int i = 0; i < 2; i++)
-        a->slots[a->n_slots++] = place_person(s, rooms[i], heads[i], portrait_heads, free[i]);
+        a->framings[a->n_framings++] = place_person(s, rooms[i], heads[i], portrait_heads, free[i]);
 }
 
 /* If all the text lies to one side of the head, the screen ends between the two. */
@@ -216,13 +216,13 @@ static void arrange_screen(CarveArrangement *a, const Stage *s)
     const CarveBounds room =
         split(s->brief, &rest.room, fmin(fmax(share, min_screen_share), max_screen_share));
 
-    a->slots[0] = carve_is_empty(s->needs->lead)
-                      ? place_window(&rest, CARVE_ROLE_LEAD, 0)
-                      : place_person(s, rest.room, s->needs->lead, camera_heads, s->picture);
-    a->slots[0].role = CARVE_ROLE_LEAD;
-    a->slots[1] = carve_contain(s->brief, room, screen, limits);
-    a->content = carve_unite(a->slots[1].view, carve_content(s->needs));
-    a->n_slots = 2;
+    a->framings[0] = carve_is_empty(s->needs->lead)
+                         ? place_window(&rest, CARVE_ROLE_LEAD, 0)
+                         : place_person(s, rest.room, s->needs->lead, camera_heads, s->picture);
+    a->framings[0].role = CARVE_ROLE_LEAD;
+    a->framings[1] = carve_contain(s->brief, room, screen, limits);
+    a->content = carve_unite(a->framings[1].view, carve_content(s->needs));
+    a->n_framings = 2;
 }
 
 static void (*const arrangers[CARVE_N_SCHEMES])(CarveArrangement *a, const Stage *s) = {
@@ -254,8 +254,8 @@ CarveWindow carve_pane_rows(const CarveArrangement *a)
 {
     CarveWindow rows = {0};
 
-    for (int i = 0; i < a->n_slots; i++)
-        rows = carve_hull(rows, a->slots[i].to.on[Y]);
+    for (int i = 0; i < a->n_framings; i++)
+        rows = carve_hull(rows, a->framings[i].to.on[Y]);
     return rows;
 }
 
@@ -271,8 +271,8 @@ void carve_add_band(CarveArrangement *a, const CarveBrief *brief, const CarveNee
 
     if (carve_extent(rows) <= 0)
         return;
-    a->slots[a->n_slots] = carve_place_band(brief, needs, edge, rows);
-    a->captions[edge] = carve_unite(needs->captions[edge], a->slots[a->n_slots++].view);
+    a->framings[a->n_framings] = carve_place_band(brief, needs, edge, rows);
+    a->captions[edge] = carve_unite(needs->captions[edge], a->framings[a->n_framings++].view);
     a->has_lower_band = edge == CARVE_EDGE_BOTTOM;
 }
 

@@ -9,8 +9,8 @@
 
 /* The main pane comes first, and the bands last. */
 typedef struct CarveArrangement {
-    int n_slots;
-    CarveSlot slots[CARVE_MAX_PANES];
+    int n_framings;
+    CarveFraming framings[CARVE_MAX_PANES];
     bool has_lower_band;
     double inserted_rows; /* of the output, that the pane above gave up if that band was inserted */
     /* What it has made room for, of each edge's captions and of a slide. */

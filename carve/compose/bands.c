@@ -89,8 +89,8 @@ CarveWindow carve_rows_beside_band(CarveWindow rows, const CarveNeeds *needs, Ca
 }
 
 /* If the view has to be higher than the band, it grows away from the picture first. */
-CarveSlot carve_place_band(const CarveBrief *brief, const CarveNeeds *needs, CarveEdge edge,
-                           CarveWindow rows)
+CarveFraming carve_place_band(const CarveBrief *brief, const CarveNeeds *needs, CarveEdge edge,
+                              CarveWindow rows)
 {
     const CarveBounds room = {{CARVE_WHOLE, rows}}, band = band_of(needs, edge);
     const double height =

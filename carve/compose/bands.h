@@ -16,9 +16,9 @@
 #ifndef CARVE_COMPOSE_BANDS_H
 #define CARVE_COMPOSE_BANDS_H
 
+#include "carve/compose/framing.h"
 #include "carve/compose/needs.h"
 #include "carve/compose/scheme.h"
-#include "carve/compose/slot.h"
 
 /* Whether lower captions are centred, so that others of any length may follow. */
 bool carve_are_subtitles(CarveBounds captions, CarveBounds picture);
@@ -37,7 +37,7 @@ CarveWindow carve_band_rows(const CarveBrief *brief, const CarveNeeds *needs, Ca
 CarveWindow carve_rows_beside_band(CarveWindow rows, const CarveNeeds *needs, CarveEdge edge);
 
 /* Shows the band in some rows of the output, which must not be empty. */
-CarveSlot carve_place_band(const CarveBrief *brief, const CarveNeeds *needs, CarveEdge edge,
-                           CarveWindow rows);
+CarveFraming carve_place_band(const CarveBrief *brief, const CarveNeeds *needs, CarveEdge edge,
+                              CarveWindow rows);
 
 #endif

@@ -11,15 +11,16 @@ static const float max_overflow = 1.12f, overflow_time = 0.5f;
 
 static CarveAim aim_of(const CarveCameras *c, const CarveCameraInput *in, int index, CarveAxis axis)
 {
-    const CarveSlot *slot = &in->arrangement->slots[index];
+    const CarveFraming *framing = &in->arrangement->framings[index];
 
     return (CarveAim){
-        .role = slot->role,
+        .role = framing->role,
         .axis = axis,
-        .limits = slot->role == CARVE_ROLE_FIXED ? slot->view.on[axis] : slot->limits.on[axis],
-        .extent = carve_extent(slot->view.on[axis]),
-        .person = slot->role == CARVE_ROLE_PERSON ? c->people[index] : carve_lead(in->cast),
-        .kept = slot->kept.on[axis],
+        .limits =
+            framing->role == CARVE_ROLE_FIXED ? framing->view.on[axis] : framing->limits.on[axis],
+        .extent = carve_extent(framing->view.on[axis]),
+        .person = framing->role == CARVE_ROLE_PERSON ? c->people[index] : carve_lead(in->cast),
+        .kept = framing->kept.on[axis],
         .is_guarded = in->is_guarded && axis == in->brief->carved_axis,
     };
 }
@@ -72,7 +73,7 @@ static void move_view(CarveCameras *c, const CarveCameraInput *in, int index, Ca
                   axis == CARVE_AXIS_X ? "width" : "height");
 }
 
-static bool is_same_travel(const CarveSlot *a, const CarveSlot *b, CarveAxis axis)
+static bool is_same_travel(const CarveFraming *a, const CarveFraming *b, CarveAxis axis)
 {
     const double tolerance = 1e-9;
 
@@ -99,27 +100,28 @@ void carve_cameras_start(CarveCameras *c, const CarveCameraInput *in,
     const CarveArrangement *a = in->arrangement;
 
     for (int i = 0; i < CARVE_MAX_PANES; i++) {
-        const CarveBounds person = a->slots[i].person;
+        const CarveBounds person = a->framings[i].person;
 
-        if (i >= before->n_slots || carve_bounds_distance(person, before->slots[i].person) > 0)
+        if (i >= before->n_framings ||
+            carve_bounds_distance(person, before->framings[i].person) > 0)
             c->people[i] = (CarveHead){person, UINT32_MAX, !carve_is_empty(person)};
     }
-    if (!before->n_slots)
+    if (!before->n_framings)
         c->spread = (CarveSpread){0};
     find_people(c, in);
-    for (int i = 0; i < a->n_slots; i++)
+    for (int i = 0; i < a->n_framings; i++)
         for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
             carve_path_rethink(&c->paths[i][axis]);
             move_view(c, in, i, axis,
-                      i >= before->n_slots ||
-                          !is_same_travel(&before->slots[i], &a->slots[i], axis));
+                      i >= before->n_framings ||
+                          !is_same_travel(&before->framings[i], &a->framings[i], axis));
         }
 }
 
 void carve_cameras_follow(CarveCameras *c, const CarveCameraInput *in, bool has_new_lead)
 {
     find_people(c, in);
-    for (int i = 0; i < in->arrangement->n_slots; i++)
+    for (int i = 0; i < in->arrangement->n_framings; i++)
         for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
             if (has_new_lead)
                 carve_path_rethink(&c->paths[i][axis]);
@@ -130,21 +132,21 @@ void carve_cameras_follow(CarveCameras *c, const CarveCameraInput *in, bool has_
 void carve_cameras_draw_back(CarveCameras *c, const CarveCameraInput *in)
 {
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        carve_glide_to(&c->paths[0][axis].glide, in->arrangement->slots->view.on[axis], in->clock,
-                       carve_nanoseconds(brisk_share * in->brief->pan_time));
+        carve_glide_to(&c->paths[0][axis].glide, in->arrangement->framings->view.on[axis],
+                       in->clock, carve_nanoseconds(brisk_share * in->brief->pan_time));
 }
 
-CarveBounds carve_camera_view(const CarveCameras *c, int slot, int64_t clock)
+CarveBounds carve_camera_view(const CarveCameras *c, int framing, int64_t clock)
 {
-    return (CarveBounds){{carve_glide_at(&c->paths[slot][CARVE_AXIS_X].glide, clock),
-                          carve_glide_at(&c->paths[slot][CARVE_AXIS_Y].glide, clock)}};
+    return (CarveBounds){{carve_glide_at(&c->paths[framing][CARVE_AXIS_X].glide, clock),
+                          carve_glide_at(&c->paths[framing][CARVE_AXIS_Y].glide, clock)}};
 }
 
-static bool overflows(CarveBounds thing, const CarveSlot *slot)
+static bool overflows(CarveBounds thing, const CarveFraming *framing)
 {
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        if (fmin(carve_extent(thing.on[axis]), carve_extent(slot->limits.on[axis])) >
-            max_overflow * carve_extent(slot->view.on[axis]))
+        if (fmin(carve_extent(thing.on[axis]), carve_extent(framing->limits.on[axis])) >
+            max_overflow * carve_extent(framing->view.on[axis]))
             return true;
     return false;
 }
@@ -156,13 +158,14 @@ bool carve_cameras_are_outgrown(const CarveCameras *c, const CarveCameraInput *i
     for (const CarveGlimpse *g = next.glimpses; g < next.glimpses + next.count; g++) {
         bool is_cut = false;
 
-        for (int i = 0; i < in->arrangement->n_slots; i++) {
-            const CarveSlot *slot = &in->arrangement->slots[i];
+        for (int i = 0; i < in->arrangement->n_framings; i++) {
+            const CarveFraming *framing = &in->arrangement->framings[i];
             const CarveHead *head = carve_find_person(&c->people[i], g);
 
-            is_cut |= slot->role == CARVE_ROLE_GROUP ? overflows(carve_leading_heads(g), slot)
-                                                     : slot->role == CARVE_ROLE_PERSON && head &&
-                                                           overflows(head->bounds, slot);
+            is_cut |= framing->role == CARVE_ROLE_GROUP
+                          ? overflows(carve_leading_heads(g), framing)
+                          : framing->role == CARVE_ROLE_PERSON && head &&
+                                overflows(head->bounds, framing);
         }
         if (!is_cut)
             return false;

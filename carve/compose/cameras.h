@@ -12,7 +12,7 @@
 #include "carve/compose/spread.h"
 
 typedef struct CarveCameras {
-    CarveHead people[CARVE_MAX_PANES]; /* whom each slot of CARVE_ROLE_PERSON is on */
+    CarveHead people[CARVE_MAX_PANES]; /* whom each framing of CARVE_ROLE_PERSON is on */
     CarvePath paths[CARVE_MAX_PANES][CARVE_N_AXES];
     CarveSpread spread; /* of the first view */
     CarveTrellis trellis;
@@ -29,18 +29,18 @@ typedef struct CarveCameraInput {
     const CarveLog *log;
 } CarveCameraInput;
 
-/* Sets up for an arrangement that follows `before`, which may have no slots. A view jumps only on
- * an axis on which it can no longer travel as it did. */
+/* Sets up for an arrangement that follows `before`, which may have no framings. A view jumps only
+ * on an axis on which it can no longer travel as it did. */
 void carve_cameras_start(CarveCameras *cameras, const CarveCameraInput *input,
                          const CarveArrangement *before);
 
 /* Goes on to the sight's first glimpse. */
 void carve_cameras_follow(CarveCameras *cameras, const CarveCameraInput *input, bool has_new_lead);
 
-/* Eases the first view, which must be a fixed one, to where its slot now has it. */
+/* Eases the first view, which must be a fixed one, to where its framing now has it. */
 void carve_cameras_draw_back(CarveCameras *cameras, const CarveCameraInput *input);
 
-CarveBounds carve_camera_view(const CarveCameras *cameras, int slot, int64_t clock);
+CarveBounds carve_camera_view(const CarveCameras *cameras, int framing, int64_t clock);
 
 /* Whether a person or a group is larger than its view, and stays so. */
 bool carve_cameras_are_outgrown(const CarveCameras *cameras, const CarveCameraInput *input);

@@ -48,7 +48,7 @@ static CarveLayout layout_for(const CarveBrief *b, bool guarded)
 
 void carve_composer_reset(CarveComposer *c)
 {
-    c->arrangement.n_slots = 0;
+    c->arrangement.n_framings = 0;
     c->last_captions = (CarveBounds){0};
 }
 
@@ -169,7 +169,7 @@ static void rearrange(CarveComposer *c, const CarveComposerInput *in, Change cha
     if (c->brief.layout != CARVE_LAYOUT_SINGLE)
         carve_log(c->log, CARVE_LOG_INFO, "At %.3f s, the layout is %s, with %d %s.",
                   (double)in->timestamp / CARVE_SECOND, names[carve_scheme_layout(c->scheme.taken)],
-                  a->n_slots, a->n_slots > 1 ? "panes" : "pane");
+                  a->n_framings, a->n_framings > 1 ? "panes" : "pane");
     carve_cameras_start(&c->cameras, &cameras, &before);
 }
 
@@ -231,7 +231,7 @@ static bool cuts_to_lead(const CarveComposer *c, const CarveComposerInput *in, c
                   fmin(carve_extent(head.on[axis]), carve_extent(view)) / 2;
     }
     const CarveHead *stayed = carve_find_person(old, in->sight.glimpses);
-    return is_out && !c->is_guarded && c->arrangement.slots->role == CARVE_ROLE_LEAD &&
+    return is_out && !c->is_guarded && c->arrangement.framings->role == CARVE_ROLE_LEAD &&
            may_jump(c, in) &&
            ((stayed && !stayed->is_lost && stayed->weight > carve_lead(&c->cast).weight / 2) ||
             in->sight.count == 1);
@@ -259,7 +259,7 @@ static unsigned choose_captions(CarveComposer *c, CarveSight sight, bool starts)
 /* Whether a shot is as short as those that the frames of a whip pan are taken for. */
 static bool is_fleeting(const CarveComposer *c, const CarveComposerInput *in)
 {
-    return c->arrangement.n_slots && in->ends_in_cut &&
+    return c->arrangement.n_framings && in->ends_in_cut &&
            carve_last_glimpse(in->sight)->clock - in->clock < carve_nanoseconds(shortest_shot);
 }
 
@@ -334,19 +334,19 @@ CarveComposition carve_composer_show(const CarveComposer *c, int64_t clock, doub
     CarveComposition shown = {c->brief.layout == CARVE_LAYOUT_SINGLE
                                   ? CARVE_LAYOUT_SINGLE
                                   : carve_scheme_layout(c->scheme.taken),
-                              a->n_slots};
+                              a->n_framings};
 
-    for (int i = 0; i < a->n_slots; i++) {
-        const CarveSlot *slot = &a->slots[i];
+    for (int i = 0; i < a->n_framings; i++) {
+        const CarveFraming *framing = &a->framings[i];
         const CarveBounds view = carve_camera_view(&c->cameras, i, clock);
         const bool is_placed = i == 0 && position >= 0 && c->scheme.taken == CARVE_SCHEME_WINDOW;
 
         for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-            shown.from[i].on[axis] =
-                carve_confine(is_placed ? carve_around(position, carve_extent(slot->view.on[axis]))
-                                        : view.on[axis],
-                              slot->limits.on[axis]);
-        shown.to[i] = slot->to;
+            shown.from[i].on[axis] = carve_confine(
+                is_placed ? carve_around(position, carve_extent(framing->view.on[axis]))
+                          : view.on[axis],
+                framing->limits.on[axis]);
+        shown.to[i] = framing->to;
     }
 
     const float progress = (float)(clock - c->cut_at) / CARVE_SECOND / slide_time;

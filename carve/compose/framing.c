@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "carve/compose/slot.h"
+#include "carve/compose/framing.h"
 
 CarveWindow carve_snap(const CarveBrief *brief, CarveWindow to, CarveAxis axis)
 {
@@ -14,10 +14,10 @@ CarveWindow carve_snap(const CarveBrief *brief, CarveWindow to, CarveAxis axis)
                       flips);
 }
 
-CarveSlot carve_contain(const CarveBrief *brief, CarveBounds room, CarveBounds wanted,
-                        CarveBounds limits)
+CarveFraming carve_contain(const CarveBrief *brief, CarveBounds room, CarveBounds wanted,
+                           CarveBounds limits)
 {
-    CarveSlot slot = {.to = room, .limits = limits};
+    CarveFraming framing = {.to = room, .limits = limits};
 
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
         wanted.on[axis] = carve_confine(wanted.on[axis], limits.on[axis]);
@@ -31,12 +31,12 @@ CarveSlot carve_contain(const CarveBrief *brief, CarveBounds room, CarveBounds w
         loose);
 
     if (share < 1 && carve_extent(shrunk) > 0)
-        slot.to.on[loose] = shrunk;
+        framing.to.on[loose] = shrunk;
 
-    const double across = fmin(carve_true_extent(brief, slot.to, loose, length), most),
-                 extents[] = {carve_true_extent(brief, slot.to, tight, across), across};
+    const double across = fmin(carve_true_extent(brief, framing.to, loose, length), most),
+                 extents[] = {carve_true_extent(brief, framing.to, tight, across), across};
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++)
-        slot.view.on[axis] = carve_confine(
+        framing.view.on[axis] = carve_confine(
             carve_around(carve_middle(wanted.on[axis]), extents[axis == loose]), limits.on[axis]);
-    return slot;
+    return framing;
 }
