@@ -63,9 +63,9 @@ CarveNeeds carve_survey_needs(CarveSight sight, const CarveHead *lead)
             needs.captions[edge] = carve_unite(needs.captions[edge], g->captions[edge]);
         needs.text = carve_unite(needs.text, g->text);
         needs.detail = carve_unite(needs.detail, g->detail);
-        /* The lead counts most where it is largest. */
-        head = head || !g->n_leading ? head : g->heads;
-        if (head) {
+        /* The lead counts only among the leading heads, and most where it is largest. */
+        head = head && head < g->heads + g->n_leading ? head : g->heads;
+        if (g->n_leading) {
             add(&leads, head->bounds, pow(carve_extent(head->bounds.on[CARVE_AXIS_Y]), 4));
             needs.lead_range = carve_unite(needs.lead_range, head->bounds);
         }
