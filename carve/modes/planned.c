@@ -232,8 +232,7 @@ static CarveStatus planned_finish(void *self, int index, const CarveImage *outpu
     carve_report_plan(report, &p->plan, config->in, config->out);
     if (removes_object(p)) {
         source = carve_general_remove(carver, &source);
-        for (int i = 0; i < report->n_panes; i++)
-            carve_map_prepend(&report->maps[i], carver->removal_axis, &p->removal);
+        carve_report_prepend(report, carver->removal_axis, &p->removal);
     }
     return carve_stages_finish(&p->stages, &p->plan, output, &source, slot->input.interlaced);
 }

@@ -75,6 +75,51 @@ static bool moves_after(const CarveKey *samples, int n, int i)
                                  carve_area_bounds(samples[i + 1].from)) > 0;
 }
 
+static bool ends_move(const CarveKey *samples, int n, int i)
+{
+    return moves_after(samples, n, i - 1) != moves_after(samples, n, i);
+}
+
+/* Returns the sample that the keys miss the most, or NULL if all are within the tolerance. */
+static const CarveKey *find_worst(const CarveKey *keys, int n_keys, const CarveKey *samples, int n)
+{
+    const CarveKey *worst = NULL;
+    double most = tolerance;
+
+    for (const CarveKey *s = samples; s < samples + n; s++) {
+        const double miss =
+            carve_bounds_distance(carve_view_at(keys, n_keys, s->time), carve_area_bounds(s->from));
+        worst = miss > most ? s : worst;
+        most = fmax(most, miss);
+    }
+    return worst;
+}
+
+static void insert_key(CarveKey *keys, int *n_keys, CarveKey key)
+{
+    const int at = key_before(keys, *n_keys, key.time) + 1;
+
+    memmove(keys + at + 1, keys + at, ((*n_keys)++ - at) * sizeof *keys);
+    keys[at] = key;
+}
+
+/* Drops the keys within a move that later ones have made needless. A key shapes the path only as
+ * far as the second on each side. */
+static void prune(CarveKey *keys, int *n_keys, const CarveKey *samples, int n)
+{
+    for (int k = *n_keys - 2; k > 0; k--) {
+        const CarveKey key = keys[k];
+        const int first = key_before(samples, n, keys[k > 1 ? k - 2 : 0].time),
+                  last = key_before(samples, n, keys[carve_min(k + 2, *n_keys - 1)].time);
+
+        if (ends_move(samples, n, key_before(samples, n, key.time)))
+            continue;
+        memmove(keys + k, keys + k + 1, (--*n_keys - k) * sizeof *keys);
+        if (find_worst(keys, *n_keys, samples + first, last - first + 1))
+            insert_key(keys, n_keys, key);
+    }
+}
+
 /* Starts with the ends of each move, and then adds the sample that is missed the most, as Douglas
  * and Peucker do. */
 int carve_pick_keys(CarveKey *keys, const CarveKey *samples, int n)
@@ -82,26 +127,12 @@ int carve_pick_keys(CarveKey *keys, const CarveKey *samples, int n)
     int n_keys = 0;
 
     for (int i = 0; i < n; i++)
-        if (moves_after(samples, n, i - 1) != moves_after(samples, n, i))
+        if (ends_move(samples, n, i))
             keys[n_keys++] = samples[i];
     if (!n_keys)
         keys[n_keys++] = samples[0];
-    while (n_keys < n) {
-        const CarveKey *worst = NULL;
-        double most = tolerance;
-
-        for (const CarveKey *s = samples; s < samples + n; s++) {
-            const double miss = carve_bounds_distance(carve_view_at(keys, n_keys, s->time),
-                                                      carve_area_bounds(s->from));
-            worst = miss > most ? s : worst;
-            most = fmax(most, miss);
-        }
-        if (!worst)
-            break;
-
-        const int at = key_before(keys, n_keys, worst->time) + 1;
-        memmove(keys + at + 1, keys + at, (n_keys++ - at) * sizeof *keys);
-        keys[at] = *worst;
-    }
+    for (const CarveKey *worst; n_keys < n && (worst = find_worst(keys, n_keys, samples, n));)
+        insert_key(keys, &n_keys, *worst);
+    prune(keys, &n_keys, samples, n);
     return n_keys;
 }

@@ -19,11 +19,6 @@ enum {
     LONGEST_GAP = 1000000000,
 };
 
-typedef struct Moment {
-    int64_t timestamp;
-    CarveBrief brief;
-} Moment;
-
 struct CarveRecording {
     CarveRecorder recorder;
     const CarveShotList *shots;
@@ -34,8 +29,9 @@ struct CarveRecording {
     bool is_open, is_composed, has_begun;
     const CarveShot *given;
     int first, count; /* of the glimpses that wait to be composed */
+    /* Their clock is the timestamp, since the engine's runs on while frames are left out. */
     CarveGlimpse glimpses[CAPACITY];
-    Moment moments[CAPACITY];
+    CarveBrief briefs[CAPACITY];
     CarveComposer composer;
 
     /* The part of it that has been composed, and has yet to be written. */
@@ -62,7 +58,7 @@ void carve_recording_free(CarveRecording *r)
     free(r);
 }
 
-/* A shot that was given may begin a little before the end of the one before. */
+/* A shot that was given may have been written in part. */
 static void write_shot(CarveRecording *r, CarveShot shot)
 {
     shot.start = shot.start > r->written_until ? shot.start : r->written_until;
@@ -85,6 +81,25 @@ static void pass_on_shots(CarveRecording *r, int64_t end)
     }
 }
 
+/* The first of the caller's shots that the frames so far have not reached, or NULL. */
+static const CarveShot *next_given(const CarveRecording *r)
+{
+    for (int i = carve_first_shot_after(r->shots, r->last_time); i < r->shots->count; i++)
+        if (r->shots->shots[i]->start > r->last_time && r->shots->shots[i] != r->given)
+            return r->shots->shots[i];
+    return NULL;
+}
+
+static int64_t end_before(const CarveShot *next, int64_t end)
+{
+    return next && next->start < end ? next->start : end;
+}
+
+static CarveArea area_of(CarveBounds bounds)
+{
+    return carve_confine_area(carve_bounds_area(bounds));
+}
+
 static void write_samples(CarveRecording *r, int64_t end)
 {
     CarveShotPane panes[CARVE_MAX_PANES];
@@ -93,7 +108,7 @@ static void write_samples(CarveRecording *r, int64_t end)
     if (!r->n_samples)
         return;
     for (int i = 0; i < r->panes.n_panes; i++)
-        panes[i] = (CarveShotPane){carve_bounds_area(r->panes.to[i]), r->keys[i],
+        panes[i] = (CarveShotPane){area_of(r->panes.to[i]), r->keys[i],
                                    carve_pick_keys(r->keys[i], r->samples[i], r->n_samples)};
     write_shot(r, (CarveShot){sizeof(CarveShot), r->start, end, layout, panes, r->panes.n_panes});
     r->start = end;
@@ -104,24 +119,26 @@ static void add_sample(CarveRecording *r, const CarveComposition *shown, int64_t
 {
     r->panes = *shown;
     for (int i = 0; i < shown->n_panes; i++)
-        r->samples[i][r->n_samples] = (CarveKey){timestamp, carve_bounds_area(shown->from[i])};
+        r->samples[i][r->n_samples] = (CarveKey){timestamp, area_of(shown->from[i])};
     r->n_samples++;
 }
 
-static bool has_moved(const CarveComposition *a, const CarveComposition *b)
+static bool do_differ(const CarveComposition *a, const CarveComposition *b)
 {
-    for (int i = 0; i < a->n_panes; i++)
-        if (carve_bounds_distance(a->from[i], b->from[i]) > 0)
-            return true;
-    return false;
+    bool differs = a->layout != b->layout || a->n_panes != b->n_panes;
+
+    for (int i = 0; i < a->n_panes && !differs; i++)
+        differs = carve_bounds_distance(a->from[i], b->from[i]) > 0 ||
+                  carve_bounds_distance(a->to[i], b->to[i]) > 0;
+    return differs;
 }
 
 /* Adds a sample of the panes as they were last composed, so that a move runs on to the end. */
-static void end_part(CarveRecording *r, int64_t clock, int64_t timestamp)
+static void end_part(CarveRecording *r, int64_t timestamp)
 {
     if (r->n_samples && timestamp > r->samples[0][r->n_samples - 1].time) {
         const CarveComposition shown =
-            carve_composer_show(&r->composer, clock, r->composer.brief.position);
+            carve_composer_show(&r->composer, timestamp, r->composer.brief.position);
         add_sample(r, &shown, timestamp);
     }
 }
@@ -129,22 +146,20 @@ static void end_part(CarveRecording *r, int64_t clock, int64_t timestamp)
 static void compose_oldest(CarveRecording *r, bool is_open, bool ends_in_cut)
 {
     const CarveGlimpse *glimpse = &r->glimpses[r->first];
-    const Moment *moment = &r->moments[r->first];
-    const CarveComposerInput input = {moment->brief,  {glimpse, r->count, is_open},
-                                      glimpse->clock, moment->timestamp,
-                                      !r->has_begun,  ends_in_cut};
+    const int64_t time = glimpse->clock;
+    const CarveComposerInput input = {
+        r->briefs[r->first], {glimpse, r->count, is_open}, time, time, !r->has_begun, ends_in_cut};
     const CarveComposition before = r->panes;
 
-    end_part(r, glimpse->clock, moment->timestamp);
+    end_part(r, time);
 
     const bool cuts = carve_compose(&r->composer, &input);
-    const CarveComposition shown =
-        carve_composer_show(&r->composer, glimpse->clock, moment->brief.position);
-    if (cuts || r->n_samples == MAX_SAMPLES ||
-        (r->n_samples > MAX_SAMPLES / 2 && !has_moved(&before, &shown)))
-        write_samples(r, moment->timestamp);
+    const CarveComposition shown = carve_composer_show(&r->composer, time, input.brief.position);
+    if ((cuts && do_differ(&r->panes, &shown)) || r->n_samples == MAX_SAMPLES ||
+        (r->n_samples > MAX_SAMPLES / 2 && !do_differ(&before, &shown)))
+        write_samples(r, time);
     r->n_samples -= r->n_samples > 0;
-    add_sample(r, &shown, moment->timestamp);
+    add_sample(r, &shown, time);
     r->has_begun = true;
     r->first++;
     r->count--;
@@ -161,7 +176,7 @@ static void finish_stretch(CarveRecording *r, int64_t end, bool is_cut)
     }
     while (r->count)
         compose_oldest(r, false, is_cut);
-    end_part(r, r->glimpses[r->first - 1].clock + (end - r->moments[r->first - 1].timestamp), end);
+    end_part(r, end);
     write_samples(r, end);
 }
 
@@ -169,7 +184,7 @@ void carve_recording_finish(CarveRecording *r)
 {
     if (!r)
         return;
-    finish_stretch(r, r->end, false);
+    finish_stretch(r, end_before(next_given(r), r->end), false);
     pass_on_shots(r, INT64_MAX);
 }
 
@@ -179,14 +194,38 @@ static void add_glimpse(CarveRecording *r, const CarveRecordedFrame *frame)
         compose_oldest(r, true, false);
     if (r->first + r->count == CAPACITY) {
         memmove(r->glimpses, r->glimpses + r->first, r->count * sizeof *r->glimpses);
-        memmove(r->moments, r->moments + r->first, r->count * sizeof *r->moments);
+        memmove(r->briefs, r->briefs + r->first, r->count * sizeof *r->briefs);
         r->first = 0;
     }
 
     const int at = r->first + r->count++;
     r->glimpses[at] = *frame->glimpse;
-    r->glimpses[at].clock = frame->time.clock;
-    r->moments[at] = (Moment){frame->time.timestamp, frame->brief};
+    r->glimpses[at].clock = frame->time.timestamp;
+    r->briefs[at] = frame->brief;
+}
+
+/* Whether the panes are asked to change at once, and so cannot wait for a frame that is sampled. */
+static bool is_new_brief(const CarveBrief *a, const CarveBrief *b)
+{
+    return a->layout != b->layout || a->widening != b->widening ||
+           !carve_same_size(a->out, b->out) || a->strength != b->strength ||
+           a->position != b->position ||
+           memcmp(&a->orientation, &b->orientation, sizeof a->orientation) != 0;
+}
+
+/* Ends the stretch unless it goes on into the frame. A shot of the caller's keeps its times, unless
+ * this frame starts to plan it. */
+static void end_stretch_before(CarveRecording *r, const CarveRecordedFrame *frame)
+{
+    const CarveShot *next = next_given(r);
+    const bool has_gap = frame->time.timestamp - r->end > LONGEST_GAP && frame->starts_shot,
+               plans_next = next && next == frame->given && !next->n_panes && !has_gap;
+    const int64_t end =
+        end_before(plans_next ? NULL : next, has_gap ? r->end : frame->time.timestamp);
+
+    if (end < frame->time.timestamp || frame->starts_shot || frame->given != r->given ||
+        !frame->glimpse != !r->is_composed)
+        finish_stretch(r, end, frame->starts_shot);
 }
 
 void carve_record(CarveRecording *r, const CarveRecordedFrame *frame)
@@ -195,10 +234,7 @@ void carve_record(CarveRecording *r, const CarveRecordedFrame *frame)
 
     if (time <= r->last_time || time > INT64_MAX / 2)
         return;
-
-    const bool has_gap = time - r->end > LONGEST_GAP && frame->starts_shot;
-    if (frame->starts_shot || frame->given != r->given || !frame->glimpse != !r->is_composed)
-        finish_stretch(r, has_gap ? r->end : time, frame->starts_shot);
+    end_stretch_before(r, frame);
     r->given = frame->given;
     r->last_time = time;
     r->end = time + frame->time.step;
@@ -214,6 +250,7 @@ void carve_record(CarveRecording *r, const CarveRecordedFrame *frame)
         r->start = time;
         r->first = r->count = 0;
     }
-    if (frame->glimpse && (frame->is_sampled || !r->count))
+    if (frame->glimpse && (frame->is_sampled || !r->count ||
+                           is_new_brief(&frame->brief, &r->briefs[r->first + r->count - 1])))
         add_glimpse(r, frame);
 }

@@ -84,11 +84,13 @@ static CarveStatus check_shot(const CarveShot *shot, CarveLog *log)
     return status;
 }
 
-static CarveArea confined(CarveArea area)
+CarveArea carve_confine_area(CarveArea a)
 {
-    const CarveBounds b = carve_area_bounds(area);
-    return carve_bounds_area(
-        (CarveBounds){{carve_confine(b.on[0], CARVE_WHOLE), carve_confine(b.on[1], CARVE_WHOLE)}});
+    const double width = fmin(fmax(a.width, min_extent), 1),
+                 height = fmin(fmax(a.height, min_extent), 1);
+
+    return (CarveArea){fmin(fmax(a.x, 0), 1 - width), fmin(fmax(a.y, 0), 1 - height), width,
+                       height};
 }
 
 static CarveShot *copy_shot(const CarveShot *shot)
@@ -112,9 +114,9 @@ static CarveShot *copy_shot(const CarveShot *shot)
     for (int i = 0; i < shot->n_panes; i++) {
         const CarveShotPane *pane = &shot->panes[i];
 
-        copy->panes[i] = (CarveShotPane){confined(pane->to), key, pane->n_keys};
+        copy->panes[i] = (CarveShotPane){carve_confine_area(pane->to), key, pane->n_keys};
         for (int k = 0; k < pane->n_keys; k++)
-            *key++ = (CarveKey){pane->keys[k].time, confined(pane->keys[k].from)};
+            *key++ = (CarveKey){pane->keys[k].time, carve_confine_area(pane->keys[k].from)};
     }
     return &copy->shot;
 }

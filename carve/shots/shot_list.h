@@ -14,6 +14,9 @@ typedef struct CarveShotList {
     int count, capacity;
 } CarveShotList;
 
+/* The nearest area that lies inside the picture, and is large enough for a shot. */
+CarveArea carve_confine_area(CarveArea area);
+
 /* Checks a shot, and adds a copy. A failure changes nothing. */
 CarveStatus carve_shot_list_add(CarveShotList *list, const CarveShot *shot, CarveLog *log);
 void carve_shot_list_clear(CarveShotList *list);

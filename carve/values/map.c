@@ -125,19 +125,46 @@ static double place_of(const int32_t *places, double along, double across)
     return (above + (below - above) * (y - row)) / CARVE_PLACE_UNIT;
 }
 
-void carve_map_prepend(CarveMap *map, CarveAxis axis, const CarveMap *first)
+/* Where a row of a pane's map lies among those of a map that keeps the size. Vertical places are
+ * given along the output's columns, which a pane takes from elsewhere in the source. */
+static double source_row(const CarveReport *report, int pane, CarveAxis axis, int row)
 {
-    const int32_t *before = places_of((CarveMap *)first, axis);
+    const CarveWindow to =
+        carve_box_bounds(report->to[pane], report->maps[pane].out).on[CARVE_AXIS_X];
+    const CarveArea from = report->from[pane];
+    const int last = CARVE_MAP_ROWS - 1;
+
+    if (axis == CARVE_AXIS_X)
+        return row;
+    return fmin(fmax(from.x * last + (row - to.begin * last) * from.width / carve_extent(to), 0),
+                last);
+}
+
+static void prepend(CarveReport *report, int pane, CarveAxis axis, const int32_t *before)
+{
+    CarveMap *map = &report->maps[pane];
     int32_t *place = places_of(map, axis);
     CarvePlaces after;
 
     memcpy(after, place, sizeof after);
-    for (int row = 0; row < CARVE_MAP_ROWS; row++)
+    for (int row = 0; row < CARVE_MAP_ROWS; row++) {
+        const double at = source_row(report, pane, axis, row);
+        const int32_t *upper = before + (int)at * (CARVE_KNOTS + 1),
+                      *lower = before + (int)ceil(at) * (CARVE_KNOTS + 1);
+
         for (int i = 0; i <= CARVE_KNOTS; i++) {
-            const double along = (double)*before++ / CARVE_PLACE_UNIT / carve_length(map->in, axis);
+            const double along = (upper[i] + (lower[i] - upper[i]) * (at - floor(at))) /
+                                 CARVE_PLACE_UNIT / carve_length(map->in, axis);
             *place++ = (int32_t)(CARVE_PLACE_UNIT * place_of((int32_t *)after, along,
                                                              (double)row / (CARVE_MAP_ROWS - 1)));
         }
+    }
+}
+
+void carve_report_prepend(CarveReport *report, CarveAxis axis, const CarveMap *first)
+{
+    for (int i = 0; i < report->n_panes; i++)
+        prepend(report, i, axis, places_of((CarveMap *)first, axis));
 }
 
 /* The output's pixels that hold the source from `begin` to `end`, on its lines from `from` to `to`.

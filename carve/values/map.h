@@ -31,7 +31,8 @@ void carve_report_plan(CarveReport *report, const CarvePlan *plan, CarveSize in,
 /* Reports one pane that shows all of the input, and returns its map, which has yet to be set. */
 CarveMap *carve_report_whole(CarveReport *report, CarveSize out);
 
-/* Makes an axis that of a frame which first went through `first`, a map that keeps the size. */
-void carve_map_prepend(CarveMap *map, CarveAxis axis, const CarveMap *first);
+/* Makes an axis of every pane's map that of a frame which first went through `first`, a map that
+ * keeps the size. */
+void carve_report_prepend(CarveReport *report, CarveAxis axis, const CarveMap *first);
 
 #endif

@@ -110,6 +110,47 @@ static void every_mode_matches_the_cpu_however_it_is_steered(void)
     check_mode(CARVE_MODE_REFRAME, 3, true);
 }
 
+/* The first view does not have the shape of its pane, so it is carved. */
+static void add_two_panes(CarveEngine *engine)
+{
+    const CarveKey keys[] = {{0, {0.1, 0, 0.8, 1}}, {0, {0.55, 0.3, 0.2, 0.4}}};
+    const CarveShotPane panes[] = {{{0, 0.1, 1, 0.4}, &keys[0], 1},
+                                   {{0.2, 0.5, 0.6, 0.3}, &keys[1], 1}};
+
+    CHECK_EQUAL(carve_add_shot(engine, &(CarveShot){sizeof(CarveShot), 0, 1000000000, 0, panes, 2}),
+                CARVE_OK);
+}
+
+/* Each round of layouts ends with a plan. */
+static void every_layout_and_a_plan_match_the_cpu(void)
+{
+    const int scale = getenv("TEST_GPU") ? 9 : 1, n_kinds = CARVE_N_LAYOUTS + 1;
+
+    for (int i = 0; i < test_amount(3, 48) * n_kinds; i++) {
+        const int kind = i % n_kinds;
+        const CarveSize wide = {scale * test_between(90, 100), scale * test_between(48, 54)},
+                        high = {scale * test_between(48, 54), scale * test_between(90, 100)};
+        const CarveConfig config = {7 * i % CARVE_N_FORMATS, i % 5 ? wide : high,
+                                    i % 5 ? high : wide, .frame_duration = 40000000};
+        const int colour = test_between(0, 0xffffff);
+        CarveEngine *engines[2];
+
+        for (int e = 0; e < 2; e++) {
+            engines[e] = video_engine((CarveParams){
+                CARVE_MODE_REFRAME, .backend = e ? CARVE_BACKEND_CUDA : CARVE_BACKEND_CPU});
+            CHECK_EQUAL(carve_set_option(engines[e], CARVE_OPTION_FILL, i / n_kinds % 2), CARVE_OK);
+            CHECK_EQUAL(carve_set_option(engines[e], CARVE_OPTION_FILL_COLOR, colour), CARVE_OK);
+            if (kind == CARVE_N_LAYOUTS)
+                add_two_panes(engines[e]);
+            else
+                CHECK_EQUAL(carve_set_option(engines[e], CARVE_OPTION_LAYOUT, kind), CARVE_OK);
+        }
+        check_videos_agree(engines, 2, config, scale);
+        carve_close(engines[0]);
+        carve_close(engines[1]);
+    }
+}
+
 /* Sends the frame to each engine before it receives from any. */
 static void carve_at_once(CarveEngine *const engines[2], CarveConfig config, CarvePlane in,
                           const CarvePlane out[2])
@@ -280,6 +321,7 @@ int main(int argc, char **argv)
         TEST(thin_frames_at_the_limit_work),
         TEST(streams_match_the_cpu),
         TEST(every_mode_matches_the_cpu_however_it_is_steered),
+        TEST(every_layout_and_a_plan_match_the_cpu),
         TEST(two_engines_carve_device_frames_in_the_callers_context),
         TEST(planar_device_frames_match_the_cpu),
         TEST(seams_can_be_split_over_launches),

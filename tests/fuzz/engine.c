@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "carve/shots/shot_list.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/video.h"
 
@@ -29,6 +30,7 @@ typedef struct Trial {
     CarveConfig config; /* the last that was taken */
     Input inputs[MAX_SENT];
     int n_sent, n_gone;
+    CarveShotList recorded[2];
 } Trial;
 
 /* Makes a call on both engines. */
@@ -92,7 +94,11 @@ static void configure(Trial *t, CarveMode mode)
         any_int(dice, 0, mode == CARVE_MODE_EXACT ? CARVE_FORMAT_ABGR : CARVE_N_FORMATS - 1);
     config.in = one_in(dice, 3) && t->config.in.width ? t->config.in : any_size(dice);
     config.out = any_size(dice);
-    if (one_in(dice, 3))
+    /* Only an output of some size is divided into panes. */
+    if (mode != CARVE_MODE_EXACT && one_in(dice, 2)) {
+        config.out.width = roll(dice, 48, 150);
+        config.out.height = roll(dice, 48, 150);
+    } else if (one_in(dice, 3))
         config.out.width = config.in.width;
     else if (one_in(dice, 2))
         config.out.height = config.in.height;
@@ -112,6 +118,95 @@ static void configure(Trial *t, CarveMode mode)
     CHECK(carve_frame_delay(t->engines[0]) >= 0 && carve_latency(t->engines[0]) >= 0);
 }
 
+static void arrange(Trial *t)
+{
+    for (CarveOption option = CARVE_OPTION_ORIENTATION; option < CARVE_N_OPTIONS; option++) {
+        CarveOptionInfo info = {sizeof info};
+
+        CHECK_EQUAL(carve_option_info(option, &info), CARVE_OK);
+        const double value = option == CARVE_OPTION_FILL_COLOR ? roll(&t->dice, 0, 0xffffff)
+                             : info.is_integer
+                                 ? any_int(&t->dice, (int)info.minimum, (int)info.maximum)
+                                 : any_double(&t->dice, info.minimum, info.maximum);
+        if (!one_in(&t->dice, 3))
+            BOTH(t, carve_set_option, option, value);
+    }
+}
+
+/* From `begin` to `end`, a part that is often the whole, and at times as small as is allowed. */
+static CarveWindow any_part(Dice *dice, double begin, double end)
+{
+    const double extent = one_in(dice, 3)   ? end - begin
+                          : one_in(dice, 8) ? 0.001
+                                            : (end - begin) * roll(dice, 1, 20) / 20;
+    const double at = begin + (end - begin - extent) * roll(dice, 0, 4) / 4;
+
+    return (CarveWindow){one_in(dice, 60) ? any_double(dice, 0, 1) : at, at + extent * 1.0001};
+}
+
+static CarveArea any_area(Dice *dice, CarveArea room)
+{
+    const CarveWindow across = any_part(dice, room.x, room.x + room.width),
+                      down = any_part(dice, room.y, room.y + room.height);
+    return carve_bounds_area((CarveBounds){{across, down}});
+}
+
+static void add_shot(Trial *t)
+{
+    Dice *dice = &t->dice;
+    CarveKey keys[CARVE_MAX_PANES][3];
+    CarveShotPane panes[CARVE_MAX_PANES];
+    CarveShot shot = {sizeof shot, .panes = panes};
+    const double cut = roll(dice, 1, 9) / 10.0;
+
+    shot.start = one_in(dice, 2) ? any_time(dice, 600) : 0;
+    shot.end = any_time(dice, 1200);
+    shot.layout = any_int(dice, 0, CARVE_N_LAYOUTS - 1);
+    shot.n_panes = roll(dice, 0, CARVE_MAX_PANES);
+    for (int i = 0; i < shot.n_panes; i++) {
+        const CarveArea room = {i & 1 ? cut : 0, i & 2 ? cut : 0, i & 1 ? 1 - cut : cut,
+                                i & 2 ? 1 - cut : cut};
+
+        panes[i] = (CarveShotPane){any_area(dice, room), keys[i]};
+        panes[i].n_keys = roll(dice, 1, COUNT(keys[i]));
+        for (int k = 0; k < panes[i].n_keys; k++) {
+            keys[i][k].time = one_in(dice, 10) ? any_time(dice, 900) : k * INT64_C(300000000);
+            keys[i][k].from = any_area(dice, (CarveArea){0, 0, 1, 1});
+        }
+    }
+
+    const CarveShot *chosen = one_in(dice, 10) ? NULL : &shot;
+    if (BOTH(t, carve_add_shot, chosen) == CARVE_OK)
+        t->n_gone = t->n_sent;
+}
+
+/* Whatever is recorded must load again. */
+static void keep_shot(void *opaque, const CarveShot *shot)
+{
+    CarveShotList *list = opaque;
+    CarveLog log = {0};
+
+    CHECK(!list->count || shot->start >= list->shots[list->count - 1]->end);
+    if (carve_shot_list_add(list, shot, &log) != CARVE_OK)
+        test_fail(__FILE__, __LINE__, log.error);
+}
+
+/* Ends a recording, and may start the next. */
+static void record(Trial *t, bool goes_on)
+{
+    CarveStatus statuses[2];
+
+    for (int i = 0; i < 2; i++) {
+        const CarveRecorder recorder = {sizeof recorder, keep_shot, &t->recorded[i]};
+        statuses[i] = carve_set_recorder(t->engines[i], goes_on ? &recorder : NULL);
+    }
+    if (agreed(t, statuses[0], statuses[1]) == CARVE_OK)
+        t->n_gone = t->n_sent;
+    CHECK_EQUAL(t->recorded[0].count, t->recorded[1].count);
+    for (int i = 0; i < 2; i++)
+        carve_shot_list_clear(&t->recorded[i]);
+}
+
 static void steer(Trial *t)
 {
     Dice *dice = &t->dice;
@@ -125,8 +220,6 @@ static void steer(Trial *t)
     controls.denoise = any_int(dice, -1, 3);
     controls.energy = any_int(dice, 0, CARVE_N_ENERGIES - 1);
     BOTH(t, carve_set_controls, &controls);
-    const int orientation = any_int(dice, 1, 8);
-    BOTH(t, carve_set_option, CARVE_OPTION_ORIENTATION, orientation);
 }
 
 static void mask(Trial *t)
@@ -207,6 +300,39 @@ static void check_points(Trial *t, const CarveMap *map)
     CHECK_WITHIN(y, 0, map->in.height);
 }
 
+static bool do_overlap(CarveBox a, CarveBox b)
+{
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
+}
+
+static void check_panes(Trial *t)
+{
+    const int n = carve_last_pane_count(t->engines[0]);
+    const double end = 1 + 1e-9;
+    CarveBox boxes[CARVE_MAX_PANES];
+
+    CHECK_WITHIN(n, 1, CARVE_MAX_PANES);
+    CHECK_EQUAL(carve_last_pane_count(t->engines[1]), n);
+    for (int i = 0; i < n; i++) {
+        CarvePaneInfo pane = {sizeof pane}, same = {sizeof same};
+
+        CHECK_EQUAL(carve_last_pane(t->engines[0], i, &pane), CARVE_OK);
+        CHECK_EQUAL(carve_last_pane(t->engines[1], i, &same), CARVE_OK);
+        CHECK_WITHIN(pane.layout, 0, CARVE_N_LAYOUTS - 1);
+        CHECK(pane.from.x >= 0 && pane.from.width > 0 && pane.from.x + pane.from.width <= end);
+        CHECK(pane.from.y >= 0 && pane.from.height > 0 && pane.from.y + pane.from.height <= end);
+        CHECK(pane.to.x >= 0 && pane.to.y >= 0);
+        CHECK_WITHIN(pane.to.width, 1, t->config.out.width - pane.to.x);
+        CHECK_WITHIN(pane.to.height, 1, t->config.out.height - pane.to.y);
+        boxes[i] = pane.to;
+        for (int k = 0; k < i; k++)
+            CHECK(!do_overlap(boxes[i], boxes[k]));
+        check_maps_agree(pane.map, same.map);
+        check_points(t, pane.map);
+    }
+}
+
 static void receive(Trial *t)
 {
     const CarveConfig config = t->config;
@@ -222,8 +348,7 @@ static void receive(Trial *t)
     if (expected == CARVE_OK) {
         CHECK(results[0].opaque == &t->inputs[t->n_gone++]);
         CHECK(videos_equal(&results[0], &results[1], config.format, config.out));
-        check_maps_agree(carve_last_map(t->engines[0]), carve_last_map(t->engines[1]));
-        check_points(t, carve_last_map(t->engines[0]));
+        check_panes(t);
     }
     for (int i = 0; i < 2; i++)
         video_free(results[i], config.format, config.out);
@@ -231,7 +356,7 @@ static void receive(Trial *t)
 
 static void take_step(Trial *t, CarveMode mode)
 {
-    const int step = roll(&t->dice, 0, 23);
+    const int step = roll(&t->dice, 0, 27);
 
     if (step < 12)
         send(t);
@@ -249,7 +374,13 @@ static void take_step(Trial *t, CarveMode mode)
         carve_flush(t->engines[i]);
         t->n_gone = t->n_sent;
     }
-    if (step >= 22)
+    if (step == 24)
+        add_shot(t);
+    if (step == 25)
+        record(t, !one_in(&t->dice, 4));
+    if (step >= 26)
+        arrange(t);
+    if (step >= 22 && step <= 25)
         configure(t, mode);
 }
 
@@ -266,12 +397,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                : one_in(&t.dice, 2) ? CARVE_DETECT_TEXT | CARVE_DETECT_BARS
                                                     : CARVE_DETECT_NONE;
     BOTH(&t, carve_set_detectors, detectors, NULL);
+    arrange(&t);
+    if (one_in(&t.dice, 3))
+        add_shot(&t);
+    record(&t, one_in(&t.dice, 2));
     configure(&t, mode);
     for (int i = 0; i < 4 * MAX_SENT && t.dice.size; i++)
         take_step(&t, mode);
     BOTH(&t, carve_send, NULL);
     while (carve_peek(t.engines[0]) == CARVE_OK)
         receive(&t);
+    record(&t, false);
 
     for (int i = 0; i < 2; i++)
         carve_close(t.engines[i]);

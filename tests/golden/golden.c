@@ -36,6 +36,11 @@ typedef enum Extra {
     VARIABLE_RATE = 1 << 8, /* that is not declared */
     RESIZED = 1 << 9,       /* half way through */
     DETECT = 1 << 10,       /* with every detector, and so with the models */
+    FILL_COLOR = 1 << 11,   /* in BT.709, at full range */
+    POSITION = 1 << 12,
+    SIDEWAYS = 1 << 13,
+    PLAN = 1 << 14,   /* with panes that move, and a shot that only names a layout */
+    RECORD = 1 << 15, /* the recorded plan counts towards the maps' checksum */
 } Extra;
 
 typedef struct Variant {
@@ -44,9 +49,10 @@ typedef struct Variant {
     unsigned extras;
     CarveView view;
     CarveEnergy energy;
+    CarveLayout layout;
 } Variant;
 
-/* The first variants run in several formats, and the others each in one. */
+/* The first variants of each table run in several formats, and the others each in one. */
 enum {
     N_PLAIN_VARIANTS = 2,
 };
@@ -89,6 +95,23 @@ static const Variant variants[] = {
     {"view-denoised", {60, 100}, WEIGHTS, CARVE_VIEW_DENOISED},
     {"detect", {60, 100}, DETECT},
     {"view-detections", {100, 70}, DETECT | REGIONS, CARVE_VIEW_DETECTIONS},
+};
+
+/* Only reframe mode runs these. */
+static const Variant composed_variants[] = {
+    {"fit", {32, 100}, .layout = CARVE_LAYOUT_FIT},
+    {"plan", {32, 100}, PLAN},
+    {"window", {32, 100}, .layout = CARVE_LAYOUT_WINDOW},
+    {"stack", {32, 100}, .layout = CARVE_LAYOUT_STACK},
+    {"stack-wider", {120, 60}, LIVE, .layout = CARVE_LAYOUT_STACK},
+    {"auto-detect", {32, 100}, DETECT | RECORD, .layout = CARVE_LAYOUT_AUTO},
+    {"auto-wider", {150, 50}, .layout = CARVE_LAYOUT_AUTO},
+    {"auto-sideways", {32, 100}, SIDEWAYS, .layout = CARVE_LAYOUT_AUTO},
+    {"fit-color", {32, 100}, FILL_COLOR, .layout = CARVE_LAYOUT_FIT},
+    {"fit-interlaced", {50, 120}, INTERLACED, .layout = CARVE_LAYOUT_FIT},
+    {"position", {32, 100}, POSITION, .layout = CARVE_LAYOUT_WINDOW},
+    {"plan-color-remove", {32, 100}, PLAN | FILL_COLOR | REMOVE_FLAT},
+    {"plan-record", {32, 100}, PLAN | RECORD, .layout = CARVE_LAYOUT_WINDOW},
 };
 
 typedef struct Format {
@@ -161,6 +184,59 @@ static void set_mask(CarveEngine *engine, CarveMaskKind kind, CarveBox box)
         CARVE_OK);
 }
 
+static void set(CarveEngine *engine, CarveOption option, double value)
+{
+    CHECK_EQUAL(carve_set_option(engine, option, value), CARVE_OK);
+}
+
+static void add_plan(CarveEngine *engine)
+{
+    const int64_t frame = FRAME_DURATION;
+    const CarveKey pan[] = {{6 * frame, {0, 0.1, 0.4, 0.63}},
+                            {15 * frame, {0.3, 0.2, 0.5, 0.79}},
+                            {25 * frame, {0.6, 0.3, 0.3, 0.47}}},
+                   whole = {0, {0, 0, 1, 1}};
+    const CarveShotPane panes[] = {{{0, 0, 1, 0.5}, pan, COUNT(pan)},
+                                   {{0.1, 0.6, 0.8, 0.35}, &whole, 1}};
+    const CarveShot shots[] = {
+        {sizeof *shots, 4 * frame, 30 * frame, CARVE_LAYOUT_STACK, panes, COUNT(panes)},
+        {sizeof *shots, 50 * frame, 60 * frame, CARVE_LAYOUT_FIT},
+    };
+
+    for (int i = 0; i < COUNT(shots); i++)
+        CHECK_EQUAL(carve_add_shot(engine, &shots[i]), CARVE_OK);
+}
+
+static void add_recorded_shot(void *hash, const CarveShot *shot)
+{
+    add_bytes(hash, (int64_t[]){shot->start, shot->end, shot->layout}, 3 * sizeof(int64_t));
+    for (const CarveShotPane *pane = shot->panes; pane < shot->panes + shot->n_panes; pane++) {
+        add_bytes(hash, &pane->to, sizeof pane->to);
+        add_bytes(hash, pane->keys, pane->n_keys * sizeof *pane->keys);
+    }
+}
+
+static void arrange(CarveEngine *engine, const Variant *variant, Checksums *sums)
+{
+    const CarveRecorder recorder = {sizeof recorder, add_recorded_shot, &sums->maps};
+
+    set(engine, CARVE_OPTION_LAYOUT, variant->layout);
+    if (variant->extras & FILL_COLOR) {
+        set(engine, CARVE_OPTION_FILL, CARVE_FILL_COLOR);
+        set(engine, CARVE_OPTION_FILL_COLOR, 0xc04080);
+        set(engine, CARVE_OPTION_MATRIX, CARVE_MATRIX_BT709);
+        set(engine, CARVE_OPTION_FULL_RANGE, 1);
+    }
+    if (variant->extras & POSITION)
+        set(engine, CARVE_OPTION_POSITION, 0.7);
+    if (variant->extras & SIDEWAYS)
+        set(engine, CARVE_OPTION_ORIENTATION, 6);
+    if (variant->extras & PLAN)
+        add_plan(engine);
+    if (variant->extras & RECORD)
+        CHECK_EQUAL(carve_set_recorder(engine, &recorder), CARVE_OK);
+}
+
 static void steer(CarveEngine *engine, const Variant *variant)
 {
     CarveControls controls = carve_default_controls();
@@ -212,7 +288,12 @@ static void receive_due_frames(CarveEngine *engine, const CarveConfig *config, C
         for (const CarvePlane *p = image.planes; p < image.planes + image.n_planes; p++)
             for (int y = 0; y < p->height; y++)
                 add_bytes(&sums->frames, carve_row(*p, y), (size_t)p->width * p->pixel_size);
-        add_bytes(&sums->maps, carve_last_map(engine), offsetof(CarveMap, overflowed) + 1);
+        for (int i = 0; i < carve_last_pane_count(engine); i++) {
+            CarvePaneInfo pane = {sizeof pane};
+
+            CHECK_EQUAL(carve_last_pane(engine, i, &pane), CARVE_OK);
+            add_bytes(&sums->maps, pane.map, offsetof(CarveMap, overflowed) + 1);
+        }
         video_free(frame, config->format, config->out);
     }
 }
@@ -256,12 +337,14 @@ static Checksums run_variant(const Clip *clip, const Variant *variant)
                     engine, variant->extras & DETECT ? ALL_DETECTORS : CARVE_DETECT_NONE, NULL),
                 CARVE_OK);
     steer(engine, variant);
+    arrange(engine, variant, &sums);
     send_frames(engine, &config, clip, variant->extras, (CarveSpan){0, first_part}, &sums);
     if (first_part < clip->n_frames) {
         config.out.width += config.in.width / 4;
         send_frames(engine, &config, clip, variant->extras, (CarveSpan){first_part, clip->n_frames},
                     &sums);
     }
+    carve_finish_recording(engine);
     carve_close(engine);
     return sums;
 }
@@ -281,21 +364,21 @@ static bool is_stored(const char *line)
 }
 
 /* Returns how many of the clip's variants differ from what is stored. */
-static int check_clip(const Clip *clip, int format_index)
+static int check_clip(const Clip *clip, int format_index, const Variant *table, int n)
 {
     int n_changed = 0;
 
-    for (int i = 0; i < COUNT(variants); i++) {
+    for (int i = 0; i < n; i++) {
         char line[LINE_SIZE];
 
         if (i >= N_PLAIN_VARIANTS && i % COUNT(clip->suite->formats) != format_index)
             continue;
-        if (variants[i].extras & DETECT && !is_printing && !needs_models())
+        if (table[i].extras & DETECT && !is_printing && !needs_models())
             continue;
-        test_case("%s %s %s", clip->suite->name, clip->format.name, variants[i].name);
-        const Checksums sums = run_variant(clip, &variants[i]);
+        test_case("%s %s %s", clip->suite->name, clip->format.name, table[i].name);
+        const Checksums sums = run_variant(clip, &table[i]);
         snprintf(line, sizeof line, "%-7s %-4s %-22s %016" PRIx64 " %016" PRIx64 "\n",
-                 clip->suite->name, clip->format.name, variants[i].name, sums.frames, sums.maps);
+                 clip->suite->name, clip->format.name, table[i].name, sums.frames, sums.maps);
         if (is_printing) {
             fputs(line, stdout);
         } else if (!is_stored(line)) {
@@ -320,7 +403,9 @@ static void check_suite(const Suite *suite)
         clip.format = suite->formats[f];
         for (int i = 0; i < clip.n_frames; i++)
             clip.frames[i] = video_from(pictures[i], clip.format.id);
-        n_changed += check_clip(&clip, f);
+        n_changed += check_clip(&clip, f, variants, COUNT(variants));
+        if (suite->mode == CARVE_MODE_REFRAME)
+            n_changed += check_clip(&clip, f, composed_variants, COUNT(composed_variants));
         for (int i = 0; i < clip.n_frames; i++)
             video_free(clip.frames[i], clip.format.id, suite->size);
     }

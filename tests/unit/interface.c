@@ -10,10 +10,11 @@
 #include "tests/support/test.h"
 #include "tests/support/video.h"
 
+#define AT(type, member, offset) CHECK_EQUAL(offsetof(type, member), offset)
+
 /* The layouts of release 0.1.0, on 64-bit systems. They must never change. */
 static void released_structs_keep_their_layout(void)
 {
-#define AT(type, member, offset) CHECK_EQUAL(offsetof(type, member), offset)
     if (sizeof(void *) != 8) {
         test_skip("the layouts are those of 64-bit systems");
         return;
@@ -47,7 +48,26 @@ static void released_structs_keep_their_layout(void)
     CHECK_EQUAL(sizeof(CarveMap), 30860);
     AT(CarveMap, out, 8), AT(CarveMap, across, 16), AT(CarveMap, down, 15436),
         AT(CarveMap, overflowed, 30856);
-#undef AT
+}
+
+/* These may gain members at their ends, unless they have no size. */
+static void the_structs_of_panes_and_plans_keep_their_layout(void)
+{
+    if (sizeof(void *) != 8) {
+        test_skip("the layouts are those of 64-bit systems");
+        return;
+    }
+    CHECK_EQUAL(sizeof(CarveArea), 32);
+    AT(CarveArea, x, 0), AT(CarveArea, y, 8), AT(CarveArea, width, 16), AT(CarveArea, height, 24);
+    CHECK_EQUAL(sizeof(CarveKey), 40);
+    AT(CarveKey, time, 0), AT(CarveKey, from, 8);
+    CHECK_EQUAL(sizeof(CarveShotPane), 48);
+    AT(CarveShotPane, to, 0), AT(CarveShotPane, keys, 32), AT(CarveShotPane, n_keys, 40);
+    AT(CarveShot, size, 0), AT(CarveShot, start, 8), AT(CarveShot, end, 16);
+    AT(CarveShot, layout, 24), AT(CarveShot, panes, 32), AT(CarveShot, n_panes, 40);
+    AT(CarvePaneInfo, size, 0), AT(CarvePaneInfo, from, 8), AT(CarvePaneInfo, to, 40);
+    AT(CarvePaneInfo, map, 56), AT(CarvePaneInfo, layout, 64);
+    AT(CarveRecorder, size, 0), AT(CarveRecorder, write, 8), AT(CarveRecorder, opaque, 16);
 }
 
 static void check_counts_from_zero(const int *values, int n)
@@ -63,7 +83,11 @@ static void released_enumerators_keep_their_values(void)
     CHECK_ORDER(CARVE_OK, CARVE_NEED_MORE, CARVE_FULL, CARVE_END, CARVE_INTERRUPTED);
     CHECK_ORDER(0, -CARVE_ERROR_USAGE, -CARVE_ERROR_SIZE, -CARVE_ERROR_MEMORY, -CARVE_ERROR_DEVICE,
                 -CARVE_ERROR_MODEL);
-    CHECK_ORDER(CARVE_MODE_STEADY, CARVE_MODE_EXACT, CARVE_MODE_REFRAME);
+    CHECK_ORDER(CARVE_MODE_STEADY, CARVE_MODE_EXACT, CARVE_MODE_REFRAME, CARVE_MODE_AUTO);
+    CHECK_ORDER(CARVE_LAYOUT_SINGLE, CARVE_LAYOUT_AUTO, CARVE_LAYOUT_WINDOW, CARVE_LAYOUT_STACK,
+                CARVE_LAYOUT_FIT);
+    CHECK_ORDER(CARVE_FILL_BLUR, CARVE_FILL_COLOR);
+    CHECK_ORDER(CARVE_MATRIX_BT601, CARVE_MATRIX_BT709, CARVE_MATRIX_BT2020);
     CHECK_ORDER(CARVE_BACKEND_AUTO, CARVE_BACKEND_CPU, CARVE_BACKEND_CUDA);
     CHECK_ORDER(CARVE_SIMD_AUTO, CARVE_SIMD_C, CARVE_SIMD_AVX2, CARVE_SIMD_AVX512);
     CHECK_ORDER(CARVE_FORMAT_RGB, CARVE_FORMAT_RGBA, CARVE_FORMAT_ARGB, CARVE_FORMAT_BGR,
@@ -79,7 +103,9 @@ static void released_enumerators_keep_their_values(void)
     CHECK_ORDER(CARVE_MEMORY_HOST, CARVE_MEMORY_CUDA);
     CHECK_ORDER(CARVE_OPTION_STRENGTH, CARVE_OPTION_SMOOTHING, CARVE_OPTION_MOTION_WEIGHT,
                 CARVE_OPTION_SALIENCY_WEIGHT, CARVE_OPTION_LINE_WEIGHT, CARVE_OPTION_DENOISE,
-                CARVE_OPTION_ENERGY, CARVE_OPTION_ORIENTATION);
+                CARVE_OPTION_ENERGY, CARVE_OPTION_ORIENTATION, CARVE_OPTION_LAYOUT,
+                CARVE_OPTION_FILL, CARVE_OPTION_FILL_COLOR, CARVE_OPTION_MATRIX,
+                CARVE_OPTION_FULL_RANGE, CARVE_OPTION_POSITION);
     CHECK_ORDER(CARVE_CLASS_OBJECT, CARVE_CLASS_FACE, CARVE_CLASS_TEXT);
     CHECK(CARVE_DETECT_FACES == 1 && CARVE_DETECT_SUBJECT == 2 && CARVE_DETECT_TEXT == 4 &&
           CARVE_DETECT_BARS == 8 && CARVE_DETECT_AUTO == 0x8000);
@@ -181,6 +207,60 @@ static void a_struct_with_a_size_may_be_longer_but_not_shorter(void)
     carve_close(engine);
 }
 
+static void count_shot(void *opaque, const CarveShot *shot)
+{
+    CHECK_EQUAL(shot->size, sizeof *shot);
+    ++*(int *)opaque;
+}
+
+static void shots_recorders_and_panes_may_be_longer_but_not_shorter(void)
+{
+    const CarveConfig config = {CARVE_FORMAT_RGBA, {16, 9}, {5, 9}};
+    const Picture in = picture_new(config.format, config.in, 0),
+                  out = picture_new(config.format, config.out, 0);
+    CarveFrame input = picture_frame(in), output = picture_frame(out);
+    CarveEngine *engine = open_cpu(CARVE_MODE_REFRAME), *exact = open_cpu(CARVE_MODE_EXACT);
+    int n_shots = 0;
+    struct {
+        CarveShot known;
+        int64_t later;
+    } shot = {{sizeof shot, 1000000000, 2000000000}};
+    struct {
+        CarveRecorder known;
+        int64_t later;
+    } recorder = {{sizeof recorder, count_shot, &n_shots}};
+    struct {
+        CarvePaneInfo known;
+        int64_t later;
+    } pane = {{sizeof pane}, 7};
+
+    CHECK_EQUAL(carve_add_shot(engine, &(CarveShot){offsetof(CarveShot, n_panes), 0, 1}),
+                CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_set_recorder(engine, &(CarveRecorder){0, count_shot}), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_set_recorder(engine, &(CarveRecorder){sizeof recorder.known}),
+                CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_set_recorder(exact, &recorder.known), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_last_pane(engine, 0, &pane.known), CARVE_ERROR_USAGE);
+
+    CHECK_EQUAL(carve_add_shot(engine, &shot.known), CARVE_OK);
+    CHECK_EQUAL(carve_set_recorder(engine, &recorder.known), CARVE_OK);
+    CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
+    CHECK_EQUAL(carve_send(engine, &input), CARVE_OK);
+    CHECK_EQUAL(carve_receive(engine, &output), CARVE_OK);
+    CHECK_EQUAL(carve_last_pane(engine, 0, &pane.known), CARVE_OK);
+    CHECK(pane.known.size == sizeof pane && pane.known.to.width == 5 && pane.later == 0);
+    CHECK_EQUAL(carve_last_pane(engine, 0, &(CarvePaneInfo){0}), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_last_pane(engine, 0, NULL), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_last_pane(engine, -1, &pane.known), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_last_pane(engine, 1, &pane.known), CARVE_ERROR_USAGE);
+    CHECK_EQUAL(carve_set_recorder(engine, NULL), CARVE_OK);
+    CHECK_EQUAL(n_shots, 2);
+    carve_close(engine);
+    carve_close(exact);
+    picture_free(in);
+    picture_free(out);
+}
+
 typedef struct Transcript {
     char text[4096];
 } Transcript;
@@ -244,12 +324,14 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(released_structs_keep_their_layout),
+        TEST(the_structs_of_panes_and_plans_keep_their_layout),
         TEST(released_enumerators_keep_their_values),
         TEST(the_version_is_the_projects),
         TEST(an_option_takes_its_range_and_nothing_else),
         TEST(wrong_detectors_and_detections_are_refused),
         TEST(controls_set_seven_options_or_none),
         TEST(a_struct_with_a_size_may_be_longer_but_not_shorter),
+        TEST(shots_recorders_and_panes_may_be_longer_but_not_shorter),
         TEST(cuts_and_pans_are_logged),
     };
     return test_main(tests, COUNT(tests), argc, argv);

@@ -4,8 +4,11 @@ foreach name : ['engine', 'exact', 'filters', 'planner', 'planner_detections', '
     suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach
 
-test('composer', executable('composer', 'composer.c', dependencies: support_dep),
-  suite: 'unit', protocol: 'tap', timeout: 300)
+foreach name : ['composer', 'keys', 'panes', 'recording', 'shot_list']
+  test(name, executable(name, name + '.c', dependencies: support_dep),
+    suite: 'unit', protocol: 'tap', timeout: 300)
+endforeach
+
 renderer_test = executable('renderer', 'renderer.c', dependencies: support_dep)
 test('renderer', renderer_test, suite: 'unit', protocol: 'tap', timeout: 300)
 backdrop_test = executable('backdrop', 'backdrop.c', dependencies: support_dep)
@@ -18,7 +21,8 @@ test('exports', find_program('exports.sh'), args: [libcarve, files('../../carve/
   suite: 'unit', protocol: 'tap')
 
 wrapped = []
-foreach name : ['malloc', 'calloc', 'aligned_alloc', 'posix_memalign', 'free', 'pthread_create']
+foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'free',
+                'pthread_create']
   wrapped += '-Wl,--wrap=' + name
 endforeach
 test('memory', executable('memory', 'memory.c', dependencies: support_dep, link_args: wrapped),
