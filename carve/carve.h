@@ -394,7 +394,8 @@ typedef struct CarveKey {
 } CarveKey;
 
 /* A pane of a shot. Its view eases from key to key, and rests before the first and after the last.
- * A view that does not have the pane's shape is carved to fit. */
+ * A view that does not have the pane's shape is carved to fit or, with no strength, widened or
+ * cropped. */
 typedef struct CarveShotPane {
     CarveArea to;
     const CarveKey *keys; /* at least one, in order of time */

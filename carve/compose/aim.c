@@ -152,7 +152,7 @@ void carve_weigh_places(float costs[CARVE_N_PLACES], const CarveAim *aim, const 
 {
     const bool is_guarded = aim->is_guarded && g->guarded_length > 0;
     const CarveWindow kept = is_guarded ? g->guarded : aim->kept;
-    const bool keeps = carve_extent(kept) <= aim->extent;
+    const bool keeps = !is_guarded || carve_extent(kept) <= aim->extent;
 
     for (int i = 0; i < CARVE_N_PLACES; i++)
         costs[i] = tie_cost * carve_square(carve_centred(i, CARVE_N_PLACES)) +

@@ -107,7 +107,7 @@ static void arrange_whole(CarveArrangement *a, const Stage *s)
             all.on[loose]);
     a->framings[0] = carve_contain(s->brief, s->room, content, limits);
     a->framings[0].limits = all;
-    a->content = a->framings[a->n_framings++].view;
+    a->content = carve_unite(a->framings[a->n_framings++].view, content);
 }
 
 /* Panes lie side by side if the output is wider than the input, or than it is high. */
@@ -273,6 +273,11 @@ void carve_add_band(CarveArrangement *a, const CarveBrief *brief, const CarveNee
         return;
     a->framings[a->n_framings] = carve_place_band(brief, needs, edge, rows);
     a->captions[edge] = carve_unite(needs->captions[edge], a->framings[a->n_framings++].view);
+    /* The view may reach further into the picture than the other panes have given way. */
+    if (edge == CARVE_EDGE_TOP)
+        a->captions[edge].on[Y].end = carve_padded_captions(needs, edge).on[Y].end;
+    else
+        a->captions[edge].on[Y].begin = carve_padded_captions(needs, edge).on[Y].begin;
     a->has_lower_band = edge == CARVE_EDGE_BOTTOM;
 }
 

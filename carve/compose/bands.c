@@ -9,11 +9,14 @@
 static const double margins[CARVE_N_AXES] = {0.015, 0.012};
 /* Subtitles lie within the first share of the frame of the picture's middle. Their band has at
  * least the second share of its width. */
-static const double subtitle_tolerance = 0.04, min_subtitle_width = 0.5;
+static const double subtitle_tolerance = 0.04, min_subtitle_width = 0.55;
+/* Subtitles up to this share of the frame high are one line. A second would add so many times its
+ * height. */
+static const double max_line_height = 0.075, line_spacing = 1.2;
 /* A band takes at most these shares of the output's height, and of the picture's. */
 static const double max_band = 0.25, max_picture_loss = 0.45;
-/* A band may take this share of a head's height with it, which is the tip of the chin. */
-static const double max_chin_loss = 0.04;
+/* A band may take this share of a head's height with it: the hair, or the tip of the chin. */
+static const double max_head_loss[CARVE_N_EDGES] = {0.22, 0.04};
 /* Captions stay in the picture if a view of this many windows holds them, and the heads too. */
 static const double max_span = 1.15;
 
@@ -43,6 +46,24 @@ static CarveBounds band_of(const CarveNeeds *needs, CarveEdge edge)
     return band;
 }
 
+static bool covers_head(CarveBounds captions, CarveBounds heads, CarveEdge edge)
+{
+    return carve_overlap(captions.on[Y], heads.on[Y]) >
+           max_head_loss[edge] * carve_extent(heads.on[Y]);
+}
+
+void carve_allow_for_subtitles(CarveNeeds *needs)
+{
+    CarveBounds *captions = &needs->captions[CARVE_EDGE_BOTTOM], larger = *captions;
+
+    if (!needs->may_grow || !carve_are_subtitles(*captions, needs->picture) ||
+        carve_extent(captions->on[Y]) > max_line_height)
+        return;
+    larger.on[Y].begin -= line_spacing * carve_extent(captions->on[Y]);
+    if (!covers_head(larger, carve_unite(needs->lead, needs->group), CARVE_EDGE_BOTTOM))
+        *captions = larger;
+}
+
 bool carve_needs_band(const CarveBrief *brief, CarveScheme scheme, const CarveNeeds *needs,
                       CarveEdge edge)
 {
@@ -55,13 +76,15 @@ bool carve_needs_band(const CarveBrief *brief, CarveScheme scheme, const CarveNe
     if (scheme == CARVE_SCHEME_PAIR || brief->position >= 0 ||
         carve_bounds_excess(captions, needs->picture) > margins[Y])
         return true;
-    if (carve_is_empty(heads))
+    if (covers_head(captions, heads, edge))
+        return false;
+    /* The next subtitle may be as long as the picture is wide. */
+    if (carve_is_empty(heads) ||
+        (needs->may_grow && crop.axis == X && carve_are_subtitles(captions, needs->picture)))
         return carve_extent(needs->picture.on[crop.axis]) > max_span * crop.extent;
-    return carve_overlap(captions.on[Y], heads.on[Y]) <=
-               max_chin_loss * carve_extent(heads.on[Y]) &&
-           carve_extent(
+    return carve_extent(
                carve_unite(carve_unite(captions, heads), needs->lead_range).on[crop.axis]) >
-               max_span * fmax(crop.extent, carve_extent(heads.on[crop.axis]));
+           max_span * fmax(crop.extent, carve_extent(heads.on[crop.axis]));
 }
 
 /* A band is enlarged no more than the picture in a window is. */

@@ -23,6 +23,9 @@
 /* Whether lower captions are centred, so that others of any length may follow. */
 bool carve_are_subtitles(CarveBounds captions, CarveBounds picture);
 
+/* While more may follow, makes room for a second line above a single one. */
+void carve_allow_for_subtitles(CarveNeeds *needs);
+
 /* The rest are for an edge that has captions. This returns them with a margin. */
 CarveBounds carve_padded_captions(const CarveNeeds *needs, CarveEdge edge);
 

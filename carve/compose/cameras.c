@@ -39,10 +39,13 @@ static bool spread(CarveSpread *s, CarvePath *path, const CarvePathInput *in, fl
         return true;
     }
     if (was_wide) {
-        CarveGlide glide = path->glide;
+        /* It must be done before a face is in it, which was there a little before it was found. */
+        const float left = in->aim->is_guarded ? INFINITY : carve_time_to_carve(in->sight) / 2;
+        CarveGlide glide = {carve_glide_at(&path->glide, in->clock)};
 
         carve_path_start(path, in);
-        carve_glide_to(&glide, path->glide.target, in->clock, duration);
+        carve_glide_to(&glide, path->glide.target, in->clock,
+                       carve_nanoseconds(carve_minf(widening_pans * in->pan_time, left)));
         path->glide = glide;
     }
     return was_wide;

@@ -14,6 +14,8 @@ enum {
 static const float text_lag = 0.4f;
 /* The least time from one cut within a shot to the next: as a rule, and for text that is cut. */
 static const float cut_interval = 2, text_cut_interval = 0.6f;
+/* A shot's first choices have little to go by, so they may be put right this much sooner. */
+static const float opening_grace = 1.2f;
 /* Layouts come back only when nothing has been protected for this long, since detected boxes come
  * and go. */
 static const float guard_time = 3;
@@ -27,10 +29,16 @@ static const float shortest_shot = 0.2f;
 /* Shares of the source by which text may stick out of its view, and the picture may change. */
 static const double text_tolerance = 0.012, picture_tolerance = 0.02;
 
-static bool is_guarded(CarveSight sight)
+/* Whether anything in sight is protected that the layout would not look after by itself. */
+static bool is_guarded(const CarveBrief *b, CarveSight sight)
 {
+    const CarveGuard least = b->layout == CARVE_LAYOUT_STACK ? CARVE_GUARD_FIXED
+                             : b->layout == CARVE_LAYOUT_AUTO && b->strength > 0
+                                 ? CARVE_GUARD_DETECTED
+                                 : CARVE_GUARD_HEADS;
+
     for (int i = 0; i < sight.count; i++)
-        if (sight.glimpses[i].guarded_length > 0)
+        if (sight.glimpses[i].guard >= least)
             return true;
     return false;
 }
@@ -56,8 +64,9 @@ bool carve_composer_is_stale(const CarveComposer *c, const CarveBrief *b)
 {
     const CarveBrief *was = &c->asked;
 
-    return layout_for(b, c->is_guarded) != c->brief.layout || b->widening != was->widening ||
-           !carve_same_size(b->out, was->out) || (b->position < 0) != (was->position < 0) ||
+    return b->layout != was->layout || layout_for(b, c->is_guarded) != c->brief.layout ||
+           b->widening != was->widening || !carve_same_size(b->out, was->out) ||
+           (b->position < 0) != (was->position < 0) ||
            memcmp(&b->orientation, &was->orientation, sizeof b->orientation) != 0;
 }
 
@@ -161,6 +170,7 @@ static void rearrange(CarveComposer *c, const CarveComposerInput *in, Change cha
     CarveArrangement *a = &c->arrangement;
 
     recall_subtitles(c);
+    carve_allow_for_subtitles(&c->needs);
     if (change != CHANGE_CAPTIONS || !carve_insert_band(a, &c->brief, c->scheme.taken, &c->needs))
         *a = carve_arrange(&c->brief, c->scheme.taken, &c->needs);
     if (change == CHANGE_ALL)
@@ -259,18 +269,18 @@ static unsigned choose_captions(CarveComposer *c, CarveSight sight, bool starts)
 /* Whether a shot is as short as those that the frames of a whip pan are taken for. */
 static bool is_fleeting(const CarveComposer *c, const CarveComposerInput *in)
 {
-    return c->arrangement.n_framings && in->ends_in_cut &&
-           carve_last_glimpse(in->sight)->clock - in->clock < carve_nanoseconds(shortest_shot);
+    return c->arrangement.n_framings && in->next_cut - in->clock < carve_nanoseconds(shortest_shot);
 }
 
 /* Takes in the brief. Returns whether the frame has to be composed from scratch. */
 static bool take_brief(CarveComposer *c, const CarveComposerInput *in)
 {
-    const bool guards = is_guarded(in->sight);
+    const bool guards = is_guarded(&in->brief, in->sight);
 
     c->guarded_at = guards ? in->clock : c->guarded_at;
-    c->is_guarded = guards || (c->is_guarded && !in->starts_shot &&
-                               in->clock - c->guarded_at < carve_nanoseconds(guard_time));
+    c->is_guarded =
+        guards || (c->is_guarded && !in->starts_shot && in->brief.layout == c->asked.layout &&
+                   in->clock - c->guarded_at < carve_nanoseconds(guard_time));
 
     const bool starts = in->starts_shot || carve_composer_is_stale(c, &in->brief);
     c->asked = c->brief = in->brief;
@@ -318,6 +328,8 @@ bool carve_compose(CarveComposer *c, const CarveComposerInput *in)
 
         c->needs = survey(c, lasting(c, in->sight));
         rearrange(c, in, jumps ? CHANGE_ALL : is_lower ? CHANGE_CAPTIONS : CHANGE_PANES);
+        if (in->starts_shot)
+            c->jumped_at = c->scheme.since = in->clock - carve_nanoseconds(opening_grace);
         return true;
     }
     if (mend_panes(c, in))

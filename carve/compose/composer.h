@@ -39,7 +39,7 @@ typedef struct CarveComposerInput {
     CarveSight sight;
     int64_t clock, timestamp; /* of the frame, as in CarveFrameTime */
     bool starts_shot;
-    bool ends_in_cut; /* the sight does */
+    int64_t next_cut; /* its clock, or INT64_MAX if none is in sight */
 } CarveComposerInput;
 
 /* Forgets the shots before, as after a seek. */

@@ -26,9 +26,11 @@ CarveFraming carve_contain(const CarveBrief *brief, CarveBounds room, CarveBound
     const CarveAxis tight = carve_crop(brief, room, wanted).axis, loose = carve_other_axis(tight);
     const double length = carve_extent(wanted.on[tight]), most = carve_extent(limits.on[loose]),
                  share = most / carve_true_extent(brief, room, loose, length);
-    const CarveWindow shrunk = carve_snap(
-        brief, carve_around(carve_middle(room.on[loose]), share * carve_extent(room.on[loose])),
-        loose);
+    const double exact = share * carve_extent(room.on[loose]),
+                 begin = carve_snap(brief, carve_around(carve_middle(room.on[loose]), exact), loose)
+                             .begin;
+    const CarveWindow shrunk =
+        carve_snap(brief, (CarveWindow){begin, fmin(begin + exact, room.on[loose].end)}, loose);
 
     if (share < 1 && carve_extent(shrunk) > 0)
         framing.to.on[loose] = shrunk;

@@ -20,6 +20,14 @@ typedef enum CarveEdge {
     CARVE_N_EDGES,
 } CarveEdge;
 
+/* The firmest kind of thing that the caller protects. */
+typedef enum CarveGuard {
+    CARVE_GUARD_NONE,
+    CARVE_GUARD_HEADS,    /* boxes from a detector, all of which are leading heads */
+    CARVE_GUARD_DETECTED, /* any other box from a detector */
+    CARVE_GUARD_FIXED,    /* a region or a mask */
+} CarveGuard;
+
 typedef struct CarveHead {
     CarveBounds bounds;
     unsigned id;
@@ -40,7 +48,7 @@ typedef struct CarveGlimpse {
 
     CarveBounds captions[CARVE_N_EDGES];
     CarveBounds text; /* all lines but logos, captions included */
-    float slide_text; /* the summed length of its lines, unless all are lower captions */
+    float slide_text; /* the summed length of its lines, unless all are mere captions */
 
     /* Along each axis, how far each cell stands out, from 0 to 1. */
     float interest[CARVE_N_AXES][CARVE_PROFILE_CELLS];
@@ -48,6 +56,7 @@ typedef struct CarveGlimpse {
      * how much of that is protected itself. */
     CarveWindow guarded;
     float guarded_length;
+    CarveGuard guard;
 } CarveGlimpse;
 
 /* The glimpses that a decision may go by: the present one, and those ahead in its shot. */

@@ -18,14 +18,31 @@ static const double min_gap = 0.2;
 static const double margin = 0.022, slack = 0.035;
 /* What is protected may miss the window by this share of the source, which is its own margin. */
 static const double guard_margin = 2.0 / CELLS;
+/* A second of widening that is not called for costs this many of one that is missed. */
+static const float needless_cost = 4;
 static const float switch_cost = 1.2f, dwell = 2;
 /* Seconds ahead for which the window makes room. */
 static const float horizon = 3;
+/* It gives up widening if a face or text comes within this many seconds. */
+static const float warning_time = 1.5f;
 
 typedef struct Limits {
     const CarveAim *aim;
     double widest;
 } Limits;
+
+static bool forbids_carving(const CarveGlimpse *g)
+{
+    return g->n_heads || !carve_is_empty(g->text);
+}
+
+float carve_time_to_carve(CarveSight sight)
+{
+    for (int i = 0; i < sight.count; i++)
+        if (forbids_carving(&sight.glimpses[i]))
+            return (float)(sight.glimpses[i].clock - sight.glimpses->clock) / CARVE_SECOND;
+    return INFINITY;
+}
 
 /* Returns the span of the subjects, or an empty one if they do not call for widening. */
 static CarveWindow subjects_of(const Limits *limits, const CarveGlimpse *g)
@@ -34,7 +51,7 @@ static CarveWindow subjects_of(const Limits *limits, const CarveGlimpse *g)
     CarveWindow span = {0};
     double load = 0;
 
-    if (g->n_heads || !carve_is_empty(g->text) || !g->has_fixed_camera)
+    if (forbids_carving(g) || !g->has_fixed_camera)
         return span;
     for (int x = 0; x < CELLS; x++)
         if (g->interest[limits->aim->axis][x] >= subject_interest) {
@@ -54,7 +71,7 @@ static void weigh_widening(const void *context, const CarveGlimpse *g, float *co
     const bool is_wanted = carve_extent(subjects_of(context, g)) > 0;
 
     costs[false] = is_wanted;
-    costs[true] = is_wanted ? 0 : g->n_heads || !carve_is_empty(g->text) ? 4 : 1;
+    costs[true] = is_wanted ? 0 : needless_cost;
 }
 
 /* Returns the span of what is protected, or an empty one if a crop holds it, or nothing does. */
@@ -64,7 +81,8 @@ static CarveWindow guarded_span(CarveSpread *spread, const Limits *limits, Carve
     CarveWindow span = {0};
 
     spread->crops_guarded = false;
-    for (const CarveGlimpse *g = sight.glimpses; g < sight.glimpses + sight.count; g++) {
+    for (const CarveGlimpse *g = sight.glimpses;
+         g < sight.glimpses + sight.count && limits->aim->is_guarded; g++) {
         const double extent = carve_extent(g->guarded) - guard_margin;
 
         if (g->guarded_length - guard_margin > crop || extent > limits->widest)
@@ -89,6 +107,8 @@ void carve_spread_renew(CarveSpread *spread, const CarveAim *aim, CarveSight sig
     } else {
         carve_choice_renew(&spread->choice, &widening, sight);
     }
+    if (carve_time_to_carve(sight) < warning_time)
+        spread->choice = (CarveChoice){false, sight.glimpses->clock};
     if (spread->choice.taken && !aim->is_guarded) {
         for (int i = 0; i < near.count; i++)
             span = carve_hull(span, subjects_of(&limits, &near.glimpses[i]));

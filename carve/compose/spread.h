@@ -20,4 +20,7 @@ typedef struct CarveSpread {
 void carve_spread_renew(CarveSpread *spread, const CarveAim *aim, CarveSight sight, float strength,
                         bool starts);
 
+/* The seconds until a face or text is in the picture, or infinity if none is in sight. */
+float carve_time_to_carve(CarveSight sight);
+
 #endif

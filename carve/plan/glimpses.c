@@ -27,21 +27,12 @@ static const float protection_priority = 0.99f;
 /* In widths of the frame a second. */
 static const float fixed_camera_speed = 0.03f;
 
-/* Seconds after which text that has not been seen again is gone, and a head is lost. */
-static const float text_hold = 0.7f, head_hold = 0.35f;
+/* Seconds after which a head that has not been seen again is lost, and after which it no longer
+ * leads beside one that is seen. */
+static const float head_hold = 0.35f, leading_hold = 1.2f;
 /* A head is left out below the first weight. It leads from the second, if it has that share of the
  * largest head's size. */
 static const float min_weight = 0.15f, leading_weight = 0.6f, leading_size = 0.55f;
-
-/* The rest are shares of the upright frame. A line at an edge that is narrower than this, and has
- * its middle that near a side, is a logo or a score box. */
-static const double max_logo_width = 0.19, logo_zone = 0.3;
-/* At least this share of a slide is flat. Elsewhere, only lines of the second height are titles. */
-static const double min_slide_flatness = 0.65, min_title_height = 0.05;
-/* Lower captions begin below the first row, and upper ones end above the second. */
-static const double lower_zone = 0.62, upper_zone = 0.22;
-/* A caption has lines of at least this height, and of these widths at each edge. */
-static const double min_caption_height = 0.033, min_caption_width[CARVE_N_EDGES] = {0.33, 0.13};
 
 /* Turns sums along `n` lines into how far each stands out, from 0 to 1. */
 static void stand_out(float *lines, int n)
@@ -86,19 +77,12 @@ void carve_find_interest(float interest[CELLS], CarveFloatPlane importance, Carv
     }
 }
 
-static CarveBounds upright(const CarveGlimpseInput *in, CarveBox box)
-{
-    if (in->geometry->removal)
-        box = carve_map_box(in->geometry->removal, box);
-    return carve_upright_bounds(carve_box_bounds(box, in->geometry->frame), in->orientation);
-}
-
 /* Empty spans stand for the whole frame. */
 static CarveBounds upright_spans(const CarveGlimpseInput *in, const CarveSpan spans[CARVE_N_AXES])
 {
-    const CarveBounds bounds =
-        upright(in, (CarveBox){spans[X].begin, spans[Y].begin, spans[X].end - spans[X].begin,
-                               spans[Y].end - spans[Y].begin});
+    const CarveBounds bounds = carve_upright_box(in, (CarveBox){spans[X].begin, spans[Y].begin,
+                                                                spans[X].end - spans[X].begin,
+                                                                spans[Y].end - spans[Y].begin});
     return carve_is_empty(bounds) ? CARVE_ALL : bounds;
 }
 
@@ -125,18 +109,33 @@ static void add_head(CarveGlimpse *g, CarveHead head)
         g->heads[at] = head;
 }
 
+/* A lost head is held in case it has only turned away. But if another has appeared since, it has
+ * probably moved there, or gone in a dissolve. */
+static float share_left(const CarveTrack *lost, const CarveTracks *tracks)
+{
+    float share = 1;
+
+    for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++) {
+        if (t->prominence < CARVE_PROMINENT || t->unseen > head_hold)
+            continue;
+        if (t->age + t->unseen < lost->unseen + head_hold)
+            return 0;
+        share = lost->unseen > leading_hold ? leading_weight / 2 : share;
+    }
+    return share;
+}
+
 static void find_heads(CarveGlimpse *g, const CarveTracks *tracks, const CarveGlimpseInput *in)
 {
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++) {
-        const CarveHead head = {upright(in, t->box),
-                                t->id,
-                                (t->prominence + t->presence * t->trust) / 2,
-                                t->gaze,
-                                t->speech,
-                                t->unseen > head_hold};
+        const bool is_lost = t->unseen > head_hold;
+        const float weight =
+            (t->prominence + t->presence * t->trust) / 2 * (is_lost ? share_left(t, tracks) : 1);
+        const CarveHead head = {
+            carve_upright_box(in, t->box), t->id, weight, t->gaze, t->speech, is_lost};
 
-        if (head.weight >= min_weight && !carve_is_empty(head.bounds) &&
-            !carve_is_false_positive(t, in->later) && !(t->is_tentative && head.is_lost))
+        if (weight >= min_weight && !carve_is_empty(head.bounds) &&
+            !carve_is_false_positive(t, in->later) && !(t->is_tentative && is_lost))
             add_head(g, head);
     }
     while (g->n_leading < g->n_heads && g->heads[g->n_leading].weight >= leading_weight &&
@@ -144,43 +143,32 @@ static void find_heads(CarveGlimpse *g, const CarveTracks *tracks, const CarveGl
         g->n_leading++;
 }
 
-static void add_line(CarveGlimpse *g, CarveBounds line, bool is_slide, double widest[CARVE_N_EDGES])
+static CarveGuard guard_of(const CarveTrack *track, const CarveGlimpse *g,
+                           const CarveGlimpseInput *in)
 {
-    const double width = carve_extent(line.on[X]);
-    const CarveEdge edge = line.on[Y].begin >= lower_zone ? CARVE_EDGE_BOTTOM : CARVE_EDGE_TOP;
-    const bool is_at_edge = edge == CARVE_EDGE_BOTTOM || line.on[Y].end <= upper_zone;
+    const CarveBounds bounds = carve_upright_box(in, track->box);
 
-    /* Small writing in a busy picture is part of the scene, or a score. */
-    if (edge == CARVE_EDGE_TOP && !is_slide && carve_extent(line.on[Y]) < min_title_height)
-        return;
-    if (is_at_edge && width < max_logo_width &&
-        fabs(carve_middle(line.on[X]) - 0.5) > 0.5 - logo_zone)
-        return;
-    if (is_at_edge && carve_extent(line.on[Y]) >= min_caption_height) {
-        g->captions[edge] = carve_unite(g->captions[edge], line);
-        widest[edge] = fmax(widest[edge], width);
-    } else if (carve_overlap(line.on[Y], g->picture.on[Y]) <= 0) {
-        return;
-    }
-    g->text = carve_unite(g->text, line);
-    g->slide_text += (float)width;
+    if (!track->is_detected)
+        return CARVE_GUARD_FIXED;
+    for (int i = 0; i < g->n_leading; i++)
+        if (carve_bounds_distance(bounds, g->heads[i].bounds) == 0)
+            return CARVE_GUARD_HEADS;
+    return CARVE_GUARD_DETECTED;
 }
 
-static void find_text(CarveGlimpse *g, const CarveFeatures *frame, const CarveGlimpseInput *in)
+static CarveGuard find_guard(const CarveGlimpse *g, const CarveTracks *tracks,
+                             const CarveGlimpseInput *in)
 {
-    const CarveTracks *tracks = &frame->tracks;
-    const bool is_slide = frame->is_sampled && frame->grid.flat_share >= min_slide_flatness;
-    double widest[CARVE_N_EDGES] = {0};
+    CarveGuard guard = CARVE_GUARD_HEADS;
 
+    if (g->guarded_length == 0)
+        return CARVE_GUARD_NONE;
+    if (carve_floats_mean(carve_cells_plane((CarveCells *)in->mask_protection)) > 0)
+        return CARVE_GUARD_FIXED;
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
-        if (carve_is_text(t) && t->unseen <= text_hold && !carve_is_false_positive(t, in->later) &&
-            !carve_is_empty(upright(in, t->box)))
-            add_line(g, upright(in, t->box), is_slide, widest);
-    if (g->text.on[Y].begin >= lower_zone)
-        g->slide_text = 0;
-    for (CarveEdge edge = 0; edge < CARVE_N_EDGES; edge++)
-        if (widest[edge] < min_caption_width[edge])
-            g->captions[edge] = (CarveBounds){0};
+        if (t->is_confirmed && (t->kind == CARVE_CLASS_OBJECT || carve_is_callers_text(t)))
+            guard = (CarveGuard)carve_max(guard, guard_of(t, g, in));
+    return guard;
 }
 
 /* Also lets what is protected outweigh all else in `interest`. Both are in the stored picture. */
@@ -213,7 +201,7 @@ void carve_make_glimpse(CarveGlimpse *g, const CarveFeatures *frame, const Carve
     g->detail = frame->is_sampled ? upright_spans(in, frame->grid.detail) : g->picture;
     g->has_fixed_camera = frame->is_sampled && frame->grid.camera_speed <= fixed_camera_speed;
     find_heads(g, &frame->tracks, in);
-    find_text(g, frame, in);
+    carve_glimpse_text(g, frame, in);
 
     for (CarveAxis axis = 0; axis < CARVE_N_AXES; axis++) {
         const bool flips = carve_flips(axis, in->orientation);
@@ -230,4 +218,5 @@ void carve_make_glimpse(CarveGlimpse *g, const CarveFeatures *frame, const Carve
         for (int x = 0; x < CELLS; x++)
             g->interest[upright_axis][flips ? CELLS - 1 - x : x] = interest[x];
     }
+    g->guard = find_guard(g, &frame->tracks, in);
 }

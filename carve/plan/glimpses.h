@@ -15,6 +15,18 @@ typedef struct CarveGlimpseInput {
     const CarveTracks *later; /* of the last frame ahead, which show up false positives */
 } CarveGlimpseInput;
 
+/* Where a box of the stored frame lies in the upright picture. */
+static inline CarveBounds carve_upright_box(const CarveGlimpseInput *in, CarveBox box)
+{
+    if (in->geometry->removal)
+        box = carve_map_box(in->geometry->removal, box);
+    return carve_upright_bounds(carve_box_bounds(box, in->geometry->frame), in->orientation);
+}
+
+/* Sets the text of a glimpse that has its picture. */
+void carve_glimpse_text(CarveGlimpse *glimpse, const CarveFeatures *frame,
+                        const CarveGlimpseInput *input);
+
 void carve_make_glimpse(CarveGlimpse *glimpse, const CarveFeatures *frame,
                         const CarveGlimpseInput *input);
 

@@ -15,7 +15,7 @@ typedef struct CarveAhead {
     int count;
     int64_t lookahead; /* nanoseconds; all the frames lie within it */
     bool is_open;      /* they fill it, so the shot may go on after them */
-    bool ends_in_cut;  /* the frame after them starts a shot */
+    int64_t next_cut; /* the clock of the frame after them if it starts a shot, or else INT64_MAX */
 } CarveAhead;
 
 typedef struct CarveOutlook {

@@ -71,6 +71,18 @@ static double true_extent(const CarvePane *pane, const CarveConfig *config)
                 CARVE_MAX_SIDE);
 }
 
+/* Gives a view that may not be carved its pane's shape, in which it is `extent` long on its axis.
+ */
+static void reshape(CarvePane *pane, double extent)
+{
+    CarveWindow *along = &pane->from[pane->axis],
+                *across = &pane->from[carve_other_axis(pane->axis)];
+
+    *along = carve_confine(carve_around(carve_middle(*along), extent), CARVE_WHOLE);
+    if (extent > 1)
+        *across = carve_around(carve_middle(*across), carve_extent(*across) / extent);
+}
+
 void carve_place_panes(CarvePlan *plan, const CarveComposition *c, const CarveConfig *config,
                        CarveMeshInput mesh, double tolerance)
 {
@@ -85,7 +97,11 @@ void carve_place_panes(CarvePlan *plan, const CarveComposition *c, const CarveCo
         pane->axis = mesh.shape.axis;
         pane->has_mesh = false;
         mesh.shape.ratio = (float)true_extent(pane, config);
-        if (fabs(carve_extent(pane->from[pane->axis]) / mesh.shape.ratio - 1) > tolerance)
+        if (fabs(carve_extent(pane->from[pane->axis]) / mesh.shape.ratio - 1) <= tolerance)
+            continue;
+        if (mesh.strength == 0)
+            reshape(pane, mesh.shape.ratio);
+        else
             plan->scales_protected |= carve_fit_pane(pane, &mesh);
     }
     plan->n_panes = carve_max(n, 1);

@@ -97,7 +97,7 @@ void carve_planner_configure(CarvePlanner *p, const CarveConfig *config, int64_t
 
 void carve_planner_reset(CarvePlanner *p)
 {
-    p->has_target = false;
+    p->has_target = p->was_composed = false;
     carve_composer_reset(&p->reframer.composer);
 }
 
@@ -122,9 +122,9 @@ static CarveAhead look_ahead(const CarvePlanner *p, const CarveFeatures *const *
     while (n < count && !features[n]->starts_shot &&
            features[n]->time.clock - features[0]->time.clock < p->lookahead)
         n++;
-    return (CarveAhead){features, n, p->lookahead,
-                        !p->lookahead || (n < count && !features[n]->starts_shot),
-                        n < count && features[n]->starts_shot};
+    return (CarveAhead){
+        features, n, p->lookahead, !p->lookahead || (n < count && !features[n]->starts_shot),
+        n < count && features[n]->starts_shot ? features[n]->time.clock : INT64_MAX};
 }
 
 /* Sets the protection of the mask, and of the tracks in the first `n_frames` ahead. */
@@ -292,7 +292,8 @@ void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count
             &(CarveReframeInput){
                 &p->config, options,
                 given_layout ? given_layout : (CarveLayout)options->values[CARVE_OPTION_LAYOUT],
-                ahead, &p->geometry, &p->mask_protection, is_first || !p->was_composed});
+                ahead, &p->geometry, &p->mask_protection,
+                frame->starts_shot || (is_first && p->has_target) || !p->was_composed});
     } else {
         plan_steady(plan, &mesh, visible);
     }

@@ -66,9 +66,9 @@ CarveComposition carve_reframe(CarveReframer *r, const CarveReframeInput *in)
     if (in->starts || frame->is_sampled)
         look(r, in);
     if (in->starts || frame->is_sampled || carve_composer_is_stale(&r->composer, &r->brief))
-        carve_compose(&r->composer, &(CarveComposerInput){r->brief, r->sight, frame->time.clock,
-                                                          frame->time.timestamp, in->starts,
-                                                          in->ahead.ends_in_cut});
+        carve_compose(&r->composer,
+                      &(CarveComposerInput){r->brief, r->sight, frame->time.clock,
+                                            frame->time.timestamp, in->starts, in->ahead.next_cut});
     return carve_composer_show(&r->composer, frame->time.clock, r->brief.position);
 }
 

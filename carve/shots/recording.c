@@ -143,12 +143,12 @@ static void end_part(CarveRecording *r, int64_t timestamp)
     }
 }
 
-static void compose_oldest(CarveRecording *r, bool is_open, bool ends_in_cut)
+static void compose_oldest(CarveRecording *r, bool is_open, int64_t next_cut)
 {
     const CarveGlimpse *glimpse = &r->glimpses[r->first];
     const int64_t time = glimpse->clock;
     const CarveComposerInput input = {
-        r->briefs[r->first], {glimpse, r->count, is_open}, time, time, !r->has_begun, ends_in_cut};
+        r->briefs[r->first], {glimpse, r->count, is_open}, time, time, !r->has_begun, next_cut};
     const CarveComposition before = r->panes;
 
     end_part(r, time);
@@ -175,7 +175,7 @@ static void finish_stretch(CarveRecording *r, int64_t end, bool is_cut)
         return;
     }
     while (r->count)
-        compose_oldest(r, false, is_cut);
+        compose_oldest(r, false, is_cut ? end : INT64_MAX);
     end_part(r, end);
     write_samples(r, end);
 }
@@ -191,7 +191,7 @@ void carve_recording_finish(CarveRecording *r)
 static void add_glimpse(CarveRecording *r, const CarveRecordedFrame *frame)
 {
     if (r->count == CARVE_MAX_SIGHT)
-        compose_oldest(r, true, false);
+        compose_oldest(r, true, INT64_MAX);
     if (r->first + r->count == CAPACITY) {
         memmove(r->glimpses, r->glimpses + r->first, r->count * sizeof *r->glimpses);
         memmove(r->briefs, r->briefs + r->first, r->count * sizeof *r->briefs);

@@ -227,6 +227,16 @@ static void the_map_says_where_pixels_went(void)
     }
 }
 
+/* These lie too far apart for a plain crop, so the window has a mesh. */
+static void mark_parting_columns(CarveFrame *frame, double time)
+{
+    static CarveRegion regions[] = {{{10, 0, 30, 180}}, {{0, 0, 30, 180}}};
+
+    regions[1].box.x = 200 + (int)(40 * time);
+    frame->regions = regions;
+    frame->n_regions = COUNT(regions);
+}
+
 /* The other tests trust the map for formats without alpha, on any row and while it changes. */
 static void the_map_is_true_on_every_row_of_every_frame(void)
 {
@@ -236,7 +246,11 @@ static void the_map_is_true_on_every_row_of_every_frame(void)
     for (int i = 0; i < 2; i++) {
         const CarveMode mode = i ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY;
         const CarvedClip clip =
-            clip_carve((ClipSpec){.data = &walkers, .seconds = 2, .rate = 5, .mode = mode});
+            clip_carve((ClipSpec){.data = &walkers,
+                                  .seconds = 2,
+                                  .rate = 5,
+                                  .mode = mode,
+                                  .before_send = i ? mark_parting_columns : NULL});
 
         test_case("mode %d", mode);
         CHECK_WITHIN(clip_map_distance(clip, 0, clip, clip.n_frames - 1), 5, 100);

@@ -94,7 +94,9 @@ void take_compose(Take *t, Foresight foresight)
                                                                     clock,
                                                                     clock,
                                                                     t->starts_shot[i],
-                                                                    !is_open && i + n < t->count});
+                                                                    !is_open && i + n < t->count
+                                                                        ? t->glimpses[i + n].clock
+                                                                        : INT64_MAX});
         t->shown[i] = carve_composer_show(composer, clock, t->brief.position);
         check_panes(&t->shown[i]);
     }

@@ -148,7 +148,7 @@ static void a_window_cuts_at_most_every_two_seconds(void)
         test_case("turns of %d glimpses", turn);
         t->brief.layout = CARVE_LAYOUT_WINDOW;
         take_compose(t, FORESIGHT);
-        for (int i = 1, last = 0; i < t->count; last = t->jumps[i] ? i : last, i++)
+        for (int i = 1, last = -MAX_GLIMPSES; i < t->count; last = t->jumps[i] ? i : last, i++)
             CHECK(!t->jumps[i] || i - last >= 2 * GLIMPSE_RATE);
         CHECK_EQUAL(count_moves(t), 0);
         free(t);
@@ -354,6 +354,90 @@ static void a_window_widens_only_where_no_face_or_text_is_warped(void)
     }
 }
 
+static void a_widened_window_is_a_plain_crop_again_when_a_face_comes(void)
+{
+    Take *t = new_take(6);
+
+    for (int i = 0; i < t->count; i++) {
+        put_interest(t, i, 0.15, 0.1);
+        put_interest(t, i, 0.85, 0.1);
+        if (i >= 40)
+            put_head(t, i, 1, 0.5, 0.3);
+    }
+    take_compose(t, FORESIGHT);
+    CHECK_WITHIN(stretch_of(t, 20, 0), 0.3, 0.4);
+    for (int i = 40; i < t->count; i++)
+        CHECK_WITHIN(stretch_of(t, i, 0), 1 - 1e-9, 1 + 1e-9);
+    free(t);
+}
+
+/* Each has one glimpse, as the photos of a slide show do. */
+static void a_shot_is_composed_unless_it_is_fleeting(void)
+{
+    for (int64_t step = 40000000; step <= 1000000000; step *= 25) {
+        Take *t = new_take(1);
+
+        for (int i = 0; i < t->count; i++) {
+            put_head(t, i, i, i % 2 ? 0.8 : 0.2, 0.3);
+            t->glimpses[i].clock = i * step;
+            t->starts_shot[i] = true;
+        }
+        take_compose(t, FORESIGHT);
+        CHECK_EQUAL(pane_of_head(t, 5, 0), step < 100000000 && FORESIGHT != LIVE ? -1 : 0);
+        free(t);
+    }
+}
+
+static void subtitles_of_any_length_move_the_picture_only_once(void)
+{
+    static const CarveBounds lines[] = {
+        {{{0.4, 0.6}, {0.86, 0.92}}}, {{{0.1, 0.9}, {0.86, 0.92}}}, {{{0.2, 0.8}, {0.79, 0.92}}}};
+    Take *t = new_take(9);
+
+    for (int i = 0; i < t->count; i++) {
+        put_head(t, i, 1, 0.5, 0.3);
+        put_caption(t, i, lines[i / 30]);
+    }
+    take_compose(t, FORESIGHT);
+    for (int i = 0; i < t->count; i++) {
+        CHECK_EQUAL(pane_showing(t, i, lines[i / 30]), 1);
+        CHECK_WITHIN(carve_bounds_distance(t->shown[i].from[0], t->shown->from[0]), 0, 1e-9);
+        CHECK_WITHIN(carve_overlap(t->shown[i].from[0].on[Y], lines[i / 30].on[Y]), 0, 0);
+    }
+    free(t);
+}
+
+static void faces_from_upstream_get_layouts_but_a_region_overrules_them(void)
+{
+    for (CarveGuard guard = CARVE_GUARD_HEADS; guard <= CARVE_GUARD_FIXED; guard++)
+        for (int is_forced = 0; is_forced < 2; is_forced++) {
+            Take *t = new_dialogue(30);
+
+            t->brief.layout = is_forced ? CARVE_LAYOUT_STACK : CARVE_LAYOUT_AUTO;
+            for (int i = 0; i < t->count; i++) {
+                t->glimpses[i].guard = guard;
+                t->glimpses[i].guarded = (CarveWindow){0.19, 0.81};
+                t->glimpses[i].guarded_length = 0.24f;
+            }
+            take_compose(t, FORESIGHT);
+            CHECK_EQUAL(t->shown->n_panes, (int)guard <= CARVE_GUARD_HEADS + is_forced ? 2 : 1);
+            CHECK(pane_of_head(t, 0, 0) >= 0 && pane_of_head(t, 0, 1) >= 0);
+            free(t);
+        }
+}
+
+static void a_small_fit_is_not_made_anew_for_its_rounding(void)
+{
+    for (int width = 50; width < 300; width += 6) {
+        Take *t = take_new(3, landscape, (CarveSize){width, width * 16 / 9});
+
+        t->brief.layout = CARVE_LAYOUT_FIT;
+        take_compose(t, FORESIGHT);
+        CHECK_EQUAL(count_jumps(t) + count_moves(t), 0);
+        free(t);
+    }
+}
+
 /* All of these were released as one window. */
 static void protection_no_strength_and_the_library_default_give_one_pane(void)
 {
@@ -367,6 +451,7 @@ static void protection_no_strength_and_the_library_default_give_one_pane(void)
             put_caption(t, i, subtitle);
             t->glimpses[i].guarded =
                 reason || i >= 100 ? (CarveWindow){0} : (CarveWindow){0.88, 0.98};
+            t->glimpses[i].guard = reason || i >= 100 ? CARVE_GUARD_NONE : CARVE_GUARD_FIXED;
             t->glimpses[i].guarded_length = (float)carve_extent(t->glimpses[i].guarded);
         }
         take_compose(t, FORESIGHT);
@@ -474,6 +559,11 @@ int main(int argc, char **argv)
         TEST(a_caption_that_appears_leaves_the_picture_as_it_was),
         TEST(a_close_up_is_not_enlarged_or_cut_for_its_caption),
         TEST(a_window_widens_only_where_no_face_or_text_is_warped),
+        TEST(a_widened_window_is_a_plain_crop_again_when_a_face_comes),
+        TEST(a_shot_is_composed_unless_it_is_fleeting),
+        TEST(subtitles_of_any_length_move_the_picture_only_once),
+        TEST(faces_from_upstream_get_layouts_but_a_region_overrules_them),
+        TEST(a_small_fit_is_not_made_anew_for_its_rounding),
         TEST(protection_no_strength_and_the_library_default_give_one_pane),
         TEST(a_position_places_the_window),
         TEST(any_shot_gives_panes_of_their_true_shape),

@@ -1,4 +1,4 @@
-foreach name : ['engine', 'exact', 'filters', 'planner', 'planner_detections', 'render', 'thread_pool',
+foreach name : ['engine', 'exact', 'filters', 'glimpses', 'planner', 'planner_detections', 'render', 'thread_pool',
                 'tracker']
   test(name, executable(name, name + '.c', dependencies: support_dep),
     suite: 'unit', protocol: 'tap', timeout: 300)

@@ -210,7 +210,12 @@ static void random_panes_show_their_views_as_their_maps_say(void)
             /* An edge moves by up to 2 pixels, of a pane that has at least 35. */
             CHECK_WITHIN(distance(carve_bounds_area(carve_box_bounds(pane.to, out)), panes[i].to),
                          0, 2.0 / 100);
-            CHECK_WITHIN(distance(pane.from, keys[i].from), 0, 4.0 / 35);
+            if (round % 4 > 1)
+                CHECK_WITHIN(distance(pane.from, keys[i].from), 0, 4.0 / 35);
+            else /* With no strength, the view takes the pane's shape instead. */
+                CHECK_WITHIN(pane.from.width * WIDTH / pane.to.width /
+                                 (pane.from.height * HEIGHT / pane.to.height),
+                             0.979, 1.021);
             CHECK_EQUAL(pane.layout, CARVE_LAYOUT_AUTO);
         }
         check_picture(&rig, round % 4 > 1 ? CARVED : UNIFORM);
