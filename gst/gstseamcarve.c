@@ -137,6 +137,7 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
     self->drain_flow = GST_FLOW_OK;
     self->checked_bytes = 0;
     self->dropped = self->warned_of_par = self->warned_of_interlacing = self->stalled = FALSE;
+    self->warned_of_layout = FALSE;
     gst_seam_carve_report_backend(self);
     return TRUE;
 }
@@ -327,6 +328,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     }
 
     gst_seam_carve_forget_refusal(self);
+    gst_seam_carve_warn_of_ignored_layout(self);
     if (self->dropped) {
         buffer = gst_buffer_make_writable(buffer);
         GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_DISCONT);

@@ -109,6 +109,29 @@ static void warn_of_interlacing(GstSeamCarve *self, const GstVideoInfo *in, cons
                         (NULL));
 }
 
+void gst_seam_carve_warn_of_ignored_layout(GstSeamCarve *self)
+{
+    const CarveMode mode = gst_seam_carve_get_active_mode(self);
+
+    if (self->warned_of_layout || mode == CARVE_MODE_REFRAME ||
+        gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
+        return;
+
+    const GstSeamCarveProps props = gst_seam_carve_current_props(self);
+    const gboolean ignores_layout = props.layout != CARVE_LAYOUT_AUTO,
+                   ignores_position = props.position >= 0;
+    if (!ignores_layout && !ignores_position)
+        return;
+    self->warned_of_layout = TRUE;
+    GST_ELEMENT_WARNING(self, LIBRARY, SETTINGS,
+                        ("%s mode ignores the %s. Set the mode to reframe.",
+                         mode == CARVE_MODE_EXACT ? "Exact" : "Steady",
+                         !ignores_position ? "layout"
+                         : ignores_layout  ? "layout and the position"
+                                           : "position"),
+                        (NULL));
+}
+
 /* Records the engine's delay and sets passthrough. Where they have changed, it asks upstream to
  * renegotiate its pool, and the pipeline to query the latency again. */
 static void publish_delay(GstSeamCarve *self, gboolean passthrough)

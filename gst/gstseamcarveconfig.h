@@ -19,6 +19,10 @@ gboolean gst_seam_carve_config_is_stale(GstSeamCarve *self);
 gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
                                   const GstVideoInfo *out);
 
+/* Warns once if the layout or the position is set, but the active mode ignores it. Call this for
+ * each frame, as both can change while playing. */
+void gst_seam_carve_warn_of_ignored_layout(GstSeamCarve *self);
+
 /* Logs which back end the engine has chosen, and sets the active-backend property. */
 void gst_seam_carve_report_backend(GstSeamCarve *self);
 

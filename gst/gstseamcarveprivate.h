@@ -32,7 +32,7 @@ struct _GstSeamCarve {
     CarveView view;           /* the view at the last configuration */
     gboolean removes;         /* there was a remove mask at the last configuration */
     guint64 checked_bytes;    /* the buffer memory that was last found to be available */
-    gboolean warned_of_par, warned_of_interlacing;
+    gboolean warned_of_par, warned_of_interlacing, warned_of_layout;
     GstSeamCarveWatchdog watchdog; /* fires if the input stops before the first output */
     gboolean stalled;              /* it has fired, so frames are held only if a property says so */
 };

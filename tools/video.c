@@ -130,14 +130,23 @@ static GstPadProbeReturn fill_in_times(GstPad *pad, GstPadProbeInfo *info, gpoin
     return GST_PAD_PROBE_OK;
 }
 
+/* Only reframe mode has layouts and a position, so asking for either is asking for that mode. */
+static CarveMode default_mode(const Options *options)
+{
+    return gst_structure_has_field(options->properties, "layout") ||
+                   gst_structure_has_field(options->properties, "position")
+               ? CARVE_MODE_REFRAME
+               : CARVE_MODE_AUTO;
+}
+
 static void add_carver(Chain *chain)
 {
     Job *job = chain->job;
 
     /* The look-ahead is named, as the element cannot yet ask whether its source is live. */
-    job->carver =
-        g_object_new(GST_TYPE_SEAM_CARVE, "mode", CARVE_MODE_AUTO, "width", job->size.w, "height",
-                     job->size.h, "lookahead", job->is_picture ? 0 : CARVE_LOOKAHEAD, NULL);
+    job->carver = g_object_new(GST_TYPE_SEAM_CARVE, "mode", default_mode(job->options), "width",
+                               job->size.w, "height", job->size.h, "lookahead",
+                               job->is_picture ? 0 : CARVE_LOOKAHEAD, NULL);
     options_apply(job->options, job->carver);
     g_object_set(job->carver, "save-plan-location", job->partial_plan, NULL);
     /* Outside exact mode, the encoder has more use for the cores. */

@@ -46,6 +46,17 @@ def test_a_position_holds_the_window():
     assert views(make("in.mp4"), "out.mp4", "--position", 0.25625) == [(0, 0.1)]
 
 
+def test_a_layout_or_a_position_implies_reframe_mode():
+    words = [make("in.mp4"), "out.mp4", "--force", "--aspect", "1:1"]
+    assert "steady mode" in convert(*words).stdout
+    for option in (["--layout", "fit"], ["--position", 0.3]):
+        result = convert(*words, *option)
+        assert "reframe mode" in result.stdout and not result.stderr, result
+        result = convert(*words, "--mode", "auto", *option)
+        assert "steady mode" in result.stdout, result
+        assert result.stderr.count(f"Steady mode ignores the {option[0][2:]}") == 1, result
+
+
 def test_the_fill_has_its_colour():
     source = make("in.png", "-frames:v 1")
     for colour in ("#20c0Fa", "0xff20c0fa"):

@@ -342,6 +342,35 @@ static void a_property_that_cannot_change_warns_and_stays(void)
     harness_free(h);
 }
 
+static void a_layout_or_a_position_that_is_ignored_warns_once(void)
+{
+    static const char *const cases[][2] = {
+        {"width=190 layout=fit", "Steady mode ignores the layout."},
+        {"width=190 mode=auto position=0", "Steady mode ignores the position."},
+        {"width=190 mode=exact layout=window position=1",
+         "Exact mode ignores the layout and the position."},
+        {"width=190", NULL},
+        {"width=190 mode=reframe layout=fit position=0", NULL},
+        {"width=50 mode=auto layout=fit", NULL},
+        {"layout=fit", NULL},
+    };
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        const Harness h = harness_new(cases[i][0], RAMP_CAPS, NULL);
+
+        ramp_push(h, 0, 3);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, cases[i][1]), cases[i][1] != NULL);
+        harness_free(h);
+    }
+
+    const Harness h = harness_new("width=190", RAMP_CAPS, NULL);
+    ramp_push(h, 0, 1);
+    g_object_set(h.element, "position", 0.5, NULL);
+    ramp_push(h, 1, 2);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, "ignores the position"), 1);
+    harness_free(h);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -350,6 +379,7 @@ int main(int argc, char **argv)
         TEST(the_fill_colour_follows_the_colorimetry),
         TEST(a_position_applies_to_the_next_frame_out),
         TEST(a_controlled_position_follows_each_frames_own_time),
+        TEST(a_layout_or_a_position_that_is_ignored_warns_once),
         TEST(a_message_has_the_times_the_layout_and_the_panes),
         TEST(messages_come_only_with_a_change),
         TEST(exact_mode_and_passthrough_report_one_whole_pane),
