@@ -119,7 +119,7 @@ void gst_seam_carve_warn_of_ignored_layout(GstSeamCarve *self)
 
     const GstSeamCarveProps props = gst_seam_carve_current_props(self);
     const gboolean ignores_layout = props.layout != CARVE_LAYOUT_AUTO,
-                   ignores_position = props.position >= 0;
+                   ignores_position = props.position >= 0 && !self->plan.followed.has_layouts;
     if (!ignores_layout && !ignores_position)
         return;
     self->warned_of_layout = TRUE;

@@ -2,18 +2,20 @@
 
 #include "gstseamcarveplan.h"
 
+#include <math.h>
+
 #include "gstseamcarveerror.h"
-#include "gstseamcarveplanreader.h"
 
 static gboolean follow(GstSeamCarvePlan *self, const gchar *location, CarveEngine *engine)
 {
-    g_autofree gchar *name = g_filename_display_name(location);
     g_autoptr(GError) error = NULL;
 
-    if (gst_seam_carve_plan_read_file(engine, location, &error))
+    self->followed_name = g_filename_display_name(location);
+    if (gst_seam_carve_plan_read_file(engine, location, &self->followed, &error))
         return TRUE;
     GST_ELEMENT_ERROR(self->element, RESOURCE, READ,
-                      ("Cannot read the plan \"%s\": %s", name, error->message), (NULL));
+                      ("Cannot read the plan \"%s\": %s", self->followed_name, error->message),
+                      (NULL));
     return FALSE;
 }
 
@@ -82,9 +84,36 @@ gboolean gst_seam_carve_plan_start(GstSeamCarvePlan *self, const GstSeamCarvePro
            (!*to_save || record(self, to_save, engine));
 }
 
-gboolean gst_seam_carve_plan_note_frame(GstSeamCarvePlan *self)
+/* Returns the shape that the panes were made for. Those of a plan that is followed keep theirs,
+ * also when they are saved again. */
+static gdouble planned_aspect(const GstSeamCarvePlan *self)
+{
+    return self->followed.has_panes && self->followed.aspect > 0 ? self->followed.aspect
+                                                                 : self->aspect;
+}
+
+static void warn_of_aspect(GstSeamCarvePlan *self)
+{
+    const gdouble planned = planned_aspect(self);
+
+    if (self->warned_of_aspect || fabs(self->aspect / planned - 1) <= GST_SEAM_CARVE_PAR_TOLERANCE)
+        return;
+    self->warned_of_aspect = TRUE;
+    GST_ELEMENT_WARNING(
+        self->element, STREAM, FORMAT,
+        ("The plan \"%s\" was made for a shape of %.4g:1, but the output is %.4g:1, so "
+         "its panes may be distorted or cropped. Save a new plan for this shape.",
+         self->followed_name, planned, self->aspect),
+        (NULL));
+}
+
+gboolean gst_seam_carve_plan_note_frame(GstSeamCarvePlan *self, const GstVideoInfo *out)
 {
     self->has_frames = TRUE;
+    /* Caps may give 0/1 for a pixel aspect ratio that is not known. */
+    self->aspect =
+        (gdouble)out->width / out->height * (out->par_n > 0 ? (gdouble)out->par_n / out->par_d : 1);
+    warn_of_aspect(self);
     return check_writer(self);
 }
 
@@ -99,7 +128,8 @@ void gst_seam_carve_plan_save(GstSeamCarvePlan *self, CarveEngine *engine)
     if (self->writer)
         carve_finish_recording(engine);
     /* Writing the last shots may have failed. */
-    if (self->writer && gst_seam_carve_plan_writer_commit(self->writer, &self->write_error))
+    if (self->writer &&
+        gst_seam_carve_plan_writer_commit(self->writer, planned_aspect(self), &self->write_error))
         GST_INFO_OBJECT(self->element, "saved the plan as %s", self->save_location);
     g_clear_pointer(&self->writer, gst_seam_carve_plan_writer_free);
     check_writer(self);
@@ -115,5 +145,6 @@ void gst_seam_carve_plan_stop(GstSeamCarvePlan *self)
     gst_seam_carve_plan_abandon(self);
     g_clear_error(&self->write_error);
     g_free(self->save_location);
+    g_free(self->followed_name);
     *self = (GstSeamCarvePlan){self->element};
 }

@@ -6,6 +6,7 @@
 #ifndef GST_SEAM_CARVE_PLAN_H
 #define GST_SEAM_CARVE_PLAN_H
 
+#include "gstseamcarveplanreader.h"
 #include "gstseamcarveplanwriter.h"
 #include "gstseamcarveprops.h"
 
@@ -16,6 +17,11 @@ typedef struct GstSeamCarvePlan {
     GstSeamCarvePlanWriter *writer; /* NULL unless a plan is still to be saved */
     GError *write_error;            /* not yet posted */
     gboolean has_frames;            /* the engine has recorded any */
+    gdouble aspect;                 /* the last frame's displayed width over its height */
+
+    gchar *followed_name;             /* for messages */
+    GstSeamCarvePlanSummary followed; /* all zeros if no plan is followed */
+    gboolean warned_of_aspect;
 } GstSeamCarvePlan;
 
 /* Gives the engine the plan to follow, and has it record the plan to save. Posts an error if it
@@ -23,9 +29,10 @@ typedef struct GstSeamCarvePlan {
 gboolean gst_seam_carve_plan_start(GstSeamCarvePlan *self, const GstSeamCarveProps *props,
                                    CarveEngine *engine);
 
-/* Call this after a frame has been received. If the plan could not be written, it posts an error
- * and returns FALSE. */
-gboolean gst_seam_carve_plan_note_frame(GstSeamCarvePlan *self);
+/* Call this after a frame has been received. It warns once if the plan that is followed was made
+ * for another shape than `out`. If the plan to save could not be written, it posts an error and
+ * returns FALSE. */
+gboolean gst_seam_carve_plan_note_frame(GstSeamCarvePlan *self, const GstVideoInfo *out);
 
 /* Saves the plan at the end of the stream, or posts why not. Later frames are not recorded. */
 void gst_seam_carve_plan_save(GstSeamCarvePlan *self, CarveEngine *engine);

@@ -186,7 +186,7 @@ static gboolean read_start(gint64 *start, JsonObject *shot, GError **error)
 }
 
 static gboolean add_shot(CarveEngine *engine, JsonObject *object, const GArray *starts,
-                         GError **error)
+                         GstSeamCarvePlanSummary *summary, GError **error)
 {
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     CarveShot shot = {sizeof shot};
@@ -194,9 +194,12 @@ static gboolean add_shot(CarveEngine *engine, JsonObject *object, const GArray *
     if (!read_start(&shot.start, object, error))
         return FALSE;
     shot.end = next_start(starts, shot.start);
-    return (!json_object_has_member(object, "end") || read_time(&shot.end, object, "end", error)) &&
-           read_layout(&shot.layout, object, error) && read_panes(&shot, object, memory, error) &&
-           (carve_add_shot(engine, &shot) == CARVE_OK || FAIL(error, "%s", carve_error(engine)));
+    if ((json_object_has_member(object, "end") && !read_time(&shot.end, object, "end", error)) ||
+        !read_layout(&shot.layout, object, error) || !read_panes(&shot, object, memory, error))
+        return FALSE;
+    summary->has_panes |= shot.n_panes > 0;
+    summary->has_layouts |= !shot.n_panes && shot.layout != CARVE_LAYOUT_SINGLE;
+    return carve_add_shot(engine, &shot) == CARVE_OK || FAIL(error, "%s", carve_error(engine));
 }
 
 /* Puts the shot's number, and its start if that is known, before the cause. Returns FALSE. */
@@ -221,7 +224,8 @@ static gint compare_times(gconstpointer a, gconstpointer b)
     return (*first > *second) - (*first < *second);
 }
 
-static gboolean add_shots(CarveEngine *engine, JsonArray *shots, GError **error)
+static gboolean add_shots(CarveEngine *engine, JsonArray *shots, GstSeamCarvePlanSummary *summary,
+                          GError **error)
 {
     const guint n = json_array_get_length(shots);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(gint64));
@@ -236,7 +240,7 @@ static gboolean add_shots(CarveEngine *engine, JsonArray *shots, GError **error)
     }
     g_array_sort(starts, compare_times);
     for (guint i = 0; i < n; i++)
-        if (!add_shot(engine, json_array_get_object_element(shots, i), starts, error))
+        if (!add_shot(engine, json_array_get_object_element(shots, i), starts, summary, error))
             return name_shot(shots, i, error);
     return TRUE;
 }
@@ -253,22 +257,40 @@ static gboolean check_version(JsonObject *plan, GError **error)
            FAIL(error, "It must have \"version\": %d.", GST_SEAM_CARVE_PLAN_VERSION);
 }
 
-gboolean gst_seam_carve_plan_read_text(CarveEngine *engine, const gchar *text, gsize length,
-                                       GError **error)
+static gboolean read_aspect(gdouble *aspect, JsonObject *plan, GError **error)
+{
+    JsonNode *node = json_object_get_member(plan, "aspect");
+
+    *aspect = is_number(node) ? json_node_get_double(node) : 0;
+    return !node || (*aspect > 0 && isfinite(*aspect)) ||
+           FAIL(error, "\"aspect\" must be a number above 0, such as 0.5625 for 9:16.");
+}
+
+static gboolean read_plan(CarveEngine *engine, const gchar *text, gsize length,
+                          GstSeamCarvePlanSummary *summary, GError **error)
 {
     g_autoptr(JsonObject) plan = gst_seam_carve_json_parse(text, length, error);
 
-    if (!plan || !check_version(plan, error))
+    if (!plan || !check_version(plan, error) || !read_aspect(&summary->aspect, plan, error))
         return FALSE;
 
     JsonArray *shots = as_array(json_object_get_member(plan, "shots"));
     if (!shots)
         return FAIL(error, "It must have an array named \"shots\".");
     return gst_seam_carve_plan_check_size(length, 0, json_array_get_length(shots), error) &&
-           add_shots(engine, shots, error);
+           add_shots(engine, shots, summary, error);
 }
 
-gboolean gst_seam_carve_plan_read_file(CarveEngine *engine, const gchar *location, GError **error)
+gboolean gst_seam_carve_plan_read_text(CarveEngine *engine, const gchar *text, gsize length,
+                                       GError **error)
+{
+    GstSeamCarvePlanSummary summary = {0};
+
+    return read_plan(engine, text, length, &summary, error);
+}
+
+gboolean gst_seam_carve_plan_read_file(CarveEngine *engine, const gchar *location,
+                                       GstSeamCarvePlanSummary *summary, GError **error)
 {
     g_autofree gchar *text = NULL;
     struct stat status;
@@ -284,5 +306,5 @@ gboolean gst_seam_carve_plan_read_file(CarveEngine *engine, const gchar *locatio
         return FAIL(error, "It is empty.");
     return gst_seam_carve_plan_check_size(status.st_size, 0, 0, error) &&
            g_file_get_contents(location, &text, &length, error) &&
-           gst_seam_carve_plan_read_text(engine, text, length, error);
+           read_plan(engine, text, length, summary, error);
 }

@@ -213,9 +213,13 @@ gboolean gst_seam_carve_plan_writer_add(GstSeamCarvePlanWriter *self, const Carv
     return write_text(self, error);
 }
 
-gboolean gst_seam_carve_plan_writer_commit(GstSeamCarvePlanWriter *self, GError **error)
+gboolean gst_seam_carve_plan_writer_commit(GstSeamCarvePlanWriter *self, gdouble aspect,
+                                           GError **error)
 {
-    g_string_append(self->text, "\n]}\n");
+    gchar number[G_ASCII_DTOSTR_BUF_SIZE];
+
+    g_string_append_printf(self->text, "\n], \"aspect\": %s}\n",
+                           g_ascii_formatd(number, sizeof number, "%.5g", aspect));
     if (!write_text(self, error))
         return FALSE;
     if (fsync(self->file) || rename(self->partial, self->target))

@@ -20,8 +20,10 @@ GstSeamCarvePlanWriter *gst_seam_carve_plan_writer_new(const gchar *location, GE
 gboolean gst_seam_carve_plan_writer_add(GstSeamCarvePlanWriter *self, const CarveShot *shot,
                                         GError **error);
 
-/* Ends the file, and gives it its name. After that, the writer can only be freed. */
-gboolean gst_seam_carve_plan_writer_commit(GstSeamCarvePlanWriter *self, GError **error);
+/* Ends the file with `aspect`, the output's displayed width over its height, and gives it its name.
+ * After that, the writer can only be freed. */
+gboolean gst_seam_carve_plan_writer_commit(GstSeamCarvePlanWriter *self, gdouble aspect,
+                                           GError **error);
 
 /* Removes the temporary file, unless it has been committed. */
 void gst_seam_carve_plan_writer_free(GstSeamCarvePlanWriter *self);

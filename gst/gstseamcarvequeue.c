@@ -226,7 +226,7 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     gst_video_frame_unmap(&frame);
     if (flow != GST_FLOW_OK)
         return flow;
-    if (!gst_seam_carve_plan_note_frame(queue->plan))
+    if (!gst_seam_carve_plan_note_frame(queue->plan, &queue->filter->out_info))
         return GST_FLOW_ERROR;
 
     gst_seam_carve_roi_map_metas(queue->roi, queue->engine, input, output);

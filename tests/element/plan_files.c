@@ -50,15 +50,16 @@ static void check_reading(const char *text, const char *words)
     g_autofree gchar *json = text ? g_strdelimit(g_strdup(text), "`", '"') : NULL;
     g_autofree gchar *cause = words ? g_strdelimit(g_strdup(words), "`", '"') : NULL;
     g_autoptr(GError) error = NULL;
+    GstSeamCarvePlanSummary summary = {0};
     CarveEngine *engine;
 
     n_got = 0;
     CHECK_EQUAL(
         carve_open(&engine, &(CarveParams){CARVE_MODE_REFRAME, 1, .backend = CARVE_BACKEND_CPU}),
         CARVE_OK);
-    const gboolean is_read = json
-                                 ? gst_seam_carve_plan_read_text(engine, json, strlen(json), &error)
-                                 : gst_seam_carve_plan_read_file(engine, "plan.json", &error);
+    const gboolean is_read =
+        json ? gst_seam_carve_plan_read_text(engine, json, strlen(json), &error)
+             : gst_seam_carve_plan_read_file(engine, "plan.json", &summary, &error);
     test_case("%.90s gave: %s", json ? json : "plan.json", error ? error->message : "no error");
     CHECK(words ? !is_read && error && strstr(error->message, cause) : is_read && !error);
     carve_close(engine);
@@ -131,6 +132,9 @@ static void a_mistake_is_named_with_its_place(void)
         {"{`version`: 2}", "needs a newer seamcarve"},
         {"{`version`: 1, `shot`: []}", "`shots`"},
         {"{`version`: 1, `shots`: {}}", "`shots`"},
+        {"{`version`: 1, `shots`: [], `aspect`: `9:16`}", "`aspect` must be a number"},
+        {"{`version`: 1, `shots`: [], `aspect`: 0}", "`aspect` must be a number"},
+        {"{`version`: 1, `shots`: [], `aspect`: 1e999}", "`aspect` must be a number"},
         {PLAN("{}, 3"), "Shot 2: It must be an object"},
         {PLAN("{`start`: `1`}"), "Shot 1: `start` must be a number"},
         {PLAN("{`start`: -1}"), "Shot 1, at -1 s: `start`"},
@@ -189,7 +193,7 @@ static void write_shots(const CarveShot *const *shots, int count)
     CHECK(writer);
     for (int i = 0; i < count; i++)
         CHECK(gst_seam_carve_plan_writer_add(writer, shots[i], NULL));
-    CHECK(gst_seam_carve_plan_writer_commit(writer, NULL));
+    CHECK(gst_seam_carve_plan_writer_commit(writer, 9.0 / 16, NULL));
 }
 
 static void a_saved_plan_is_short_and_has_a_key_on_each_line(void)
@@ -216,7 +220,7 @@ static void a_saved_plan_is_short_and_has_a_key_on_each_line(void)
                       "      {`time`: 2.05, `from`: [0.68359, 0, 0.31641, 1]}]}]},\n"
                       "  {`start`: 4.2, `end`: 10},\n"
                       "  {`start`: 10, `layout`: `fit`}\n"
-                      "]}\n"));
+                      "], `aspect`: 0.5625}\n"));
     ramp_leave_folder();
 }
 

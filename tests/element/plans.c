@@ -246,14 +246,63 @@ static void a_stream_that_fails_leaves_the_old_plan(void)
     ramp_leave_folder();
 }
 
+/* Runs a few frames to their end, and counts the warnings, each of which must hold `words`. */
+static int count_warnings(const char *properties, const char *caps, const char *words)
+{
+    const Harness h = harness_new(properties, caps, NULL);
+
+    ramp_push(h, 0, 3);
+    push_eos(h);
+    const int count = harness_messages(h, GST_MESSAGE_WARNING, words);
+    harness_free(h);
+    return count;
+}
+
+static void panes_that_were_saved_for_another_shape_warn_once(void)
+{
+    static const char *const wide_pixels = RAMP_CAPS ",pixel-aspect-ratio=2/1";
+    static const char *const words =
+        "\"plan.json\" was made for a shape of 1:1, but the output is ";
+
+    ramp_enter_folder();
+    CHECK_EQUAL(count_warnings(RAMP_WINDOW SAVE, wide_pixels, NULL), 0);
+    CHECK_EQUAL(count_warnings(FOLLOW "width=101", RAMP_CAPS, NULL), 0);
+    CHECK_EQUAL(count_warnings(FOLLOW "width=60 height=60", RAMP_CAPS, NULL), 0);
+    CHECK_EQUAL(count_warnings(FOLLOW "width=103", RAMP_CAPS, words), 1);
+    CHECK_EQUAL(count_warnings(FOLLOW "width=97", RAMP_CAPS, words), 1);
+    /* Saving the panes again does not make them suit the new shape. */
+    CHECK_EQUAL(count_warnings(FOLLOW SAVE "width=50", RAMP_CAPS, "output is 0.5:1"), 1);
+    CHECK_EQUAL(count_warnings(FOLLOW "width=50", RAMP_CAPS, words), 1);
+
+    ramp_write_plan("{\"version\": 1, \"aspect\": 1, \"shots\": [{\"layout\": \"fit\"}]}");
+    CHECK_EQUAL(count_warnings(FOLLOW "width=50", RAMP_CAPS, NULL), 0);
+    ramp_write_plan(LEFT_THEN_RIGHT);
+    CHECK_EQUAL(count_warnings(FOLLOW "width=100", RAMP_CAPS, NULL), 0);
+    ramp_leave_folder();
+}
+
+static void a_shot_with_a_layout_takes_the_position_in_steady_mode(void)
+{
+    ramp_enter_folder();
+    ramp_write_plan(RAMP_PLAN("{\"layout\": \"window\"}"));
+    const Harness h = harness_new(FOLLOW "mode=steady width=50 position=0.2", RAMP_CAPS, NULL);
+    ramp_push(h, 0, 1);
+    CHECK_WITHIN(ramp_pull_middle(h), 39, 41);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, NULL), 0);
+    harness_free(h);
+    ramp_leave_folder();
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(a_plan_is_followed_by_stream_time),
         TEST(a_plan_needs_no_change_of_size),
+        TEST(a_shot_with_a_layout_takes_the_position_in_steady_mode),
         TEST(a_wrong_location_stops_the_start),
         TEST(a_plan_is_saved_before_the_first_eos_and_then_stays),
         TEST(a_plan_can_be_saved_over_the_one_that_is_followed),
+        TEST(panes_that_were_saved_for_another_shape_warn_once),
         TEST(a_stream_that_fails_leaves_the_old_plan),
     };
     return harness_main(tests, COUNT(tests), argc, argv);
