@@ -336,7 +336,7 @@ gboolean options_parse(Options *o, gchar **argv, GError **error)
         {"video-track", 0, 0, G_OPTION_ARG_INT, &o->video_track, "Which video track to take (1)", "N"},
         {"quality", 0, 0, G_OPTION_ARG_INT, &o->quality, "Of the encoding (70)", "0..100"},
         {"bitrate", 0, 0, G_OPTION_ARG_CALLBACK, parse_bitrate, "Of the video, in place of a quality", "KBIT/S"},
-        {"force", 'f', 0, G_OPTION_ARG_NONE, &o->force, "Replace outputs that exist"},
+        {"force", 'f', 0, G_OPTION_ARG_NONE, &o->force, "Replace outputs and saved plans that exist"},
         {"output-dir", 0, 0, G_OPTION_ARG_FILENAME, &o->output_dir, "Convert every file named, into this folder", "FOLDER"},
         {"format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format, "Of those files (each input's, or else mp4)", "EXTENSION"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &o->jobs, "Files at a time (1; 0 = to suit the cores and GPUs)", "N"},

@@ -29,6 +29,17 @@ static gboolean is_same_place(const gchar *a, const gchar *b)
     return g_str_equal(a_name, b_name) && is_same_file(a_folder, b_folder);
 }
 
+/* A file that is there may hold edits. Those of the plan that is followed are saved again. */
+static gboolean may_replace(Job *job)
+{
+    const gchar *followed = options_text(job->options, "plan-location");
+    struct stat status;
+
+    return lstat(location_of(job), &status) || job->options->force ||
+           (followed && is_same_file(followed, location_of(job))) ||
+           job_fail(job, "%s exists: --force replaces it.", location_of(job));
+}
+
 gboolean saved_plan_open(Job *job)
 {
     const gchar *location = location_of(job);
@@ -44,6 +55,8 @@ gboolean saved_plan_open(Job *job)
         return fail_to_save(job, "It is there already, and is not a plain file");
     if (exists ? access(location, W_OK) : errno != ENOENT)
         return fail_to_save(job, g_strerror(errno));
+    if (!may_replace(job))
+        return FALSE;
 
     g_autofree gchar *folder = g_path_get_dirname(location);
     g_autofree gchar *partial = g_build_filename(folder, ".seamcarve-XXXXXX", NULL);
@@ -69,7 +82,7 @@ static void keep(Job *job)
 
     if (stat(job->partial_plan, &status) || !status.st_size)
         fail_to_save(job, "The video did not reach its end");
-    else if (rename(job->partial_plan, location_of(job)))
+    else if (may_replace(job) && rename(job->partial_plan, location_of(job)))
         fail_to_save(job, g_strerror(errno));
 }
 

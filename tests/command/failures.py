@@ -45,13 +45,28 @@ def test_a_plan_is_saved_only_if_all_goes_well():
     os.mkfifo("pipe")
 
     check_fails('"plan.json": Shot 1, at 2 s', source, "out.mp4", "--plan-location", "plan.json")
-    check_fails("truncated", "half.mkv", "out.mp4", save, "plan.json")
-    check_fails('"plan.json": Exact mode', source, "out.mp4", save, "plan.json", "--mode", "exact")
+    check_fails("truncated", "half.mkv", "out.mp4", save, "plan.json", "--force")
+    check_fails('"plan.json": Exact mode', source, "out.mp4", save, "plan.json", "--force",
+                "--mode", "exact")
     check_fails('"no/plan.json": No such file', source, "out.mp4", save, "no/plan.json")
     check_fails("not a plain file", source, "out.mp4", save, "pipe")
     check_fails("would replace", source, "out.mp4", save, source)
     check_fails("would replace", source, "out.mp4", save, "./out.mp4")
     check_fails("one input", source, "half.mkv", "--output-dir", "out", save, "plan.json", status=2)
+
+
+def test_a_plan_is_replaced_only_if_it_is_forced_or_followed():
+    source, edited = make("in.mp4"), '{"version": 1, "shots": [], "note": "edited"}'
+    plan, save = Path("plan.json"), ["--save-plan-location", "plan.json"]
+    plan.write_text(edited)
+    Path("other.json").write_text(edited)
+
+    for words in ([], ["--plan-location", "other.json"]):
+        check_fails("plan.json exists: --force", source, "out.mp4", *save, *words)
+    for words in (["a.mp4", "--force"], ["b.mp4", "--plan-location", "./plan.json"]):
+        plan.write_text(edited)
+        convert(source, *words, "--width", 100, *save)
+        assert '"start": 0' in plan.read_text(), words
 
 
 def test_half_a_file_is_truncated():
