@@ -11,12 +11,20 @@ static gboolean follow(GstSeamCarvePlan *self, const gchar *location, CarveEngin
     g_autoptr(GError) error = NULL;
 
     self->followed_name = g_filename_display_name(location);
-    if (gst_seam_carve_plan_read_file(engine, location, &self->followed, &error))
-        return TRUE;
-    GST_ELEMENT_ERROR(self->element, RESOURCE, READ,
-                      ("Cannot read the plan \"%s\": %s", self->followed_name, error->message),
-                      (NULL));
-    return FALSE;
+    if (!gst_seam_carve_plan_read_file(engine, location, &self->followed, &error)) {
+        GST_ELEMENT_ERROR(self->element, RESOURCE, READ,
+                          ("Cannot read the plan \"%s\": %s", self->followed_name, error->message),
+                          (NULL));
+        return FALSE;
+    }
+
+    const GPtrArray *warnings = self->followed.warnings;
+    for (guint i = 0; warnings && i < warnings->len; i++)
+        GST_ELEMENT_WARNING(
+            self->element, RESOURCE, READ,
+            ("In the plan \"%s\": %s", self->followed_name, (const gchar *)warnings->pdata[i]),
+            (NULL));
+    return TRUE;
 }
 
 /* Posts the writer's error and returns FALSE, if it has one. */
@@ -146,5 +154,6 @@ void gst_seam_carve_plan_stop(GstSeamCarvePlan *self)
     g_clear_error(&self->write_error);
     g_free(self->save_location);
     g_free(self->followed_name);
+    gst_seam_carve_plan_summary_clear(&self->followed);
     *self = (GstSeamCarvePlan){self->element};
 }

@@ -12,7 +12,16 @@
 
 enum {
     LONGEST_QUOTE = 40, /* characters of a wrong value that an error repeats */
+    MAX_WARNINGS = 10,  /* so that a program's mistake in every shot does not flood the bus */
 };
+
+/* An escape in a JSON string can give invalid UTF-8. */
+static gchar *quote_of(const gchar *text)
+{
+    g_autofree gchar *valid = g_utf8_make_valid(text, -1);
+
+    return g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), LONGEST_QUOTE));
+}
 
 /* This and as_array() take NULL for a field that is absent. */
 static gboolean is_number(JsonNode *node)
@@ -81,8 +90,7 @@ static gboolean read_layout(CarveLayout *layout, JsonObject *shot, GError **erro
     *layout = gst_seam_carve_layout_named(name);
     if (*layout != CARVE_LAYOUT_SINGLE)
         return TRUE;
-    g_autofree gchar *quote =
-        g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LONGEST_QUOTE));
+    g_autofree gchar *quote = quote_of(name);
     return FAIL(error, "\"layout\" must be \"auto\", \"window\", \"stack\" or \"fit\", not \"%s\".",
                 quote);
 }
@@ -218,6 +226,40 @@ static gboolean name_shot(JsonArray *shots, guint index, GError **error)
     return FALSE;
 }
 
+/* Returns the first unknown field of a shot that has neither a layout nor panes, or NULL. Such a
+ * shot does nothing, so the field is probably misspelt. */
+static const gchar *find_misspelt_field(JsonObject *shot)
+{
+    static const gchar *const known[] = {"start", "end", "panes", "note", NULL};
+    JsonArray *panes = as_array(json_object_get_member(shot, "panes"));
+
+    if (json_object_has_member(shot, "layout") || (panes && json_array_get_length(panes)))
+        return NULL;
+
+    g_autoptr(GList) fields = json_object_get_members(shot);
+    for (const GList *field = fields; field; field = field->next)
+        if (!g_strv_contains(known, field->data))
+            return field->data;
+    return NULL;
+}
+
+static void check_spelling(JsonArray *shots, guint index, GstSeamCarvePlanSummary *summary)
+{
+    const gchar *field = find_misspelt_field(json_array_get_object_element(shots, index));
+
+    if (!field || (summary->warnings && summary->warnings->len == MAX_WARNINGS))
+        return;
+
+    g_autofree gchar *quote = quote_of(field);
+    g_autoptr(GError) warning = NULL;
+    FAIL(&warning, "\"%s\" is not a known field, and the shot has no \"layout\" or \"panes\".",
+         quote);
+    name_shot(shots, index, &warning);
+    if (!summary->warnings)
+        summary->warnings = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(summary->warnings, g_strdup(warning->message));
+}
+
 static gint compare_times(gconstpointer a, gconstpointer b)
 {
     const gint64 *first = a, *second = b;
@@ -239,9 +281,11 @@ static gboolean add_shots(CarveEngine *engine, JsonArray *shots, GstSeamCarvePla
         g_array_append_val(starts, start);
     }
     g_array_sort(starts, compare_times);
-    for (guint i = 0; i < n; i++)
+    for (guint i = 0; i < n; i++) {
         if (!add_shot(engine, json_array_get_object_element(shots, i), starts, summary, error))
             return name_shot(shots, i, error);
+        check_spelling(shots, i, summary);
+    }
     return TRUE;
 }
 
@@ -281,12 +325,19 @@ static gboolean read_plan(CarveEngine *engine, const gchar *text, gsize length,
            add_shots(engine, shots, summary, error);
 }
 
+void gst_seam_carve_plan_summary_clear(GstSeamCarvePlanSummary *summary)
+{
+    g_clear_pointer(&summary->warnings, g_ptr_array_unref);
+}
+
 gboolean gst_seam_carve_plan_read_text(CarveEngine *engine, const gchar *text, gsize length,
                                        GError **error)
 {
     GstSeamCarvePlanSummary summary = {0};
+    const gboolean is_read = read_plan(engine, text, length, &summary, error);
 
-    return read_plan(engine, text, length, &summary, error);
+    gst_seam_carve_plan_summary_clear(&summary);
+    return is_read;
 }
 
 gboolean gst_seam_carve_plan_read_file(CarveEngine *engine, const gchar *location,

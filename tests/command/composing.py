@@ -42,6 +42,15 @@ def test_a_saved_plan_covers_the_input_and_can_be_followed():
     assert json.loads(Path("plan.json").read_text())["shots"] == shots
 
 
+def test_the_mistakes_of_a_plan_are_printed_as_warnings():
+    shots = [{"panes": [{"from": [0, 0, 0.3125, 1]}]}, {"start": 0.5, "layuot": "fit"}]
+    Path("plan.json").write_text(json.dumps({"version": 1, "shots": shots, "aspect": 0.5625}))
+    result = convert(make("in.mp4"), "out.mp4", "--aspect", "1:1", "--plan-location", "plan.json")
+    misspelt, misshapen = result.stderr.splitlines()
+    assert 'warning: In the plan "plan.json": Shot 2, at 0.5 s: "layuot"' in misspelt, misspelt
+    assert "0.5625:1, but the output is 1:1" in misshapen, misshapen
+
+
 def test_a_position_holds_the_window():
     assert views(make("in.mp4"), "out.mp4", "--position", 0.25625) == [(0, 0.1)]
 

@@ -62,6 +62,7 @@ static void check_reading(const char *text, const char *words)
              : gst_seam_carve_plan_read_file(engine, "plan.json", &summary, &error);
     test_case("%.90s gave: %s", json ? json : "plan.json", error ? error->message : "no error");
     CHECK(words ? !is_read && error && strstr(error->message, cause) : is_read && !error);
+    gst_seam_carve_plan_summary_clear(&summary);
     carve_close(engine);
 }
 

@@ -293,6 +293,27 @@ static void a_shot_with_a_layout_takes_the_position_in_steady_mode(void)
     ramp_leave_folder();
 }
 
+static void a_shot_that_does_nothing_warns_of_an_unknown_field(void)
+{
+    g_autoptr(GString) many = g_string_new("{\"version\": 1, \"shots\": [{}");
+
+    ramp_enter_folder();
+    ramp_write_plan(
+        RAMP_PLAN("{\"end\": 1, \"note\": \"as usual\", \"panes\": []},"
+                  "{\"start\": 1.5, \"note\": \"a slide\", \"layuot\": \"fit\"},"
+                  "{\"start\": 2, \"layout\": \"fit\", \"id\": 3},"
+                  "{\"start\": 3, \"panes\": [{\"from\": [0, 0, 0.25, 1]}], \"id\": 4}"));
+    CHECK_EQUAL(count_warnings(RAMP_WINDOW FOLLOW, RAMP_CAPS,
+                               "\"plan.json\": Shot 2, at 1.5 s: \"layuot\" is not"),
+                1);
+
+    for (int i = 1; i < 30; i++)
+        g_string_append_printf(many, ", {\"start\": %d, \"pane\": []}", i);
+    ramp_write_plan(g_string_append(many, "]}")->str);
+    CHECK_EQUAL(count_warnings(RAMP_WINDOW FOLLOW, RAMP_CAPS, "\"pane\" is not"), 10);
+    ramp_leave_folder();
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -300,6 +321,7 @@ int main(int argc, char **argv)
         TEST(a_plan_needs_no_change_of_size),
         TEST(a_shot_with_a_layout_takes_the_position_in_steady_mode),
         TEST(a_wrong_location_stops_the_start),
+        TEST(a_shot_that_does_nothing_warns_of_an_unknown_field),
         TEST(a_plan_is_saved_before_the_first_eos_and_then_stays),
         TEST(a_plan_can_be_saved_over_the_one_that_is_followed),
         TEST(panes_that_were_saved_for_another_shape_warn_once),
