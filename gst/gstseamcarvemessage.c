@@ -2,7 +2,13 @@
 
 #include "gstseamcarvemessage.h"
 
+#include <math.h>
+
 #include "gstseamcarveplanformat.h"
+
+/* Shares of the picture that differ by no more than this count as equal. It is the precision of a
+ * saved plan, and a sixth of a pixel at most. */
+#define SHARE_TOLERANCE 1e-5
 
 static GstSeamCarveReport make_report(const GstSeamCarvePanes *panes)
 {
@@ -23,7 +29,9 @@ static GstSeamCarveReport make_report(const GstSeamCarvePanes *panes)
 
 static gboolean areas_are_equal(CarveArea a, CarveArea b)
 {
-    return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+    return fabs(a.x - b.x) <= SHARE_TOLERANCE && fabs(a.y - b.y) <= SHARE_TOLERANCE &&
+           fabs(a.width - b.width) <= SHARE_TOLERANCE &&
+           fabs(a.height - b.height) <= SHARE_TOLERANCE;
 }
 
 static gboolean reports_are_equal(const GstSeamCarveReport *a, const GstSeamCarveReport *b)

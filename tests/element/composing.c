@@ -371,6 +371,20 @@ static void a_layout_or_a_position_that_is_ignored_warns_once(void)
     harness_free(h);
 }
 
+static void tiny_changes_post_a_message_only_once_they_add_up(void)
+{
+    const Harness h =
+        follow(RAMP_PLAN("{\"panes\": [{\"from\": [0.1, 0, 0.25, 1]}]},"
+                         "{\"start\": 0.04, \"panes\": [{\"from\": [0.100007, 0, 0.25, 1]}]},"
+                         "{\"start\": 0.08, \"panes\": [{\"from\": [0.100014, 0, 0.25, 1]}]}"),
+               FOLLOWING "post-messages=true", RAMP_CAPS);
+
+    CHECK_EQUAL(messages_for(h, 0, 1), 1);
+    CHECK_EQUAL(messages_for(h, 1, 1), 0);
+    CHECK_EQUAL(messages_for(h, 2, 1), 1);
+    harness_free(h);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -382,6 +396,7 @@ int main(int argc, char **argv)
         TEST(a_layout_or_a_position_that_is_ignored_warns_once),
         TEST(a_message_has_the_times_the_layout_and_the_panes),
         TEST(messages_come_only_with_a_change),
+        TEST(tiny_changes_post_a_message_only_once_they_add_up),
         TEST(exact_mode_and_passthrough_report_one_whole_pane),
         TEST(a_region_meta_goes_to_the_pane_that_shows_the_most_of_it),
         TEST(the_mouse_points_at_what_the_nearest_pane_shows),
