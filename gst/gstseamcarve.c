@@ -18,7 +18,8 @@
  * message named `seamcarve` whenever the panes change. Its fields are:
  *
  * * #guint64 `timestamp`, `stream-time` and `running-time`: those of the frame.
- * * #gchararray `layout`: the frame's layout, or `single` if it has none.
+ * * #gchararray `layout`: the frame's layout, `single` if it has none, or `auto` for a plan's
+ * panes that have no label.
  * * #GstValueArray `panes`: a #GstStructure for each pane, whose `from` and `to` are arrays of x,
  * y, width and height, as shares of the input and the output.
  *

@@ -385,6 +385,27 @@ static void tiny_changes_post_a_message_only_once_they_add_up(void)
     harness_free(h);
 }
 
+static void a_message_names_the_layout_that_is_in_effect(void)
+{
+    static const char *const cases[][3] = {
+        {RAMP_PLAN("{\"panes\": [{\"from\": [0, 0, 0.25, 1]}]}"), "", "auto"},
+        {RAMP_PLAN(""), "strength=0", "single"},
+        {RAMP_PLAN(""), "regions=<<10,10,20,20>>", "single"},
+        {RAMP_PLAN(""), "regions=<<10,10,20,20>> layout=fit", "fit"},
+    };
+
+    for (int i = 0; i < COUNT(cases); i++) {
+        g_autofree gchar *properties =
+            g_strconcat(FOLLOWING "post-messages=true ", cases[i][1], NULL);
+        const Harness h = follow(cases[i][0], properties, RAMP_CAPS);
+
+        ramp_push(h, 0, 1);
+        g_autoptr(GstStructure) message = pop_message(h);
+        CHECK(!g_strcmp0(gst_structure_get_string(message, "layout"), cases[i][2]));
+        harness_free(h);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -398,6 +419,7 @@ int main(int argc, char **argv)
         TEST(messages_come_only_with_a_change),
         TEST(tiny_changes_post_a_message_only_once_they_add_up),
         TEST(exact_mode_and_passthrough_report_one_whole_pane),
+        TEST(a_message_names_the_layout_that_is_in_effect),
         TEST(a_region_meta_goes_to_the_pane_that_shows_the_most_of_it),
         TEST(the_mouse_points_at_what_the_nearest_pane_shows),
         TEST(a_property_that_cannot_change_warns_and_stays),

@@ -314,6 +314,21 @@ static void a_shot_that_does_nothing_warns_of_an_unknown_field(void)
     ramp_leave_folder();
 }
 
+static void only_a_frame_that_is_later_than_all_before_it_is_recorded(void)
+{
+    ramp_enter_folder();
+    const Harness h = harness_new(SAVE "width=190", RAMP_CAPS, NULL);
+    ramp_push(h, 50, 5);
+    ramp_seek(h, 0, 0);
+    ramp_push(h, 0, 60);
+    push_eos(h);
+    harness_free(h);
+    g_autofree gchar *text = ramp_read_plan();
+    CHECK(g_str_has_prefix(text, "{\"version\": 1, \"shots\": [\n  {\"start\": 2, "));
+    CHECK(strstr(text, "\"end\": 2.4}\n]"));
+    ramp_leave_folder();
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -323,6 +338,7 @@ int main(int argc, char **argv)
         TEST(a_wrong_location_stops_the_start),
         TEST(a_shot_that_does_nothing_warns_of_an_unknown_field),
         TEST(a_plan_is_saved_before_the_first_eos_and_then_stays),
+        TEST(only_a_frame_that_is_later_than_all_before_it_is_recorded),
         TEST(a_plan_can_be_saved_over_the_one_that_is_followed),
         TEST(panes_that_were_saved_for_another_shape_warn_once),
         TEST(a_stream_that_fails_leaves_the_old_plan),
