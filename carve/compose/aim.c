@@ -104,22 +104,37 @@ static void add_others(float *costs, const CarveAim *aim, const CarveGlimpse *g,
     }
 }
 
+/* Interpolates prefix sums over the cells. */
+static double sum_until(const double *sums, double share)
+{
+    const int x = carve_clamp((int)(share * CELLS), 0, CELLS - 1);
+    return sums[x] + (sums[x + 1] - sums[x]) * (share * CELLS - x);
+}
+
+/* Interest is weighed by a parabola over the view, so three moments of it give every place's sum.
+ */
 static void add_interest(float *costs, const CarveAim *aim, const float *interest, float weight)
 {
-    const float half = (float)aim->extent * CELLS / 2;
+    const double curve = 4 * edge_loss / (aim->extent * aim->extent);
+    double moments[3][CELLS + 1] = {0};
     float shown[CARVE_N_PLACES], most = 0;
 
+    for (int x = 0; x < CELLS; x++) {
+        const double at = (x + 0.5) / CELLS;
+
+        moments[0][x + 1] = moments[0][x] + interest[x];
+        moments[1][x + 1] = moments[1][x] + interest[x] * at;
+        moments[2][x + 1] = moments[2][x] + interest[x] * at * at;
+    }
     for (int i = 0; i < CARVE_N_PLACES; i++) {
-        const float middle = (float)carve_middle(carve_place_window(aim, i)) * CELLS;
-        const int end = carve_min((int)(middle + half) + 1, CELLS);
+        const CarveWindow view = carve_place_window(aim, i);
+        const double middle = carve_middle(view);
+        double m[3];
 
-        shown[i] = 0;
-        for (int x = carve_max((int)(middle - half), 0); x < end; x++) {
-            const float distance = fabsf((float)x + 0.5f - middle);
-
-            shown[i] += interest[x] * carve_clampf(half - distance + 0.5f, 0, 1) *
-                        carve_maxf(1 - edge_loss * carve_square(distance / half), 0);
-        }
+        for (int k = 0; k < 3; k++)
+            m[k] = sum_until(moments[k], view.end) - sum_until(moments[k], view.begin);
+        shown[i] =
+            (float)fmax(m[0] - curve * (m[2] - 2 * middle * m[1] + middle * middle * m[0]), 0);
         most = carve_maxf(most, shown[i]);
     }
     for (int i = 0; i < CARVE_N_PLACES && most > 0; i++)

@@ -216,10 +216,17 @@ static void arrange_screen(CarveArrangement *a, const Stage *s)
     const CarveBounds room =
         split(s->brief, &rest.room, fmin(fmax(share, min_screen_share), max_screen_share));
 
+    /* The lead is shown at least as large as a window would show it, if its head allows. */
+    rest.picture.on[axis] = carve_confine(
+        carve_around(carve_middle(s->picture.on[axis]),
+                     fmax(carve_extent(rest.room.on[axis]) * carve_extent(s->picture.on[axis]),
+                          min_portrait_heads * carve_extent(s->needs->lead.on[axis]))),
+        s->picture.on[axis]);
     a->framings[0] = carve_is_empty(s->needs->lead)
                          ? place_window(&rest, CARVE_ROLE_LEAD, 0)
-                         : place_person(s, rest.room, s->needs->lead, camera_heads, s->picture);
+                         : place_person(s, rest.room, s->needs->lead, camera_heads, rest.picture);
     a->framings[0].role = CARVE_ROLE_LEAD;
+    a->framings[0].limits = s->picture;
     a->framings[1] = carve_contain(s->brief, room, screen, limits);
     a->content = carve_unite(a->framings[1].view, carve_content(s->needs));
     a->n_framings = 2;
