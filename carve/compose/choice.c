@@ -48,7 +48,7 @@ static void take(CarveChoice *choice, const Prospects *p, int k, CarveSight sigh
 
 void carve_choice_start(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
 {
-    float first[CARVE_MAX_ALTERNATIVES];
+    float first[CARVE_MAX_ALTERNATIVES] = {0};
     Prospects p = look_ahead(a, sight, first);
 
     if (p.until[cheapest(p.cost, a->count)] <
@@ -61,7 +61,7 @@ static bool go_on(CarveChoice *choice, const CarveAlternatives *a, CarveSight si
                   bool may_switch)
 {
     const int taken = choice->taken;
-    float first[CARVE_MAX_ALTERNATIVES];
+    float first[CARVE_MAX_ALTERNATIVES] = {0};
     const Prospects p = look_ahead(a, sight, first);
     float least = p.cost[taken];
     int best = taken;
