@@ -15,6 +15,18 @@ gboolean is_same_file(const gchar *a, const gchar *b)
            one.st_ino == other.st_ino;
 }
 
+gchar *make_partial_file(const gchar *target, gint mode)
+{
+    g_autofree gchar *folder = g_path_get_dirname(target);
+    g_autofree gchar *partial = g_build_filename(folder, ".seamcarve-XXXXXX", NULL);
+    const gint file = g_mkstemp_full(partial, O_WRONLY, mode);
+
+    if (file < 0)
+        return NULL;
+    close(file);
+    return g_steal_pointer(&partial);
+}
+
 static gboolean fail_to_write(Job *job)
 {
     return job_fail(job, "Cannot write %s: %s.", job->output, g_strerror(errno));
@@ -38,12 +50,9 @@ gboolean output_open(Output *output, Job *job)
     if (!may_write(job))
         return FALSE;
 
-    g_autofree gchar *folder = g_path_get_dirname(job->output);
-    g_autofree gchar *partial = g_build_filename(folder, ".seamcarve-XXXXXX", NULL);
-    const gint file = g_mkstemp_full(partial, O_WRONLY, 0666);
-    if (file < 0)
+    g_autofree gchar *partial = make_partial_file(job->output, 0666);
+    if (!partial)
         return fail_to_write(job);
-    close(file);
     *output = (Output){g_strdup(partial), g_strconcat(partial, "-media", NULL)};
 
     job->sink = job_make(job, "filesink", "async=false");

@@ -23,4 +23,7 @@ void output_close(Output *output, Job *job);
 
 gboolean is_same_file(const gchar *a, const gchar *b);
 
+/* Makes an empty, hidden file beside `target`. Returns its name, or NULL with errno set. */
+gchar *make_partial_file(const gchar *target, gint mode);
+
 #endif

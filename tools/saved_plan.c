@@ -3,7 +3,6 @@
 #include "tools/saved_plan.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -58,14 +57,8 @@ gboolean saved_plan_open(Job *job)
     if (!may_replace(job))
         return FALSE;
 
-    g_autofree gchar *folder = g_path_get_dirname(location);
-    g_autofree gchar *partial = g_build_filename(folder, ".seamcarve-XXXXXX", NULL);
-    const gint file = g_mkstemp_full(partial, O_WRONLY, exists ? old.st_mode & 0666 : 0666);
-    if (file < 0)
-        return fail_to_save(job, g_strerror(errno));
-    close(file);
-    job->partial_plan = g_steal_pointer(&partial);
-    return TRUE;
+    job->partial_plan = make_partial_file(location, exists ? (gint)old.st_mode & 0666 : 0666);
+    return job->partial_plan || fail_to_save(job, g_strerror(errno));
 }
 
 void saved_plan_fail(Job *job, const gchar *message)

@@ -98,6 +98,29 @@ CARVE_INLINE CarveSpan carve_join(CarveSpan a, CarveSpan b)
     return both;
 }
 
+/* Returns the length that two spans share. If they are apart, this is minus the gap. */
+CARVE_INLINE int carve_span_overlap(CarveSpan a, CarveSpan b)
+{
+    return carve_min(a.end, b.end) - carve_max(a.begin, b.begin);
+}
+
+/* Returns the columns or the rows of a box. */
+CARVE_INLINE CarveSpan carve_box_span(CarveBox box, CarveAxis axis)
+{
+    const CarveSpan columns = {box.x, box.x + box.width}, rows = {box.y, box.y + box.height};
+    return axis == CARVE_AXIS_X ? columns : rows;
+}
+
+/* Returns the index of the least value, or of the first among equals. */
+CARVE_INLINE int carve_argmin(const float *values, int count)
+{
+    int best = 0;
+
+    for (int i = 1; i < count; i++)
+        best = values[i] < values[best] ? i : best;
+    return best;
+}
+
 CARVE_INLINE float carve_minf(float a, float b)
 {
     return a < b ? a : b;

@@ -12,15 +12,6 @@ typedef struct Prospects {
     int64_t until[CARVE_MAX_ALTERNATIVES];
 } Prospects;
 
-static int cheapest(const float *costs, int count)
-{
-    int best = 0;
-
-    for (int k = 1; k < count; k++)
-        best = costs[k] < costs[best] ? k : best;
-    return best;
-}
-
 /* Sets `first` to what the first glimpse alone costs. */
 static Prospects look_ahead(const CarveAlternatives *a, CarveSight sight, float *first)
 {
@@ -29,7 +20,7 @@ static Prospects look_ahead(const CarveAlternatives *a, CarveSight sight, float 
     for (int k = 0; k < a->count; k++)
         p.until[k] = INT64_MAX;
     for (int i = sight.count - 1; i >= 0; i--) {
-        const float switched = p.cost[cheapest(p.cost, a->count)] + a->switch_cost;
+        const float switched = p.cost[carve_argmin(p.cost, a->count)] + a->switch_cost;
 
         a->weigh(a->context, &sight.glimpses[i], first);
         for (int k = 0; k < a->count; k++) {
@@ -51,10 +42,10 @@ void carve_choice_start(CarveChoice *choice, const CarveAlternatives *a, CarveSi
     float first[CARVE_MAX_ALTERNATIVES] = {0};
     Prospects p = look_ahead(a, sight, first);
 
-    if (p.until[cheapest(p.cost, a->count)] <
+    if (p.until[carve_argmin(p.cost, a->count)] <
         sight.glimpses->clock + carve_nanoseconds(shortest_opening))
         p = look_ahead(a, carve_sight_after(sight, shortest_opening), first);
-    take(choice, &p, cheapest(p.cost, a->count), sight);
+    take(choice, &p, carve_argmin(p.cost, a->count), sight);
 }
 
 static bool go_on(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight,

@@ -30,15 +30,6 @@ static const float detection_lag = 0.2f;
 
 typedef float Costs[CARVE_N_HEADINGS][PLACES];
 
-static int cheapest(const float *costs)
-{
-    int best = 0;
-
-    for (int i = 1; i < PLACES; i++)
-        best = costs[i] < costs[best] ? i : best;
-    return best;
-}
-
 /* Sets what each place is expected to cost after the sight. The later glimpses count for more. */
 static void expect(float *costs, const CarveAim *aim, CarveSight sight)
 {
@@ -67,7 +58,7 @@ static void step_back(Costs costs, CarveStep steps[CARVE_N_HEADINGS][PLACES], co
     const float stride =
         (float)((carve_extent(aim->limits) - aim->extent) / aim->extent) / (PLACES - 1);
     const int reach = (int)carve_clampf(max_speed * seconds / stride, 1, PLACES),
-              best = cheapest(costs[CARVE_HEADING_NONE]);
+              best = carve_argmin(costs[CARVE_HEADING_NONE], PLACES);
     Costs after;
 
     memcpy(after, costs, sizeof after);
@@ -125,7 +116,7 @@ static void plan(CarvePath *path, const CarvePathInput *in, int first, const Car
         for (CarveHeading h = 0; h < CARVE_N_HEADINGS; h++)
             for (int x = 0; x < PLACES; x++)
                 costs[h][x] += seconds * glimpse[x];
-        step.place = (uint8_t)cheapest(costs[CARVE_HEADING_NONE]);
+        step.place = (uint8_t)carve_argmin(costs[CARVE_HEADING_NONE], PLACES);
         step_back(costs, in->trellis->steps[i], in->aim, seconds);
     }
     step = from ? *from : step;

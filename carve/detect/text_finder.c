@@ -73,12 +73,6 @@ static int span_length(CarveSpan span)
     return span.end - span.begin;
 }
 
-/* If the spans are apart, this is minus the gap. */
-static int overlap(CarveSpan a, CarveSpan b)
-{
-    return carve_min(a.end, b.end) - carve_max(a.begin, b.begin);
-}
-
 static CarveSpan widen(CarveSpan span, int by, int limit)
 {
     return (CarveSpan){carve_max(span.begin - by, 0), carve_min(span.end + by, limit)};
@@ -324,8 +318,8 @@ static bool are_one_line(Band a, Band b)
 {
     const CarveSpan lower = span_length(a.rows) < span_length(b.rows) ? a.rows : b.rows;
 
-    return 2 * overlap(a.rows, b.rows) > span_length(lower) &&
-           -overlap(a.columns, b.columns) <= 2 * word_gap(lower);
+    return 2 * carve_span_overlap(a.rows, b.rows) > span_length(lower) &&
+           -carve_span_overlap(a.columns, b.columns) <= 2 * word_gap(lower);
 }
 
 /* Pieces of one line are joined, in the rows of the longer. If there is no room, the line is lost.

@@ -24,8 +24,6 @@ static const float still_importance = 0.7f;
 static const float still_share = 0.7f;
 /* The share of their interest that other cells lose if anything is protected. */
 static const float protection_priority = 0.99f;
-/* In widths of the frame a second. */
-static const float fixed_camera_speed = 0.03f;
 
 /* Seconds after which a head that has not been seen again is lost, and after which it no longer
  * leads beside one that is seen. */
@@ -199,7 +197,7 @@ void carve_make_glimpse(CarveGlimpse *g, const CarveFeatures *frame, const Carve
 {
     *g = (CarveGlimpse){.clock = frame->time.clock, .picture = upright_spans(in, frame->picture)};
     g->detail = frame->is_sampled ? upright_spans(in, frame->grid.detail) : g->picture;
-    g->has_fixed_camera = frame->is_sampled && frame->grid.camera_speed <= fixed_camera_speed;
+    g->has_fixed_camera = frame->is_sampled && frame->grid.camera_speed <= CARVE_FIXED_CAMERA_SPEED;
     find_heads(g, &frame->tracks, in);
     carve_glimpse_text(g, frame, in);
 

@@ -2,8 +2,6 @@
 
 #include "carve/plan/hold.h"
 
-/* The camera counts as fixed below this mean speed, in widths of the frame a second. */
-static const float fixed_camera_speed = 0.03f;
 /* The share of its length that holding still may cost any column of a face. */
 static const float face_tolerance = 0.06f;
 /* The same for the picture as a whole, weighted by importance. */
@@ -15,7 +13,7 @@ bool carve_can_hold(const CarveTarget *held, const CarveTarget *fresh, const Car
     const CarveCells *importance = &input->outlook->layers[CARVE_LAYER_IMPORTANCE];
     float loss = 0, total = 0;
 
-    if (input->outlook->camera_speed > fixed_camera_speed ||
+    if (input->outlook->camera_speed > CARVE_FIXED_CAMERA_SPEED ||
         !carve_text_is_covered(&fresh->text, &held->text))
         return false;
     for (int row = 0; row < CARVE_MAP_ROWS; row++)

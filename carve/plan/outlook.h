@@ -18,6 +18,12 @@ typedef struct CarveAhead {
     int64_t next_cut; /* the clock of the frame after them if it starts a shot, or else INT64_MAX */
 } CarveAhead;
 
+/* From 0 without look-ahead, to 1 with the default one or more. */
+static inline float carve_foresight(CarveAhead ahead)
+{
+    return carve_minf((float)ahead.lookahead / CARVE_LOOKAHEAD, 1);
+}
+
 typedef struct CarveOutlook {
     CarveCells layers[CARVE_N_LAYERS];
     CarveCells protection; /* of everything that is protected in any of the frames */

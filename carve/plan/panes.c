@@ -5,24 +5,13 @@
 #define X CARVE_AXIS_X
 #define Y CARVE_AXIS_Y
 
-static CarveSpan span_of(CarveBox box, CarveAxis axis)
-{
-    return axis == X ? (CarveSpan){box.x, box.x + box.width}
-                     : (CarveSpan){box.y, box.y + box.height};
-}
-
-static int overlap(CarveSpan a, CarveSpan b)
-{
-    return carve_min(a.end, b.end) - carve_max(a.begin, b.begin);
-}
-
 /* Panes that only touch can come to overlap by rounding. The later one then gives way. */
 static void give_way(CarveSpan to[CARVE_N_AXES], CarveBox earlier)
 {
-    const int across = overlap(to[X], span_of(earlier, X)),
-              down = overlap(to[Y], span_of(earlier, Y));
+    const int across = carve_span_overlap(to[X], carve_box_span(earlier, X)),
+              down = carve_span_overlap(to[Y], carve_box_span(earlier, Y));
     const CarveAxis axis = across < down ? X : Y;
-    const CarveSpan taken = span_of(earlier, axis);
+    const CarveSpan taken = carve_box_span(earlier, axis);
 
     if (across <= 0 || down <= 0)
         return;
@@ -67,8 +56,7 @@ static double true_extent(const CarvePane *pane, const CarveConfig *config)
                          config->out.height / pane->to.height,
                  across = carve_extent(pane->from[carve_other_axis(pane->axis)]);
 
-    return fmin(fmax(pane->axis == X ? across * shape : across / shape, 1.0 / CARVE_MAX_SIDE),
-                CARVE_MAX_SIDE);
+    return carve_limit_ratio(pane->axis == X ? across * shape : across / shape);
 }
 
 /* Gives a view that may not be carved its pane's shape, in which it is `extent` long on its axis.
@@ -113,8 +101,7 @@ void carve_place_backdrop(CarvePlan *plan, const CarveConfig *config, const Carv
 {
     const uint32_t colour = (uint32_t)options->values[CARVE_OPTION_FILL_COLOR];
     const CarveWindow *view = plan->panes->from;
-    const double widening =
-                     fmin(fmax(carve_widening(config), 1.0 / CARVE_MAX_SIDE), CARVE_MAX_SIDE),
+    const double widening = carve_limit_ratio(carve_widening(config)),
                  width = fmin(carve_extent(view[X]), carve_extent(view[Y]) * widening);
 
     plan->backdrop = (CarveBackdrop){

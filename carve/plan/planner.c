@@ -202,9 +202,8 @@ static void start_shot(CarvePlanner *p)
 }
 
 /* In seconds, and above 0. */
-static float settling_time(const CarvePlanner *p, const CarveOptions *options, bool has_subject)
+static float settling_time(const CarveOptions *options, float foresight, bool has_subject)
 {
-    const float foresight = carve_minf((float)p->lookahead / CARVE_LOOKAHEAD, 1);
     const double smoothing = options->values[CARVE_OPTION_SMOOTHING];
 
     if (smoothing >= 0)
@@ -221,7 +220,8 @@ static CarveWindow follow(CarvePlanner *p, CarveAhead ahead, const CarveOptions 
     const CarveFeatures *frame = ahead.frames[0];
     const float progress =
         is_first ? INFINITY
-                 : carve_step_seconds(frame->time) / settling_time(p, options, frame->has_subject);
+                 : carve_step_seconds(frame->time) /
+                       settling_time(options, carve_foresight(ahead), frame->has_subject);
 
     if (is_first) {
         start_shot(p);

@@ -48,8 +48,7 @@ CarveSpan carve_box_pixels(const CarveCellGeometry *geometry, CarveBox box)
 {
     if (geometry->removal)
         box = carve_map_box(geometry->removal, box);
-    return geometry->axis == CARVE_AXIS_X ? (CarveSpan){box.x, box.x + box.width}
-                                          : (CarveSpan){box.y, box.y + box.height};
+    return carve_box_span(box, geometry->axis);
 }
 
 CarveSpan carve_box_columns(const CarveCellGeometry *geometry, CarveBox box)

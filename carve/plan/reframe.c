@@ -17,7 +17,7 @@ static const float subject_gain = 4, subject_sigma = 0.8f;
 static float pan_time(const CarveReframeInput *in)
 {
     const double smoothing = in->options->values[CARVE_OPTION_SMOOTHING];
-    const float foresight = carve_minf((float)in->ahead.lookahead / CARVE_LOOKAHEAD, 1);
+    const float foresight = carve_foresight(in->ahead);
 
     return smoothing >= 0 ? carve_minf((float)smoothing / CARVE_SECOND, longest_pan_time)
                           : live_pan_time + (lookahead_pan_time - live_pan_time) * foresight;
@@ -26,8 +26,7 @@ static float pan_time(const CarveReframeInput *in)
 static CarveBrief make_brief(const CarveReframeInput *in)
 {
     const CarveOrientation orientation = carve_options_orientation(in->options);
-    const double widening =
-        fmin(fmax(carve_widening(in->config), 1.0 / CARVE_MAX_SIDE), CARVE_MAX_SIDE);
+    const double widening = carve_limit_ratio(carve_widening(in->config));
 
     return (CarveBrief){
         .widening = orientation.transposes ? 1 / widening : widening,

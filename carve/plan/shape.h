@@ -15,6 +15,12 @@ typedef struct CarveShape {
     float min_share;
 } CarveShape;
 
+/* Bounds a ratio of lengths, which an extreme pixel aspect ratio could make 0 or infinite. */
+static inline double carve_limit_ratio(double ratio)
+{
+    return fmin(fmax(ratio, 1.0 / CARVE_MAX_SIDE), CARVE_MAX_SIDE);
+}
+
 /* The frame is scaled to cover the output, and the side that sticks out is carved. But if only one
  * side changes, steady mode carves that one. */
 static inline CarveShape carve_shape(const CarveConfig *config, CarveMode mode)
@@ -25,10 +31,9 @@ static inline CarveShape carve_shape(const CarveConfig *config, CarveMode mode)
                is_height = reframes ? widening > 1
                                     : config->out.height != config->in.height &&
                                           (config->out.width == config->in.width || widening > 1);
-    const float ratio = (float)(is_height ? 1 / widening : widening);
+    const float ratio = (float)carve_limit_ratio(is_height ? 1 / widening : widening);
 
-    return (CarveShape){is_height ? CARVE_AXIS_Y : CARVE_AXIS_X,
-                        carve_clampf(ratio, 1.0f / CARVE_MAX_SIDE, CARVE_MAX_SIDE),
+    return (CarveShape){is_height ? CARVE_AXIS_Y : CARVE_AXIS_X, ratio,
                         reframes ? reframe_min_share : steady_min_share};
 }
 

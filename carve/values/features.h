@@ -43,6 +43,9 @@ typedef struct CarveGrid {
     float layers[CARVE_N_LAYERS][CARVE_MAX_GRID_AREA];
 } CarveGrid;
 
+/* The camera counts as fixed up to this speed, in widths of the frame a second. */
+#define CARVE_FIXED_CAMERA_SPEED 0.03f
+
 /* A track with less trust or prominence than this does not have to keep its shape. */
 #define CARVE_PROMINENT 0.5f
 

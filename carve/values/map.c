@@ -60,8 +60,7 @@ void carve_map_set_mesh(CarveMap *map, CarveAxis axis, CarveMesh mesh)
 static void set_pane_axis(CarveMap *map, const CarvePane *pane, CarveAxis axis)
 {
     const CarveBox box = pane->to;
-    const CarveSpan to = axis == CARVE_AXIS_X ? (CarveSpan){box.x, box.x + box.width}
-                                              : (CarveSpan){box.y, box.y + box.height};
+    const CarveSpan to = carve_box_span(box, axis);
     const CarveWindow rows = axis == CARVE_AXIS_X
                                  ? pane->from[CARVE_AXIS_Y]
                                  : carve_box_bounds(box, map->out).on[CARVE_AXIS_X];
