@@ -56,16 +56,15 @@ static void match_people(CarveCast *cast, const CarveGlimpse *g)
 
 bool carve_cast_renew(CarveCast *cast, CarveSight sight, bool may_switch)
 {
-    const CarveAlternatives people = {PEOPLE, weigh_people, cast, switch_cost};
+    const CarveAlternatives people = {PEOPLE, weigh_people, cast, switch_cost,
+                                      .is_held = !may_switch};
     const CarveHead before = carve_lead(cast);
     const CarveSight ahead = carve_sight_after(sight, speech_lag);
     const bool stays = carve_find_person(&before, sight.glimpses);
 
     match_people(cast, sight.glimpses);
-    if (stays && !may_switch)
-        carve_choice_hold(&cast->lead, &people, ahead);
     if (stays)
-        return may_switch && carve_choice_renew(&cast->lead, &people, ahead);
+        return carve_choice_renew(&cast->lead, &people, ahead);
     carve_choice_start(&cast->lead, &people, ahead);
     return carve_lead(cast).weight > 0;
 }

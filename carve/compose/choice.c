@@ -48,9 +48,10 @@ void carve_choice_start(CarveChoice *choice, const CarveAlternatives *a, CarveSi
     take(choice, &p, carve_argmin(p.cost, a->count), sight);
 }
 
-static bool go_on(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight,
-                  bool may_switch)
+bool carve_choice_renew(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
 {
+    const bool may_switch =
+        !a->is_held && sight.glimpses->clock - choice->since >= carve_nanoseconds(a->dwell);
     const int taken = choice->taken;
     float first[CARVE_MAX_ALTERNATIVES] = {0};
     const Prospects p = look_ahead(a, sight, first);
@@ -74,15 +75,4 @@ static bool go_on(CarveChoice *choice, const CarveAlternatives *a, CarveSight si
         return false;
     take(choice, &p, best, sight);
     return true;
-}
-
-bool carve_choice_renew(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
-{
-    return go_on(choice, a, sight,
-                 sight.glimpses->clock - choice->since >= carve_nanoseconds(a->dwell));
-}
-
-void carve_choice_hold(CarveChoice *choice, const CarveAlternatives *a, CarveSight sight)
-{
-    go_on(choice, a, sight, false);
 }

@@ -28,7 +28,8 @@ typedef struct CarveAlternatives {
     void (*weigh)(const void *context, const CarveGlimpse *glimpse, float *costs);
     const void *context;
     float switch_cost;
-    float dwell; /* seconds for which a choice stands, whatever it costs */
+    float dwell;  /* seconds for which a choice stands, whatever it costs */
+    bool is_held; /* it stands for now, however long it has */
 } CarveAlternatives;
 
 /* Takes the best alternative, or the first among equals. */
@@ -38,9 +39,5 @@ void carve_choice_start(CarveChoice *choice, const CarveAlternatives *alternativ
 /* Goes on to the next glimpse, and returns whether it has switched. */
 bool carve_choice_renew(CarveChoice *choice, const CarveAlternatives *alternatives,
                         CarveSight sight);
-
-/* The same, but it does not switch. */
-void carve_choice_hold(CarveChoice *choice, const CarveAlternatives *alternatives,
-                       CarveSight sight);
 
 #endif
