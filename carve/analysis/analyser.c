@@ -320,8 +320,10 @@ void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatu
     if (!features->is_sampled)
         return;
     measure_cues(a, input);
-    carve_find_detail(a->grid.detail, a->thumbnail.luma.host, a->size, a->detections.picture);
-    a->grid.flat_share = carve_flat_share(a->thumbnail.luma.host);
+    if (input->finds_margins) {
+        carve_find_detail(a->grid.detail, a->thumbnail.luma.host, a->size, a->detections.picture);
+        a->grid.flat_share = carve_flat_share(a->thumbnail.luma.host);
+    }
     features->grid = a->grid;
     a->n_sampled = carve_min(a->n_sampled + 1, 2);
     a->since_sampled = 0;

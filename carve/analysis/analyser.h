@@ -18,6 +18,7 @@ typedef struct CarveAnalysisInput {
     CarveCallerBoxes boxes;
     CarveOptions options; /* resolved for the mode */
     unsigned extra_cues;  /* a bit for each CarveCueId that is measured even if it has no weight */
+    bool finds_margins;   /* otherwise the grid's `detail` and `flat_share` are not set */
 } CarveAnalysisInput;
 
 typedef struct CarveAnalyser {

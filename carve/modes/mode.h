@@ -72,6 +72,13 @@ static inline int carve_slot(const CarveStream *stream, int age)
     return (stream->oldest + age) % stream->n_slots;
 }
 
+/* Whether any frame may be given a layout or panes: by the mode, or by a plan. */
+static inline bool carve_may_compose(const CarveStream *stream)
+{
+    return carve_resolve_mode(stream->host.params.mode, &stream->config) == CARVE_MODE_REFRAME ||
+           stream->shots.count;
+}
+
 /* The nanoseconds that a frame may have to wait for the next. */
 static inline int64_t carve_longest_step(const CarveConfig *config)
 {

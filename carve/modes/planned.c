@@ -80,8 +80,8 @@ static CarveStatus planned_configure(void *self, const CarveStream *stream, int 
 
     const CarveMode mode = carve_resolve_mode(host->params.mode, &stream->config);
     const CarveAxis axis = carve_planner_shape(p->planner).axis;
-    CarveStatus status = carve_stages_configure(&p->stages, stream, p->n_slots,
-                                                mode == CARVE_MODE_REFRAME || stream->shots.count);
+    CarveStatus status =
+        carve_stages_configure(&p->stages, stream, p->n_slots, carve_may_compose(stream));
     if (status == CARVE_OK)
         status = carve_workspace_allocate(&p->workspace, p->stages.device, reserve, p);
     if (status == CARVE_OK)

@@ -43,6 +43,7 @@ void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDe
         .boxes = input->boxes,
         .options = carve_resolve_options(&input->options, s->stream->host.params.mode),
         .extra_cues = extra_cues,
+        .finds_margins = carve_may_compose(s->stream),
     };
     carve_analyse(&s->analyser, &analysis, features);
 }
