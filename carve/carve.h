@@ -96,8 +96,9 @@ typedef enum CarveMode {
     CARVE_N_MODES,
 } CarveMode;
 
-/* How reframe mode arranges the output in panes, each of which shows a rectangle of the input. All
- * but the first may give captions panes of their own. docs/reframe.md has the details. */
+/* How reframe mode arranges the output in panes, each of which shows a rectangle of the input.
+ * Except with CARVE_LAYOUT_SINGLE, captions may get panes of their own. docs/reframe.md has the
+ * details. */
 typedef enum CarveLayout {
     /* One pane that fills the output, so that carve_last_map() describes the whole frame. It
      * follows the subjects, and is carved only if they need more room than a crop has. */

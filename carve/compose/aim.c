@@ -16,7 +16,7 @@ static const float off_centre_cost = 3;
 static const float loss_cost = 4;
 /* The room around a head, as a share of its size on each side, which counts as part of it. */
 static const double head_margin = 0.1;
-/* The cost of cutting through any other head, and of leaving out a leading one. */
+/* The cost of cutting through another leading head, and of leaving it out. */
 static const float cut_cost = 1, absence_cost = 0.3f;
 /* A head in profile belongs this share of the view behind the middle, so it has room to look. */
 static const double look_room = 0.12;
@@ -25,6 +25,7 @@ static const double head_rise = 0.1;
 
 /* What stands out counts this much less at the view's edges than in its middle. */
 static const float edge_loss = 0.6f;
+/* The cost of showing none of what stands out. */
 static const float subject_cost = 3;
 /* Beside a head of the first weight or more, what stands out counts for only the second share. */
 static const float ruling_weight = 0.7f, subject_share = 0.03f;
@@ -53,7 +54,7 @@ const CarveHead *carve_find_person(const CarveHead *person, const CarveGlimpse *
     return nearest;
 }
 
-/* What is larger than the view loses only what it need not. */
+/* A thing that is larger than the view counts as whole if it fills the view. */
 static float cost_of_loss(CarveWindow thing, CarveWindow view)
 {
     const double most = fmin(carve_extent(thing), carve_extent(view));
@@ -141,7 +142,7 @@ static void add_interest(float *costs, const CarveAim *aim, const float *interes
         costs[i] += weight * subject_cost * (1 - shown[i] / most);
 }
 
-/* Returns how far they overrule what stands out, from 0 to 1. */
+/* Adds the costs of the heads. Returns how far they overrule what stands out, from 0 to 1. */
 static float add_people(float *costs, const CarveAim *aim, const CarveGlimpse *g)
 {
     const double rise = aim->axis == CARVE_AXIS_Y ? head_rise : 0;

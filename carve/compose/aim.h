@@ -26,7 +26,7 @@ typedef struct CarveAim {
     double extent;      /* of the view */
     CarveHead person;   /* as last seen; without a weight, there is none */
     CarveWindow kept;   /* what has to stay in view; it may be empty */
-    bool is_guarded;    /* so has what the caller protects */
+    bool is_guarded;    /* what the caller protects has to stay in view too */
 } CarveAim;
 
 static inline bool carve_can_travel(const CarveAim *aim)
@@ -46,7 +46,8 @@ static inline CarveWindow carve_place_window(const CarveAim *aim, int place)
 /* Finds a person in a glimpse: by the track, or else by being near. Returns NULL on failure. */
 const CarveHead *carve_find_person(const CarveHead *person, const CarveGlimpse *glimpse);
 
-/* Sets the cost of a second at each place. Missing the subject altogether costs about 1. */
+/* Sets the cost of a second at each place. Missing the subject altogether costs about 3, and
+ * missing a head about 7. */
 void carve_weigh_places(float costs[CARVE_N_PLACES], const CarveAim *aim,
                         const CarveGlimpse *glimpse);
 

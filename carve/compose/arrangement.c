@@ -32,17 +32,17 @@ static CarveBounds sized(CarveBounds around, double width, double height)
                           carve_around(carve_middle(around.on[Y]), height)}};
 }
 
-/* What a scheme is given, once the captions have been seen to. */
-typedef struct Stage {
+/* What a scheme is given, once the bands have taken their share. */
+typedef struct Space {
     const CarveBrief *brief;
     const CarveNeeds *needs;
     CarveBounds room;    /* in the output */
     CarveBounds picture; /* less the bands */
     CarveBounds kept;    /* the captions that stay in it */
-} Stage;
+} Space;
 
 /* One view across the picture, which is at least `least` long on the axis on which it travels. */
-static CarveFraming place_window(const Stage *s, CarveRole role, double least)
+static CarveFraming place_window(const Space *s, CarveRole role, double least)
 {
     const CarveCrop crop = carve_crop(s->brief, s->room, s->picture);
     const double kept = carve_extent(s->kept.on[crop.axis]);
@@ -58,7 +58,7 @@ static CarveFraming place_window(const Stage *s, CarveRole role, double least)
     return framing;
 }
 
-static void arrange_window(CarveArrangement *a, const Stage *s)
+static void arrange_window(CarveArrangement *a, const Space *s)
 {
     const CarveAxis axis = carve_crop(s->brief, s->room, s->picture).axis;
     const CarveCrop plain = carve_crop(s->brief, CARVE_ALL, s->needs->picture);
@@ -79,7 +79,7 @@ static void arrange_window(CarveArrangement *a, const Stage *s)
         place_window(s, CARVE_ROLE_LEAD, s->brief->layout == CARVE_LAYOUT_SINGLE ? 0 : least);
 }
 
-static void arrange_group(CarveArrangement *a, const Stage *s)
+static void arrange_group(CarveArrangement *a, const Space *s)
 {
     const CarveAxis axis = carve_crop(s->brief, s->room, s->picture).axis;
     const CarveWindow group =
@@ -92,7 +92,7 @@ static void arrange_group(CarveArrangement *a, const Stage *s)
 
 /* While more may appear, the view is given the picture's own shape where the content allows. It can
  * then draw back smoothly as far as the whole, within the same pane. */
-static void arrange_whole(CarveArrangement *a, const Stage *s)
+static void arrange_whole(CarveArrangement *a, const Space *s)
 {
     const CarveBounds content = carve_content(s->needs), all = carve_unite(s->picture, content);
     const CarveAxis tight = carve_crop(s->brief, s->room, content).axis,
@@ -131,7 +131,7 @@ static CarveBounds split(const CarveBrief *brief, CarveBounds *room, double shar
 }
 
 /* A view of a head that is `n_heads` high, but no larger than `free`. */
-static CarveFraming place_person(const Stage *s, CarveBounds room, CarveBounds head, double n_heads,
+static CarveFraming place_person(const Space *s, CarveBounds room, CarveBounds head, double n_heads,
                                  CarveBounds free)
 {
     const CarveCrop crop = carve_crop(s->brief, room, free);
@@ -152,7 +152,7 @@ static CarveFraming place_person(const Stage *s, CarveBounds room, CarveBounds h
 }
 
 /* Each view is no larger than the part of the picture on its own side of the other head. */
-static void arrange_pair(CarveArrangement *a, const Stage *s)
+static void arrange_pair(CarveArrangement *a, const Space *s)
 {
     const CarveBounds *heads = s->needs->pair;
     CarveBounds rooms[2] = {s->room}, free[2] = {s->picture, s->picture};
@@ -205,14 +205,14 @@ static CarveBounds screen_of(const CarveNeeds *needs)
     return screen;
 }
 
-static void arrange_screen(CarveArrangement *a, const Stage *s)
+static void arrange_screen(CarveArrangement *a, const Space *s)
 {
     const CarveAxis axis = split_axis(s->brief);
     const CarveBounds screen = screen_of(s->needs), limits = carve_unite(s->picture, screen);
     const double share =
         carve_extent(limits.on[axis]) /
         carve_true_extent(s->brief, s->room, axis, carve_extent(screen.on[carve_other_axis(axis)]));
-    Stage rest = *s;
+    Space rest = *s;
     const CarveBounds room =
         split(s->brief, &rest.room, fmin(fmax(share, min_screen_share), max_screen_share));
 
@@ -232,14 +232,14 @@ static void arrange_screen(CarveArrangement *a, const Stage *s)
     a->n_framings = 2;
 }
 
-static void (*const arrangers[CARVE_N_SCHEMES])(CarveArrangement *a, const Stage *s) = {
+static void (*const arrangers[CARVE_N_SCHEMES])(CarveArrangement *a, const Space *s) = {
     [CARVE_SCHEME_WINDOW] = arrange_window, [CARVE_SCHEME_WHOLE] = arrange_whole,
     [CARVE_SCHEME_SCREEN] = arrange_screen, [CARVE_SCHEME_PAIR] = arrange_pair,
     [CARVE_SCHEME_GROUP] = arrange_group,
 };
 
 /* Gives an edge's captions their room. Returns the height of their band, which is 0 without one. */
-static double make_room(Stage *s, CarveScheme scheme, CarveEdge edge)
+static double make_room(Space *s, CarveScheme scheme, CarveEdge edge)
 {
     if (carve_is_empty(s->needs->captions[edge]) || !carve_scheme_has_bands(scheme))
         return 0;
@@ -290,7 +290,7 @@ void carve_add_band(CarveArrangement *a, const CarveBrief *brief, const CarveNee
 
 CarveArrangement carve_arrange(const CarveBrief *brief, CarveScheme scheme, const CarveNeeds *needs)
 {
-    Stage s = {brief, needs, CARVE_ALL, needs->picture};
+    Space s = {brief, needs, CARVE_ALL, needs->picture};
     CarveArrangement a = {.content = CARVE_ALL};
     double heights[CARVE_N_EDGES];
 

@@ -39,8 +39,9 @@ static bool spread(CarveSpread *s, CarvePath *path, const CarvePathInput *in, fl
         return true;
     }
     if (was_wide) {
-        /* It must be done before a face is in it, which was there a little before it was found. */
-        const float left = in->aim->is_guarded ? INFINITY : carve_time_to_carve(in->sight) / 2;
+        /* Faces are detected late, so the window narrows in half the time that is left. */
+        const float left =
+            in->aim->is_guarded ? INFINITY : carve_time_until_face_or_text(in->sight) / 2;
         CarveGlide glide = {carve_glide_at(&path->glide, in->clock)};
 
         carve_path_start(path, in);

@@ -12,7 +12,7 @@
 #include "carve/compose/spread.h"
 
 typedef struct CarveCameras {
-    CarveHead people[CARVE_MAX_PANES]; /* whom each framing of CARVE_ROLE_PERSON is on */
+    CarveHead people[CARVE_MAX_PANES]; /* the head that each view of CARVE_ROLE_PERSON follows */
     CarvePath paths[CARVE_MAX_PANES][CARVE_N_AXES];
     CarveSpread spread; /* of the first view */
     CarveTrellis trellis;

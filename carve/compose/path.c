@@ -11,8 +11,9 @@ enum {
     PLAN_PARTS = 8,
 };
 
-/* These are in the unit of carve_weigh_places(): for setting off, for a second of a pan, for the
- * view's own length of it, and for making straight for somewhere else. */
+/* These are in the unit of carve_weigh_places(). They are the costs of starting a pan, of each
+ * second of it, of each view's length that it covers, and of a leap, which goes straight to any
+ * place. */
 static const float start_cost = 0.35f;
 static const float pan_cost = 0.2f;
 static const float distance_cost = 0.1f;
@@ -138,18 +139,19 @@ static bool is_resting(const CarvePath *path, int64_t clock)
  */
 static bool take_steps(CarvePath *path, const CarvePathInput *in, int first, bool is_new)
 {
-    const int64_t lead = carve_nanoseconds(in->pan_time / 2 + detection_lag);
+    const int64_t advance = carve_nanoseconds(in->pan_time / 2 + detection_lag);
     bool sets_off = false;
 
     for (int i = first; i < in->sight.count && path->n_taken < path->n_planned; i++) {
         const int64_t clock = in->sight.glimpses[i].clock;
-        if (clock - lead > in->clock)
+        if (clock - advance > in->clock)
             break;
 
         const int place = path->places[path->n_taken++];
         path->taken_until = clock;
         if (!carve_glide_to(&path->glide, carve_place_window(in->aim, place),
-                            is_new ? clock - lead : in->clock, carve_nanoseconds(in->pan_time)) ||
+                            is_new ? clock - advance : in->clock,
+                            carve_nanoseconds(in->pan_time)) ||
             place == path->last.place)
             continue;
         sets_off |= is_resting(path, clock);

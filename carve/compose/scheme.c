@@ -15,8 +15,8 @@ static const struct {
     [CARVE_SCHEME_PAIR] = {CARVE_LAYOUT_STACK, 1, true},
     [CARVE_SCHEME_GROUP] = {CARVE_LAYOUT_FIT, 0.6f, true},
 };
-/* These take its place for two people in a pane each who could just share one view, and for a slide
- * that is cut. */
+/* These replace `misfit_cost` for two people in a pane each who could just share one view, and for
+ * a slide that is cut. */
 static const float close_pair_cost = 0.15f, cut_slide_cost = 2;
 static const float forbidden_cost = 1000;
 static const float scheme_switch_cost = 1.5f, scheme_dwell = 2;

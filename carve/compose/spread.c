@@ -36,7 +36,7 @@ static bool forbids_carving(const CarveGlimpse *g)
     return g->n_heads || !carve_is_empty(g->text);
 }
 
-float carve_time_to_carve(CarveSight sight)
+float carve_time_until_face_or_text(CarveSight sight)
 {
     for (int i = 0; i < sight.count; i++)
         if (forbids_carving(&sight.glimpses[i]))
@@ -107,7 +107,7 @@ void carve_spread_renew(CarveSpread *spread, const CarveAim *aim, CarveSight sig
     } else {
         carve_choice_renew(&spread->choice, &widening, sight);
     }
-    if (carve_time_to_carve(sight) < warning_time)
+    if (carve_time_until_face_or_text(sight) < warning_time)
         spread->choice = (CarveChoice){false, sight.glimpses->clock};
     if (spread->choice.taken && !aim->is_guarded) {
         for (int i = 0; i < near.count; i++)

@@ -21,6 +21,6 @@ void carve_spread_renew(CarveSpread *spread, const CarveAim *aim, CarveSight sig
                         bool starts);
 
 /* The seconds until a face or text is in the picture, or infinity if none is in sight. */
-float carve_time_to_carve(CarveSight sight);
+float carve_time_until_face_or_text(CarveSight sight);
 
 #endif

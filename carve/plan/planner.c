@@ -21,8 +21,8 @@ static const float live_settling_time = 1.55f, lookahead_settling_time = 1.2f;
 /* With a map of the subject there is less noise to smooth, so the latter is shorter. */
 static const float subject_settling_time = 0.9f;
 
-/* A view that is within this share of its pane's shape is not carved: if the composer has made it,
- * and if it is the caller's, who may have typed it. */
+/* A view whose shape is within this share of its pane's is scaled, and not carved. The second is
+ * for the caller's plan, whose numbers may have been typed. */
 static const double composed_tolerance = 1e-4, given_tolerance = 0.02;
 
 struct CarvePlanner {

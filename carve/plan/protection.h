@@ -18,7 +18,7 @@ typedef struct CarveCellGeometry {
     CarveAxis axis;
     /* NULL, or where the frame's pixels have gone since an object was removed from it. */
     const CarveMap *removal;
-    bool crops; /* the mode does, so a face could crowd out what the caller protects */
+    bool crops; /* true in reframe mode, where a face could crowd out what the caller protects */
 } CarveCellGeometry;
 
 typedef enum CarveTrackState {

@@ -9,7 +9,7 @@
 #include "carve/compose/composer.h"
 #include "carve/plan/glimpses.h"
 
-/* It starts as zeros, but as its composer says. */
+/* It starts as zeros, except for the settings at the top of CarveComposer. */
 typedef struct CarveReframer {
     CarveComposer composer;
     CarveBrief brief;
