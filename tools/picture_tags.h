@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The EXIF, XMP and ICC data of still pictures, as far as FFmpeg does not carry them. */
+
+#ifndef TOOLS_PICTURE_TAGS_H
+#define TOOLS_PICTURE_TAGS_H
+
+#include <glib.h>
+
+typedef struct PictureTags PictureTags;
+
+/* Reads the tags of a picture file. A file whose tags cannot be read counts as having none. */
+PictureTags *picture_tags_read(GBytes *file);
+void picture_tags_free(PictureTags *tags);
+
+/* Returns EXIF's number for the picture's orientation, from 1 to 8. It is 1 if there is none. */
+gint picture_tags_orientation(const PictureTags *tags);
+
+/* Returns the ICC profile, which stays owned by `tags`, or NULL. */
+GBytes *picture_tags_profile(const PictureTags *tags);
+
+/* Names the kinds of tag, other than the profile, that say something worth keeping, as in "EXIF
+ * and XMP". Returns NULL if there are none. */
+gchar *picture_tags_describe(const PictureTags *tags);
+
+/* Returns a copy of a PNG, JPEG, WebP or TIFF file of `width` x `height` pixels with `tags` and
+ * `profile` added. Either may be NULL, and the file has no profile yet. What describes the old
+ * pixels, such as their orientation, their size and a thumbnail, is corrected or left out. */
+GBytes *picture_tags_attach(GBytes *file, gint width, gint height, const PictureTags *tags,
+                            GBytes *profile, GError **error);
+
+#endif
