@@ -21,4 +21,15 @@ gboolean gst_seam_carve_regions_are_valid(const GValue *array);
 /* Returns the mode in which the last caps were handled, which is never CARVE_MODE_AUTO. */
 CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self);
 
+/* Joins two elements, and all that have been joined to `other`, so that they analyse each frame
+ * once between them. Call it before either is started. The elements must be given the same buffers
+ * and events in turn, from one thread, and have the same properties for analysis. Each then outputs
+ * what it would alone. They may be stopped and freed in any order. */
+void gst_seam_carve_share_analysis(GstSeamCarve *self, GstSeamCarve *other);
+
+/* Makes the element do only what save-plan-location needs. It saves the same plan, but posts no
+ * `seamcarve` messages, and what it pushes is unspecified. Call it before the element is started.
+ */
+void gst_seam_carve_set_planning_only(GstSeamCarve *self, gboolean is_planning_only);
+
 #endif

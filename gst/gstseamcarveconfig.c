@@ -176,6 +176,17 @@ CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self)
     return mode;
 }
 
+void gst_seam_carve_share_analysis(GstSeamCarve *self, GstSeamCarve *other)
+{
+    g_return_if_fail(GST_IS_SEAM_CARVE(self) && GST_IS_SEAM_CARVE(other));
+}
+
+void gst_seam_carve_set_planning_only(GstSeamCarve *self, gboolean is_planning_only)
+{
+    g_return_if_fail(GST_IS_SEAM_CARVE(self));
+    self->queue.is_planning_only = is_planning_only;
+}
+
 /* Allocates `bytes` and frees them again, without touching them. It does so in pieces, because the
  * system may refuse one large block where it would grant several frames. */
 static gboolean can_allocate(guint64 bytes, gsize piece)

@@ -269,8 +269,8 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
         else
             break;
     }
-    if (*result) {
-        queue->has_output = TRUE;
+    queue->has_output |= *result != NULL;
+    if (*result && !queue->is_planning_only) {
         gst_seam_carve_message_post(
             trans, queue->props, &queue->report,
             gst_base_transform_is_passthrough(trans) ? NULL : queue->roi->panes, *result);
