@@ -17,9 +17,9 @@
  *     }
  *     carve_close(engine);
  *
- * Threads. Engines are independent of each other. Calls on one engine may come from any thread, but
- * only one at a time; carve_interrupt() is the exception. The library prints nothing and never
- * aborts.
+ * Threads. Engines are independent of each other, unless they share their analysis. Calls on one
+ * engine may come from any thread, but only one at a time; carve_interrupt() is the exception. The
+ * library prints nothing and never aborts.
  *
  * Compatibility. A program keeps working with every later libcarve.so.0, without being rebuilt. So
  * a struct that has no `size` member will never change. New settings are added as values of
@@ -471,6 +471,18 @@ CARVE_API CarveStatus carve_set_detectors(CarveEngine *engine, unsigned detector
 
 /* The detectors that CARVE_DETECT_AUTO had to leave out, since their models are not installed. */
 CARVE_API unsigned carve_missing_detectors(const CarveEngine *engine);
+
+/* Makes partners of two engines, and of the partners that they have, so that they analyse each
+ * frame once between them. Join them before their first frame. Send each frame to all of them, in
+ * any order, before the next goes to any, and flush or configure all of them between the same two
+ * frames. Each then gives the results that it would alone. Any may drop out, or be closed.
+ *
+ * Frames with the same timestamp are taken to have the same pixels. An engine analyses for itself
+ * if its input's format or size, its detectors, boxes, back end or options for analysis differ, and
+ * also in exact mode, or with a view. If it comes to differ in mid-stream, a new shot starts there.
+ *
+ * For threads, partners count as one engine. */
+CARVE_API void carve_share_analysis(CarveEngine *engine, CarveEngine *other);
 
 /* Copies a shot into the plan that the engine follows. Shots may come in any order, but must not
  * overlap. Frames that no shot covers are planned as usual. A wrong shot is CARVE_ERROR_USAGE and

@@ -36,6 +36,7 @@ struct CarveEngine {
     CarveStream stream;
     CarveLog log;
     CarveDsp dsp;
+    CarvePartner partner;
     atomic_bool interrupted;
     CarveOptions options;
     CarveDetection detections[CARVE_MAX_REGIONS]; /* for the next frame */
@@ -200,6 +201,7 @@ CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
 
     self->options = carve_default_options();
     self->last_time = CARVE_NO_TIME;
+    self->stream.partner = &self->partner;
     CarveStatus status = carve_validate_params(&self->log, params);
     if (status != CARVE_OK)
         return status;
@@ -217,6 +219,7 @@ void carve_close(CarveEngine *engine)
         return;
     carve_flush(engine);
     free_mode(engine);
+    carve_partner_leave(&engine->partner);
     close_backends_from(engine, 0);
     carve_detector_set_close(&engine->stream.detectors);
     carve_shot_list_clear(&engine->stream.shots);
@@ -252,6 +255,11 @@ CarveStatus carve_set_detectors(CarveEngine *engine, unsigned detectors,
 unsigned carve_missing_detectors(const CarveEngine *engine)
 {
     return engine->stream.detectors.missing;
+}
+
+void carve_share_analysis(CarveEngine *engine, CarveEngine *other)
+{
+    carve_partner_join(&engine->partner, &other->partner);
 }
 
 static CarveStatus refuse_plans(CarveEngine *engine)

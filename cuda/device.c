@@ -214,7 +214,7 @@ void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu)
         .general_dp_scratch = cuda_general_dp_scratch,
     };
 
-    *cuda = (CarveCudaDevice){
-        .base = {&ops, CARVE_MEMORY_CUDA, gpu->driver.log, &gpu->config, gpu->copiers},
-        .stream.gpu = gpu};
+    *cuda = (CarveCudaDevice){.base = {&ops, CARVE_MEMORY_CUDA, gpu->driver.log, &gpu->config,
+                                       gpu->copiers, gpu->context},
+                              .stream.gpu = gpu};
 }

@@ -37,6 +37,7 @@
 #include "gstseamcarvedetect.h"
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
+#include "gstseamcarvepartners.h"
 
 /* If the input stops for this long before the first output, upstream is assumed to be waiting for
  * that output. See stop_holding(). */
@@ -134,6 +135,7 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
     self->queue.engine = engine;
     self->latency = self->frame_time = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
+    gst_seam_carve_partners_start(self);
     gst_seam_carve_roi_reset(&self->roi);
     self->drain_flow = GST_FLOW_OK;
     self->checked_bytes = 0;
@@ -522,6 +524,7 @@ static gboolean gst_seam_carve_transform_meta(GstBaseTransform *trans, GstBuffer
 
 static void gst_seam_carve_finalize(GObject *object)
 {
+    gst_seam_carve_partners_leave(GST_SEAM_CARVE(object));
     gst_seam_carve_props_clear(&GST_SEAM_CARVE(object)->props);
     g_free(GST_SEAM_CARVE(object)->last_refusal);
     g_free(GST_SEAM_CARVE(object)->roi.panes);
@@ -564,6 +567,7 @@ static void gst_seam_carve_init(GstSeamCarve *self)
     self->roi.element = GST_ELEMENT(self);
     self->roi.props = &self->props;
     self->roi.panes = g_new0(GstSeamCarvePanes, 1);
+    self->next_partner = self;
     self->plan.element = GST_ELEMENT(self);
     self->queue.plan = &self->plan;
     self->queue.roi = &self->roi;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The seamcarve element's type, for the plugin and for programs that link the element statically.
- * All else about an instance is reached through its properties. */
+ * What is not declared here is reached through an instance's properties. */
 
 #ifndef GST_SEAM_CARVE_H
 #define GST_SEAM_CARVE_H
@@ -23,8 +23,9 @@ CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self);
 
 /* Joins two elements, and all that have been joined to `other`, so that they analyse each frame
  * once between them. Call it before either is started. The elements must be given the same buffers
- * and events in turn, from one thread, and have the same properties for analysis. Each then outputs
- * what it would alone. They may be stopped and freed in any order. */
+ * and events in turn, and have the same properties for analysis. Each then outputs what it would
+ * alone. One thread must do all with them, so set `lookahead`, or a timer may act on another. They
+ * may be stopped and freed in any order. */
 void gst_seam_carve_share_analysis(GstSeamCarve *self, GstSeamCarve *other);
 
 /* Makes the element do only what save-plan-location needs. It saves the same plan, but posts no

@@ -176,11 +176,6 @@ CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self)
     return mode;
 }
 
-void gst_seam_carve_share_analysis(GstSeamCarve *self, GstSeamCarve *other)
-{
-    g_return_if_fail(GST_IS_SEAM_CARVE(self) && GST_IS_SEAM_CARVE(other));
-}
-
 void gst_seam_carve_set_planning_only(GstSeamCarve *self, gboolean is_planning_only)
 {
     g_return_if_fail(GST_IS_SEAM_CARVE(self));
@@ -234,7 +229,10 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
     self->removes = gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props);
     const gboolean passthrough = !needs_engine(self, &config);
 
-    if (!passthrough) {
+    if (passthrough) {
+        /* The engine misses the frames that pass, so it cannot go on from those before them. */
+        carve_release(self->queue.engine);
+    } else {
         const CarveStatus status = carve_configure(self->queue.engine, &config);
         if (status != CARVE_OK) {
             if (gst_seam_carve_refusal_is_new(self, carve_error(self->queue.engine)))

@@ -22,6 +22,7 @@ struct _GstSeamCarve {
     CarveMode active_mode;       /* of the last configuration */
 
     GstSeamCarveRoi roi;
+    GstSeamCarve *next_partner; /* in the ring of those that share analysis; itself if alone */
 
     /* The sink pad's stream lock guards the rest. */
     GstSeamCarveQueue queue;

@@ -37,6 +37,20 @@ bool carve_uses_cues(const CarveOptions *options)
     return false;
 }
 
+bool carve_analyse_alike(const CarveOptions *a, const CarveOptions *b)
+{
+    static const CarveOption others[] = {CARVE_OPTION_DENOISE, CARVE_OPTION_ENERGY,
+                                         CARVE_OPTION_ORIENTATION};
+
+    for (int i = 0; i < CARVE_N_CUES; i++)
+        if (weight_of(i, a) != weight_of(i, b))
+            return false;
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (a->values[others[i]] != b->values[others[i]])
+            return false;
+    return true;
+}
+
 static bool is_measured(int cue, const CarveAnalysisInput *input)
 {
     return weight_of(cue, &input->options) > 0 || input->extra_cues >> cue & 1;
@@ -67,9 +81,9 @@ static void reserve(void *self, CarveWorkspace *workspace)
             a->pyramid[level] = carve_take_plane(host, size, 1);
         a->highpass[0][level] = carve_take_highpass(host, size);
         a->highpass[1][level] = carve_take_highpass(host, size);
-        carve_flow_reserve(&a->flows[level], host, a->dsp, size);
+        carve_flow_reserve(&a->flows[level], host, &a->dsp, size);
     }
-    carve_cut_detector_reserve(&a->cut_detector, host, a->dsp, carve_plane_size(a->pyramid[TOP]));
+    carve_cut_detector_reserve(&a->cut_detector, host, &a->dsp, carve_plane_size(a->pyramid[TOP]));
     for (int i = 0; i < 2; i++) {
         a->diffused_colour[i] =
             carve_take_device_plane(&workspace->device, colour, sizeof(CarvePixel));
@@ -94,13 +108,8 @@ CarveStatus carve_analyser_configure(CarveAnalyser *a, CarveDevice *device, cons
 {
     const CarveConfig *config = device->config;
 
-    if (a->workspace.owner && config->format == a->format && carve_same_size(config->in, a->size)) {
-        a->n_sampled = carve_min(a->n_sampled, 1);
-        return CARVE_OK;
-    }
-    carve_analyser_release(a);
     carve_analyser_reset(a);
-    a->dsp = dsp;
+    a->dsp = *dsp;
     a->format = config->format;
     a->size = config->in;
     for (int i = 0; i < CARVE_N_CUES; i++) {
@@ -117,20 +126,35 @@ void carve_analyser_release(CarveAnalyser *a)
 {
     carve_detections_close(&a->detections);
     carve_workspace_free(&a->workspace);
-    for (int i = 0; i < CARVE_N_CUES; i++) {
+    for (int i = 0; i < CARVE_N_CUES; i++)
         free(a->cues[i]);
-        a->cues[i] = NULL;
-    }
+}
+
+bool carve_analyser_suits(const CarveAnalyser *a, const CarveConfig *config)
+{
+    return a->workspace.owner && config->format == a->format &&
+           carve_same_size(config->in, a->size);
+}
+
+void carve_analyser_move(CarveAnalyser *a, CarveDevice *device)
+{
+    carve_detections_move(&a->detections, device);
+    carve_workspace_move(&a->workspace, device);
+}
+
+void carve_analyser_sample_next(CarveAnalyser *a)
+{
+    a->n_sampled = carve_min(a->n_sampled, 1);
 }
 
 void carve_analyser_reset(CarveAnalyser *a)
 {
     carve_cut_detector_reset(&a->cut_detector);
     carve_detections_reset(&a->detections);
-    carve_tracker_reset(&a->tracker);
+    a->tracker = (CarveTracker){0};
     a->has_highpass = false;
     a->n_sampled = 0;
-    a->since_sampled = 0;
+    a->clock = a->since_sampled = 0;
 }
 
 static void halve_luma(CarvePlane dst, CarvePlane src)
@@ -275,7 +299,7 @@ static void follow_boxes(CarveAnalyser *a, const CarveAnalysisInput *input, Carv
         .grid_luma = a->pyramid[GRID_LEVEL],
         .flow = a->n_sampled ? a->flow : NULL,
         .camera = a->camera,
-        .clock = input->time.clock,
+        .clock = a->clock,
         .orientation = carve_options_orientation(&input->options),
         .starts_shot = features->starts_shot,
         .is_blank = features->is_blank,
@@ -299,6 +323,7 @@ void carve_analyse(CarveAnalyser *a, const CarveAnalysisInput *input, CarveFeatu
     const bool could_cut = a->cut_detector.has_last;
     const CarveCutDecision decision = detect_cut(a, input);
 
+    a->clock += input->time.step;
     features->time = input->time;
     features->starts_shot = decision == CARVE_NEW_SHOT;
     features->is_blank = decision == CARVE_BLANK;

@@ -34,7 +34,7 @@ typedef struct CarveAnalyser {
 
     /* The rest is private. */
     CarveWorkspace workspace;
-    const CarveDsp *dsp;
+    CarveDsp dsp; /* a copy, as the analyser may outlive the engine that made it */
     CarveFormat format;
     CarveSize size;
 
@@ -44,7 +44,7 @@ typedef struct CarveAnalyser {
     CarveGlobalMotion camera;
     CarveTracker tracker;
     void *cues[CARVE_N_CUES];
-    int64_t since_sampled; /* nanoseconds */
+    int64_t clock, since_sampled; /* nanoseconds since it was reset, and since the last sample */
 
     CarveDevicePlane diffused_colour[2], diffused_luma[2];
     CarvePlane denoised_colour, denoised_luma, grid_colour;
@@ -56,21 +56,30 @@ typedef struct CarveAnalyser {
     void *scratch;
 } CarveAnalyser;
 
-/* Readies an analyser, which starts as zeros, for the input of the device's configuration. If that
- * is as it was, the stream goes on, and its next frame is sampled. The device and the detectors
- * must stay the same.
- */
+/* Readies an analyser, which must be all zeros, for the input of the device's configuration. */
 CarveStatus carve_analyser_configure(CarveAnalyser *analyser, CarveDevice *device,
                                      const CarveDsp *dsp, const CarveDetectorSet *detectors);
 
-/* Frees its memory, also after a failure. It can then be configured anew. */
+/* Frees its memory, also after a failure. */
 void carve_analyser_release(CarveAnalyser *analyser);
+
+/* Whether it is ready for the input of a configuration. */
+bool carve_analyser_suits(const CarveAnalyser *analyser, const CarveConfig *config);
+
+/* Finishes its work on its device, and goes on with another, which can share that one's buffers. */
+void carve_analyser_move(CarveAnalyser *analyser, CarveDevice *device);
+
+/* Has the next frame sampled, whether or not that is due. */
+void carve_analyser_sample_next(CarveAnalyser *analyser);
 
 /* Makes the next frame the first of a stream. */
 void carve_analyser_reset(CarveAnalyser *analyser);
 
 /* Whether resolved options give any cue a weight. */
 bool carve_uses_cues(const CarveOptions *options);
+
+/* Whether two sets of resolved options agree in all that analysis reads. */
+bool carve_analyse_alike(const CarveOptions *a, const CarveOptions *b);
 
 /* The analyser's `weighted`, or a plane without data if nothing of this shot has been sampled. */
 static inline CarveFloatPlane carve_weighted_importance(const CarveAnalyser *analyser)

@@ -41,6 +41,12 @@ void carve_detections_reset(CarveDetections *d)
     d->has_subject = false;
 }
 
+void carve_detections_move(CarveDetections *d, CarveDevice *device)
+{
+    for (int i = 0; i < d->n_jobs; i++)
+        carve_detector_job_move(&d->jobs[i], device);
+}
+
 /* Tells a sign, which moves when the camera does, from a caption, which stays where it is. */
 static bool moves_with_camera(CarveRect rect, const CarveDetectorFrame *frame)
 {

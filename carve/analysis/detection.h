@@ -29,6 +29,7 @@ void carve_detections_close(CarveDetections *detections);
 void carve_detections_reserve(CarveDetections *detections, CarveWorkspace *workspace,
                               CarveSize grid);
 void carve_detections_reset(CarveDetections *detections);
+void carve_detections_move(CarveDetections *detections, CarveDevice *device);
 
 /* Starts the detectors that are due, and takes the findings that are. Adds their boxes to `seen`.
  */

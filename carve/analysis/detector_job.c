@@ -126,6 +126,13 @@ void carve_detector_job_reset(CarveDetectorJob *j)
     j->is_pending = j->has_run = false;
 }
 
+void carve_detector_job_move(CarveDetectorJob *j, CarveDevice *device)
+{
+    if (j->is_pending)
+        carve_pool_wait(j->device->pool, &j->job);
+    j->device = device;
+}
+
 static bool make_probes(const CarveDetectorJob *j, const CarveDeviceImage *image)
 {
     const CarveFormatInfo *format = carve_format_info(j->device->config->format);

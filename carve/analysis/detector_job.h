@@ -57,6 +57,9 @@ void carve_detector_job_reserve(CarveDetectorJob *job, CarveWorkspace *workspace
 /* Waits for a run that is under way, and forgets it. */
 void carve_detector_job_reset(CarveDetectorJob *job);
 
+/* Waits for a run that is under way, and keeps its findings. Later runs use `device`. */
+void carve_detector_job_move(CarveDetectorJob *job, CarveDevice *device);
+
 /* These two are called for every frame. The first starts a run if one is due. The second returns
  * whether the findings apply from this frame on, and then waits for them. They must be read before
  * the next start. Taking comes after the start in the first frame of a shot, and else before it. */

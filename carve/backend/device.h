@@ -85,7 +85,14 @@ struct CarveDevice {
     CarveLog *log;
     const CarveConfig *config; /* the back end's */
     CarveThreadPool *pool;     /* the back end's threads on the host, which also take jobs */
+    const void *context;       /* to which its buffers belong; NULL if that is the process */
 };
+
+/* Whether either device can use and free the other's buffers. */
+static inline bool carve_can_share_buffers(const CarveDevice *a, const CarveDevice *b)
+{
+    return a->ops == b->ops && a->context == b->context;
+}
 
 /* Downloads a plane, and waits for it. */
 static inline bool carve_fetch(CarveDevice *device, CarveMirror plane)

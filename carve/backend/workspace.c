@@ -31,3 +31,14 @@ void carve_workspace_free(CarveWorkspace *workspace)
     carve_arena_free(&workspace->host);
     *workspace = (CarveWorkspace){0};
 }
+
+void carve_workspace_move(CarveWorkspace *workspace, CarveDevice *device)
+{
+    CarveDevice *old = workspace->owner;
+
+    if (old->ops->begin(old) == CARVE_OK) {
+        old->ops->wait(old);
+        old->ops->end(old);
+    }
+    workspace->owner = device;
+}

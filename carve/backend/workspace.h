@@ -24,6 +24,9 @@ CarveStatus carve_workspace_allocate(CarveWorkspace *workspace, CarveDevice *dev
 /* The workspace may be all zeros. Its device must still be open. */
 void carve_workspace_free(CarveWorkspace *workspace);
 
+/* Finishes the work of its device, and gives it to another, which can share that one's buffers. */
+void carve_workspace_move(CarveWorkspace *workspace, CarveDevice *device);
+
 static inline CarveMirror carve_take_mirror(CarveWorkspace *workspace, CarveSize size,
                                             int pixel_size)
 {

@@ -80,3 +80,12 @@ CarveSize carve_fit_area(CarveSize frame, int area, int unit, int min_side)
 
     return frame.width >= frame.height ? size : carve_transposed(size);
 }
+
+bool carve_same_detectors(const CarveDetectorSet *a, const CarveDetectorSet *b)
+{
+    bool are_same = a->count == b->count;
+
+    for (int i = 0; i < a->count && are_same; i++)
+        are_same = a->detectors[i] == b->detectors[i] && a->files[i] == b->files[i];
+    return are_same;
+}

@@ -24,4 +24,7 @@ CarveStatus carve_detector_set_open(CarveDetectorSet *set, unsigned flags, Carve
                                     const char *directory, CarveLog *log);
 void carve_detector_set_close(CarveDetectorSet *set);
 
+/* Whether two sets have the same detectors, with the same models. */
+bool carve_same_detectors(const CarveDetectorSet *a, const CarveDetectorSet *b);
+
 #endif

@@ -116,7 +116,7 @@ static CarveStatus finish_steered(Exact *e, Slot *slot, const CarveImage *output
         carve_stages_analyse(stages, &slot->input, &input.image, 0, &e->features);
         for (int i = 0; i < e->features.tracks.count && slot->tracks.count < CARVE_MAX_TRACKS; i++)
             slot->tracks.items[slot->tracks.count++] = e->features.tracks.items[i];
-        input.importance = carve_weighted_importance(&stages->analyser);
+        input.importance = carve_weighted_importance(carve_partner_analyser(stages->partner));
     }
 
     /* Scaling makes up for the seams that protection has blocked, which are usually none. */
@@ -141,7 +141,7 @@ static void exact_flush(void *self)
 
     if (e->stream->n_held)
         e->stream->ops->fast_path.abandon(e->stream->backend);
-    carve_analyser_reset(&e->stages.analyser);
+    carve_stages_reset(&e->stages);
     carve_tracker_reset(&e->tracker);
 }
 

@@ -41,7 +41,7 @@ static CarveStatus view_start(void *self, int slot, const CarveInput *input)
     v->image = carve_import_frame(&v->stages.store, slot, &input->image);
     carve_stages_analyse(&v->stages, input, &v->image, carve_shown_cues(device->config->view),
                          &v->features);
-    carve_viewer_keep_analysis(&v->viewer, slot, &v->stages.analyser);
+    carve_viewer_keep_analysis(&v->viewer, slot, carve_partner_analyser(v->stages.partner));
     return device->ops->end(device);
 }
 
@@ -60,9 +60,10 @@ static CarveStatus view_finish(void *self, int slot, const CarveImage *output, C
     if (status != CARVE_OK)
         return status;
 
-    carve_view_exact(&v->viewer, &v->input.image, &stages->carver,
-                     &(CarveCarverInput){v->image, &v->input.options, &v->features.tracks,
-                                         carve_weighted_importance(&stages->analyser)});
+    carve_view_exact(
+        &v->viewer, &v->input.image, &stages->carver,
+        &(CarveCarverInput){v->image, &v->input.options, &v->features.tracks,
+                            carve_weighted_importance(carve_partner_analyser(stages->partner))});
     carve_view_detections(&v->viewer, &v->features, NULL);
     const CarveDeviceImage canvas = carve_import_frame(&stages->store, slot, &v->viewer.canvas);
     carve_plan_uniform(&v->plan, config->out, v->viewer.axis);
@@ -72,7 +73,7 @@ static CarveStatus view_finish(void *self, int slot, const CarveImage *output, C
 
 static void view_flush(void *self)
 {
-    carve_analyser_reset(&((ExactView *)self)->stages.analyser);
+    carve_stages_reset(&((ExactView *)self)->stages);
 }
 
 static void view_clear(void *self)

@@ -7,7 +7,7 @@
 #ifndef CARVE_MODES_MODE_H
 #define CARVE_MODES_MODE_H
 
-#include "carve/analysis/tracker.h"
+#include "carve/analysis/partner.h"
 #include "carve/backend/backend.h"
 #include "carve/base/options.h"
 #include "carve/detect/detector_set.h"
@@ -34,6 +34,7 @@ typedef struct CarveStream {
     CarveDetectorSet detectors; /* they stay the same for as long as a mode lives */
     const CarveBackendOps *ops; /* the back end stays the same for as long as a mode lives */
     void *backend;
+    CarvePartner *partner; /* a mode configures and releases it */
 
     int n_slots;        /* 0 until configured */
     int oldest, n_held; /* slots are used in turn */

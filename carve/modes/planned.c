@@ -94,7 +94,7 @@ static void planned_flush(void *self)
 {
     Planned *p = self;
 
-    carve_analyser_reset(&p->stages.analyser);
+    carve_stages_reset(&p->stages);
     carve_planner_reset(p->planner);
     p->has_masks = false;
 }
@@ -153,7 +153,7 @@ static CarveStatus planned_start(void *self, int index, const CarveInput *input)
     carve_stages_analyse(&p->stages, input, &slot->image, carve_shown_cues(p->stream->config.view),
                          &slot->features);
     move_cut_before_blanks(p);
-    carve_viewer_keep_analysis(&p->viewer, index, &p->stages.analyser);
+    carve_viewer_keep_analysis(&p->viewer, index, carve_partner_analyser(p->stages.partner));
     return device->ops->end(device);
 }
 

@@ -12,12 +12,12 @@ CarveStatus carve_stages_configure(CarveStages *s, const CarveStream *stream, in
     carve_frame_store_release(&s->store);
     carve_renderer_release(&s->renderer);
 
+    s->partner = stream->partner;
     CarveStatus status = device->ops->prepare(device);
     if (status == CARVE_OK)
         status = carve_frame_store_configure(&s->store, device, n_slots);
     if (status == CARVE_OK)
-        status =
-            carve_analyser_configure(&s->analyser, device, stream->host.dsp, &stream->detectors);
+        status = carve_partner_configure(s->partner, device, stream->host.dsp, &stream->detectors);
     if (status == CARVE_OK)
         status = carve_renderer_configure(&s->renderer, device, any_panes);
     s->stream = stream;
@@ -30,8 +30,16 @@ void carve_stages_release(CarveStages *s)
     carve_general_carver_release(&s->carver);
     carve_frame_store_release(&s->store);
     carve_renderer_release(&s->renderer);
-    carve_analyser_release(&s->analyser);
+    if (s->partner)
+        carve_partner_release(s->partner);
+    s->partner = NULL;
     s->device = NULL;
+}
+
+void carve_stages_reset(CarveStages *s)
+{
+    if (s->partner)
+        carve_partner_reset(s->partner);
 }
 
 void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDeviceImage *image,
@@ -45,7 +53,11 @@ void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDe
         .extra_cues = extra_cues,
         .finds_margins = carve_may_compose(s->stream),
     };
-    carve_analyse(&s->analyser, &analysis, features);
+    /* Exact mode and the views read the analyser itself, and not only its features. */
+    const bool may_share = s->stream->host.params.mode != CARVE_MODE_EXACT &&
+                           s->stream->config.view == CARVE_VIEW_RESULT;
+
+    carve_partner_analyse(s->partner, &analysis, may_share, features);
 }
 
 CarveStatus carve_stages_finish(CarveStages *s, const CarvePlan *plan, const CarveImage *output,

@@ -5,7 +5,6 @@
 #ifndef CARVE_MODES_STAGES_H
 #define CARVE_MODES_STAGES_H
 
-#include "carve/analysis/analyser.h"
 #include "carve/backend/frame_store.h"
 #include "carve/exact/general_carver.h"
 #include "carve/modes/mode.h"
@@ -16,7 +15,7 @@ typedef struct CarveStages {
     const CarveStream *stream;
     CarveDevice *device; /* NULL until configured */
     CarveFrameStore store;
-    CarveAnalyser analyser;
+    CarvePartner *partner;     /* the stream's; NULL until configured */
     CarveGeneralCarver carver; /* whoever needs it prepares it */
     CarveRenderer renderer;
 } CarveStages;
@@ -25,6 +24,9 @@ typedef struct CarveStages {
 CarveStatus carve_stages_configure(CarveStages *stages, const CarveStream *stream, int n_slots,
                                    bool any_panes);
 void carve_stages_release(CarveStages *stages);
+
+/* Has the next frame analysed as the first of a stream. The stages need not be configured. */
+void carve_stages_reset(CarveStages *stages);
 
 /* The rest go between the device's begin() and end(). This analyses an input, which is `image` on
  * the device. `extra_cues` are as in CarveAnalysisInput. */
