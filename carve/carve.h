@@ -488,6 +488,8 @@ CARVE_API void carve_share_analysis(CarveEngine *engine, CarveEngine *other);
  * overlap. Frames that no shot covers are planned as usual. A wrong shot is CARVE_ERROR_USAGE and
  * changes nothing, and so is any shot in exact mode. NULL empties the plan.
  *
+ * Frames whose panes are only scaled are not analysed, but for the two seconds before any others.
+ *
  * This releases the configuration, as carve_release() does. */
 CARVE_API CarveStatus carve_add_shot(CarveEngine *engine, const CarveShot *shot);
 

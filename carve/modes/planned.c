@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Steady and reframe mode. A frame is analysed as it comes. Once the look-ahead has passed, it is
- * planned from its own features and those of the frames behind it in the queue, and rendered. */
+ * planned from its own features and those of the frames behind it in the queue, and rendered.
+ * Analysis rests while the caller's plan leaves nothing to decide. */
 
 #include "carve/modes/stages.h"
+#include "carve/plan/demand.h"
 #include "carve/values/map.h"
 #include "carve/view/viewer.h"
 
@@ -13,6 +15,7 @@
 typedef struct Slot {
     CarveInput input;
     CarveDeviceImage image; /* the input, on the device */
+    bool needs_features;    /* its own, and those of the frames ahead */
     CarveFeatures features;
 } Slot;
 
@@ -20,6 +23,7 @@ typedef struct Planned {
     const CarveStream *stream;
     CarveStages stages;
     CarvePlanner *planner;
+    CarveDemand demand;
     CarveViewer viewer;
     int64_t lookahead; /* nanoseconds */
     int n_slots;
@@ -61,6 +65,7 @@ static void reserve(void *self, CarveWorkspace *workspace)
 {
     Planned *p = self;
     p->slots = carve_arena_take(&workspace->host, p->n_slots, sizeof *p->slots);
+    carve_demand_reserve(&p->demand, &workspace->host);
 }
 
 static CarveStatus planned_configure(void *self, const CarveStream *stream, int *n_slots)
@@ -80,12 +85,15 @@ static CarveStatus planned_configure(void *self, const CarveStream *stream, int 
 
     const CarveMode mode = carve_resolve_mode(host->params.mode, &stream->config);
     const CarveAxis axis = carve_planner_shape(p->planner).axis;
+    p->demand = (CarveDemand){&stream->shots, &stream->config, axis};
     CarveStatus status =
         carve_stages_configure(&p->stages, stream, p->n_slots, carve_may_compose(stream));
     if (status == CARVE_OK)
         status = carve_workspace_allocate(&p->workspace, p->stages.device, reserve, p);
     if (status == CARVE_OK)
         status = carve_viewer_configure(&p->viewer, p->stages.device, mode, axis, p->n_slots);
+    if (status == CARVE_OK)
+        carve_demand_survey(&p->demand);
     *n_slots = p->n_slots;
     return status;
 }
@@ -139,6 +147,30 @@ static void move_cut_before_blanks(const Planned *p)
     }
 }
 
+static bool removes_object(const Planned *p)
+{
+    return p->stream->masks.planes[CARVE_MASK_REMOVE].data &&
+           p->stream->config.view == CARVE_VIEW_RESULT;
+}
+
+/* The nanoseconds from a frame until features are needed. Views, the removal of an object and a
+ * recording read them whatever the plan says. */
+static int64_t time_until_demand(const Planned *p, const CarveInput *input)
+{
+    if (p->stream->config.view != CARVE_VIEW_RESULT || removes_object(p) || p->stream->recording)
+        return 0;
+    return carve_time_until_demand(&p->demand, input->time.timestamp);
+}
+
+/* Whether a frame that is held looks ahead to the one that comes now. */
+static bool is_awaited(const Planned *p)
+{
+    for (int age = 0; age < p->stream->n_held; age++)
+        if (slot_at(p, age)->needs_features)
+            return true;
+    return false;
+}
+
 static CarveStatus planned_start(void *self, int index, const CarveInput *input)
 {
     Planned *p = self;
@@ -150,17 +182,19 @@ static CarveStatus planned_start(void *self, int index, const CarveInput *input)
         return status;
     slot->input = *input;
     slot->image = carve_import_frame(&p->stages.store, index, &input->image);
-    carve_stages_analyse(&p->stages, input, &slot->image, carve_shown_cues(p->stream->config.view),
-                         &slot->features);
-    move_cut_before_blanks(p);
-    carve_viewer_keep_analysis(&p->viewer, index, carve_partner_analyser(p->stages.partner));
-    return device->ops->end(device);
-}
 
-static bool removes_object(const Planned *p)
-{
-    return p->stream->masks.planes[CARVE_MASK_REMOVE].data &&
-           p->stream->config.view == CARVE_VIEW_RESULT;
+    const int64_t wait = time_until_demand(p, input);
+    slot->needs_features = wait == 0;
+    if (wait <= CARVE_WARM_UP || is_awaited(p)) {
+        carve_stages_analyse(&p->stages, input, &slot->image,
+                             carve_shown_cues(p->stream->config.view), &slot->features);
+        move_cut_before_blanks(p);
+        carve_viewer_keep_analysis(&p->viewer, index, carve_partner_analyser(p->stages.partner));
+    } else {
+        carve_stages_reset(&p->stages);
+        slot->features = (CarveFeatures){.time = input->time};
+    }
+    return device->ops->end(device);
 }
 
 /* A mesh is too coarse to take an object out, so real seams do that before it. They are found in a

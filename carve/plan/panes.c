@@ -59,6 +59,11 @@ static double true_extent(const CarvePane *pane, const CarveConfig *config)
     return carve_limit_ratio(pane->axis == X ? across * shape : across / shape);
 }
 
+static bool has_extent(const CarvePane *pane, float extent, double tolerance)
+{
+    return fabs(carve_extent(pane->from[pane->axis]) / extent - 1) <= tolerance;
+}
+
 /* Gives a view that may not be carved its pane's shape, in which it is `extent` long on its axis.
  */
 static void reshape(CarvePane *pane, double extent)
@@ -85,7 +90,7 @@ void carve_place_panes(CarvePlan *plan, const CarveComposition *c, const CarveCo
         pane->axis = mesh.shape.axis;
         pane->has_mesh = false;
         mesh.shape.ratio = (float)true_extent(pane, config);
-        if (fabs(carve_extent(pane->from[pane->axis]) / mesh.shape.ratio - 1) <= tolerance)
+        if (has_extent(pane, mesh.shape.ratio, tolerance))
             continue;
         if (mesh.strength == 0)
             reshape(pane, mesh.shape.ratio);
@@ -94,6 +99,24 @@ void carve_place_panes(CarvePlan *plan, const CarveComposition *c, const CarveCo
     }
     plan->n_panes = carve_max(n, 1);
     plan->layout = c->layout;
+}
+
+bool carve_is_misshapen(const CarveComposition *c, const CarveConfig *config, CarveAxis axis,
+                        double tolerance)
+{
+    CarvePlan plan;
+
+    for (int i = 0, n = 0; i < c->n_panes; i++) {
+        CarvePane *pane = &plan.panes[n];
+
+        if (!add_pane(&plan, n, c->from[i], c->to[i], config->out))
+            continue;
+        n++;
+        pane->axis = axis;
+        if (!has_extent(pane, (float)true_extent(pane, config), tolerance))
+            return true;
+    }
+    return false;
 }
 
 /* The blur is of the first pane's view, which holds neither captions nor black bars. */

@@ -21,10 +21,6 @@ static const float live_settling_time = 1.55f, lookahead_settling_time = 1.2f;
 /* With a map of the subject there is less noise to smooth, so the latter is shorter. */
 static const float subject_settling_time = 0.9f;
 
-/* A view whose shape is within this share of its pane's is scaled, and not carved. The second is
- * for the caller's plan, whose numbers may have been typed. */
-static const double composed_tolerance = 1e-4, given_tolerance = 0.02;
-
 struct CarvePlanner {
     CarveMode asked_mode, mode; /* the latter is never automatic */
     const CarveDsp *dsp;
@@ -252,7 +248,7 @@ static void plan_composed(CarvePlanner *p, CarvePlan *plan, CarveMeshInput mesh,
     const CarveComposition composition = carve_reframe(&p->reframer, input);
 
     mesh.strength = 1;
-    carve_place_panes(plan, &composition, &p->config, mesh, composed_tolerance);
+    carve_place_panes(plan, &composition, &p->config, mesh, CARVE_COMPOSED_TOLERANCE);
     plan->crops_protected = p->reframer.composer.cameras.spread.crops_guarded;
 }
 
@@ -285,7 +281,7 @@ void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count
     carve_plan_uniform(plan, p->config.out, p->shape.axis);
     if (has_panes) {
         const CarveComposition composition = carve_shot_show(given, frame->time.timestamp);
-        carve_place_panes(plan, &composition, &p->config, mesh, given_tolerance);
+        carve_place_panes(plan, &composition, &p->config, mesh, CARVE_GIVEN_TOLERANCE);
     } else if (composes) {
         plan_composed(
             p, plan, mesh,
