@@ -421,6 +421,10 @@ typedef struct CarveRecorder {
      * It runs on the thread that has called the engine, and must not call that engine itself. */
     void (*write)(void *opaque, const CarveShot *shot);
     void *opaque;
+    /* Set this for a quick first pass. The plan is the same, but no frame is rendered:
+     * carve_receive() sets only its result's `opaque`, and needs no planes. The calls that describe
+     * the last frame then say nothing of it. */
+    bool is_planning_only;
 } CarveRecorder;
 
 /* Describes an option. See carve_option_info(). */
@@ -494,7 +498,7 @@ CARVE_API void carve_share_analysis(CarveEngine *engine, CarveEngine *other);
 CARVE_API CarveStatus carve_add_shot(CarveEngine *engine, const CarveShot *shot);
 
 /* Has the frames that are received from now on planned a second time, with up to a minute of their
- * shot in sight, and gives that plan to a copy of `recorder`. The results themselves do not change.
+ * shot in sight, and gives that plan to a copy of `recorder`. The results, if any, do not change.
  * The panes of carve_add_shot() are passed on. Frames from before the latest so far are left out,
  * as after a seek back. NULL stops recording. Exact mode has no plans, so there a recorder is
  * CARVE_ERROR_USAGE.

@@ -299,10 +299,12 @@ CarveStatus carve_set_recorder(CarveEngine *engine, const CarveRecorder *recorde
     carve_release(engine);
     carve_recording_free(stream->recording);
     stream->recording = NULL;
+    stream->is_planning_only = false;
     if (!recorder)
         return CARVE_OK;
     carve_copy_sized(&own, recorder);
     stream->recording = carve_recording_new(&own, &stream->shots);
+    stream->is_planning_only = stream->recording && own.is_planning_only;
     return stream->recording ? CARVE_OK
                              : carve_fail(&engine->log, CARVE_ERROR_MEMORY, "Out of memory.");
 }
@@ -496,7 +498,7 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
     CarveStream *stream = &engine->stream;
     CarveStatus status = carve_peek(engine);
 
-    if (status == CARVE_OK)
+    if (status == CARVE_OK && (!stream->is_planning_only || !result))
         status = carve_validate_frame(stream, result, stream->config.out);
     if (status != CARVE_OK)
         return status;

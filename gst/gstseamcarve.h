@@ -28,9 +28,9 @@ CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self);
  * may be stopped and freed in any order. */
 void gst_seam_carve_share_analysis(GstSeamCarve *self, GstSeamCarve *other);
 
-/* Makes the element do only what save-plan-location needs. It saves the same plan, but posts no
- * `seamcarve` messages, and what it pushes is unspecified. Call it before the element is started.
- */
+/* Makes the element do only what save-plan-location needs. It saves the same plan, but renders
+ * nothing, and posts no `seamcarve` messages. What it pushes is unspecified. Call it before the
+ * element is started. */
 void gst_seam_carve_set_planning_only(GstSeamCarve *self, gboolean is_planning_only);
 
 #endif

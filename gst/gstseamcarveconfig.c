@@ -179,7 +179,7 @@ CarveMode gst_seam_carve_get_active_mode(GstSeamCarve *self)
 void gst_seam_carve_set_planning_only(GstSeamCarve *self, gboolean is_planning_only)
 {
     g_return_if_fail(GST_IS_SEAM_CARVE(self));
-    self->queue.is_planning_only = is_planning_only;
+    self->plan.is_planning_only = is_planning_only;
 }
 
 /* Allocates `bytes` and frees them again, without touching them. It does so in pieces, because the

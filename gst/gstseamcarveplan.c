@@ -55,8 +55,8 @@ static void write_shot(gpointer plan, const CarveShot *shot)
 
 static gboolean record(GstSeamCarvePlan *self, const gchar *location, CarveEngine *engine)
 {
-    const CarveStatus status =
-        carve_set_recorder(engine, &(CarveRecorder){sizeof(CarveRecorder), write_shot, self});
+    const CarveRecorder recorder = {sizeof recorder, write_shot, self, self->is_planning_only};
+    const CarveStatus status = carve_set_recorder(engine, &recorder);
 
     if (status != CARVE_OK) {
         gst_seam_carve_post_error(self->element, engine, status);
@@ -155,5 +155,5 @@ void gst_seam_carve_plan_stop(GstSeamCarvePlan *self)
     g_free(self->save_location);
     g_free(self->followed_name);
     gst_seam_carve_plan_summary_clear(&self->followed);
-    *self = (GstSeamCarvePlan){self->element};
+    *self = (GstSeamCarvePlan){self->element, self->is_planning_only};
 }

@@ -12,8 +12,9 @@
 
 typedef struct GstSeamCarvePlan {
     GstElement *element;
-    gboolean is_in_use;   /* a plan is followed or saved, so every frame needs the engine */
-    gchar *save_location; /* for messages */
+    gboolean is_planning_only; /* as gst_seam_carve_set_planning_only() has left it */
+    gboolean is_in_use;        /* a plan is followed or saved, so every frame needs the engine */
+    gchar *save_location;      /* NULL unless the engine has a recorder */
     GstSeamCarvePlanWriter *writer; /* NULL unless a plan is still to be saved */
     GError *write_error;            /* not yet posted */
     gboolean has_frames;            /* the engine has recorded any */
@@ -28,6 +29,12 @@ typedef struct GstSeamCarvePlan {
  * fails. It takes the element's object lock to read `props`. */
 gboolean gst_seam_carve_plan_start(GstSeamCarvePlan *self, const GstSeamCarveProps *props,
                                    CarveEngine *engine);
+
+/* Whether the engine only records, so that frames are received without planes. */
+static inline gboolean gst_seam_carve_plan_skips_rendering(const GstSeamCarvePlan *self)
+{
+    return self->is_planning_only && self->save_location;
+}
 
 /* Call this after a frame has been received. It warns once if the plan that is followed was made
  * for another shape than `out`. If the plan to save could not be written, it posts an error and

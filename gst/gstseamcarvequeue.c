@@ -200,11 +200,29 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
     return flow;
 }
 
-static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
+/* Takes the frame that is due from the engine, into `planes`. Its input stays queued. */
+static GstFlowReturn receive_planes(GstSeamCarveQueue *queue, CarveFrame *planes)
+{
+    const SentFrame *sent = g_queue_peek_head(&queue->mapped);
+    const GstClockTime start = gst_util_get_timestamp();
+    GstFlowReturn flow =
+        flow_for(queue, gst_seam_carve_options_before_receive(
+                            GST_BASE_TRANSFORM(queue->filter), queue->props, queue->engine,
+                            g_queue_peek_head(&queue->items), sent->position));
+
+    if (flow == GST_FLOW_OK)
+        flow = flow_for(queue, carve_receive(queue->engine, planes));
+    queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
+    if (flow == GST_FLOW_OK &&
+        !gst_seam_carve_plan_note_frame(queue->plan, &queue->filter->out_info))
+        return GST_FLOW_ERROR;
+    return flow;
+}
+
+static GstFlowReturn render_frame(GstSeamCarveQueue *queue, GstBuffer **result)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
     GstBuffer *input = g_queue_peek_head(&queue->items);
-    const SentFrame *sent = g_queue_peek_head(&queue->mapped);
     g_autoptr(GstBuffer) output = NULL;
     GstVideoFrame frame;
 
@@ -217,23 +235,29 @@ static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
         return GST_FLOW_ERROR;
 
     CarveFrame planes = describe_frame(&frame);
-    const GstClockTime start = gst_util_get_timestamp();
-    flow = flow_for(queue, gst_seam_carve_options_before_receive(trans, queue->props, queue->engine,
-                                                                 input, sent->position));
-    if (flow == GST_FLOW_OK)
-        flow = flow_for(queue, carve_receive(queue->engine, &planes));
-    queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
+    flow = receive_planes(queue, &planes);
     gst_video_frame_unmap(&frame);
     if (flow != GST_FLOW_OK)
         return flow;
-    if (!gst_seam_carve_plan_note_frame(queue->plan, &queue->filter->out_info))
-        return GST_FLOW_ERROR;
 
     gst_seam_carve_roi_map_metas(queue->roi, queue->engine, input, output);
-    release_frame(g_queue_pop_head(&queue->mapped));
-    gst_buffer_unref(g_queue_pop_head(&queue->items));
     *result = g_steal_pointer(&output);
     return GST_FLOW_OK;
+}
+
+/* A frame that is only planned gives no result. */
+static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
+{
+    const GstFlowReturn flow = gst_seam_carve_plan_skips_rendering(queue->plan)
+                                   ? receive_planes(queue, &(CarveFrame){0})
+                                   : render_frame(queue, result);
+
+    if (flow == GST_FLOW_OK) {
+        release_frame(g_queue_pop_head(&queue->mapped));
+        gst_buffer_unref(g_queue_pop_head(&queue->items));
+        queue->has_output = TRUE;
+    }
+    return flow;
 }
 
 static void push_event(GstSeamCarveQueue *queue, GstEvent *event)
@@ -270,7 +294,7 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
             break;
     }
     queue->has_output |= *result != NULL;
-    if (*result && !queue->is_planning_only) {
+    if (*result && !queue->plan->is_planning_only) {
         gst_seam_carve_message_post(
             trans, queue->props, &queue->report,
             gst_base_transform_is_passthrough(trans) ? NULL : queue->roi->panes, *result);

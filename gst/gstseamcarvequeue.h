@@ -20,7 +20,6 @@ typedef struct GstSeamCarveQueue {
     GstSeamCarveProps *props; /* guarded by the filter's object lock */
     GstSeamCarveRoi *roi;
     GstSeamCarvePlan *plan;
-    gboolean is_planning_only;
     GQueue items;  /* buffers and events, oldest first */
     GQueue mapped; /* a SentFrame for each buffer that the engine has, oldest first */
     GstClockTimeDiff engine_time; /* spent in the engine since the caller last reset this */

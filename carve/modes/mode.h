@@ -28,9 +28,10 @@ typedef struct CarveStream {
     CarveConfig config;
     CarveMasks masks;
     double position; /* the option, as it is now */
-    /* These two stay the same for as long as a mode lives. The recording may be NULL. */
+    /* These three stay the same for as long as a mode lives. The recording may be NULL. */
     CarveShotList shots;
     CarveRecording *recording;
+    bool is_planning_only;      /* frames are recorded, and have no output */
     CarveDetectorSet detectors; /* they stay the same for as long as a mode lives */
     const CarveBackendOps *ops; /* the back end stays the same for as long as a mode lives */
     void *backend;

@@ -226,7 +226,10 @@ static void plan_oldest(Planned *p)
     options.values[CARVE_OPTION_POSITION] = p->stream->position;
     for (int age = 0; age < p->stream->n_held; age++)
         features[age] = &slot_at(p, age)->features;
-    carve_plan(p->planner, features, p->stream->n_held, &options, &p->plan);
+    if (p->stream->is_planning_only)
+        carve_planner_record(p->planner, features, p->stream->n_held, &options);
+    else
+        carve_plan(p->planner, features, p->stream->n_held, &options, &p->plan);
 }
 
 /* Returns the view as the source, and changes the plan to scale all of that uniformly. */
@@ -261,6 +264,8 @@ static CarveStatus planned_finish(void *self, int index, const CarveImage *outpu
 
     read_masks(p, slot);
     plan_oldest(p);
+    if (p->stream->is_planning_only)
+        return device->ops->end(device);
     if (config->view != CARVE_VIEW_RESULT)
         source = show_view(p, index);
     carve_report_plan(report, &p->plan, config->in, config->out);

@@ -218,3 +218,11 @@ void carve_make_glimpse(CarveGlimpse *g, const CarveFeatures *frame, const Carve
     }
     g->guard = find_guard(g, &frame->tracks, in);
 }
+
+bool carve_glimpse_may_change(const CarveFeatures *frame)
+{
+    for (int i = 0; i < frame->tracks.count; i++)
+        if (frame->tracks.items[i].is_tentative)
+            return true;
+    return false;
+}

@@ -30,6 +30,9 @@ void carve_glimpse_text(CarveGlimpse *glimpse, const CarveFeatures *frame,
 void carve_make_glimpse(CarveGlimpse *glimpse, const CarveFeatures *frame,
                         const CarveGlimpseInput *input);
 
+/* Whether a frame's glimpse depends on the input's `later`. */
+bool carve_glimpse_may_change(const CarveFeatures *frame);
+
 /* Sets how far each cell along an axis of the importance stands out, from 0 to 1. If it
  * `favours_still`, what keeps still is not drowned by what moves. That suits a fixed camera, unless
  * a map of the subject has seen to it. */

@@ -98,10 +98,8 @@ static void average_speeds(CarveOutlook *o, CarveAhead ahead)
 
 bool carve_outlook_average(CarveOutlook *outlook, CarveAhead ahead, CarveAxis axis)
 {
-    int first = 0;
+    const int first = carve_first_sampled(ahead);
 
-    while (first < ahead.count && !ahead.frames[first]->is_sampled)
-        first++;
     if (first == ahead.count)
         return false;
     for (CarveLayer layer = 0; layer < CARVE_N_LAYERS; layer++)

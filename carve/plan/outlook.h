@@ -24,6 +24,16 @@ static inline float carve_foresight(CarveAhead ahead)
     return carve_minf((float)ahead.lookahead / CARVE_LOOKAHEAD, 1);
 }
 
+/* The index of the first frame that is sampled, or else their count. */
+static inline int carve_first_sampled(CarveAhead ahead)
+{
+    int first = 0;
+
+    while (first < ahead.count && !ahead.frames[first]->is_sampled)
+        first++;
+    return first;
+}
+
 typedef struct CarveOutlook {
     CarveCells layers[CARVE_N_LAYERS];
     CarveCells protection; /* of everything that is protected in any of the frames */

@@ -108,6 +108,7 @@ void carve_planner_set_mask(CarvePlanner *p, CarvePlane mask, const CarveMap *re
     p->geometry =
         (CarveCellGeometry){p->config.in, p->shape.axis, removal, p->mode == CARVE_MODE_REFRAME};
     p->mask_protection = (CarveCells){0};
+    carve_reframer_forget(&p->reframer);
     carve_protect_mask(&p->mask_protection, &p->geometry, mask);
 }
 
@@ -252,8 +253,37 @@ static void plan_composed(CarvePlanner *p, CarvePlan *plan, CarveMeshInput mesh,
     plan->crops_protected = p->reframer.composer.cameras.spread.crops_guarded;
 }
 
-static void record(const CarvePlanner *p, const CarveFeatures *frame, const CarveShot *given)
+static const CarveShot *given_shot(const CarvePlanner *p, const CarveFeatures *frame)
 {
+    return p->shots ? carve_shot_at(p->shots, frame->time.timestamp) : NULL;
+}
+
+static bool is_composed(const CarvePlanner *p, const CarveShot *given)
+{
+    return given && (given->n_panes || given->layout) ? !given->n_panes
+                                                      : p->mode == CARVE_MODE_REFRAME;
+}
+
+/* `is_first` says that the frame has sought its shot's first target. */
+static CarveReframeInput reframe_input(const CarvePlanner *p, CarveAhead ahead,
+                                       const CarveOptions *options, const CarveShot *given,
+                                       bool is_first)
+{
+    return (CarveReframeInput){
+        .config = &p->config,
+        .options = options,
+        .layout = given && given->layout ? given->layout
+                                         : (CarveLayout)options->values[CARVE_OPTION_LAYOUT],
+        .ahead = ahead,
+        .geometry = &p->geometry,
+        .mask_protection = &p->mask_protection,
+        .starts = ahead.frames[0]->starts_shot || (is_first && p->has_target) || !p->was_composed,
+    };
+}
+
+static void record(CarvePlanner *p, const CarveFeatures *frame, const CarveShot *given)
+{
+    p->was_composed = is_composed(p, given);
     if (p->recording)
         carve_record(p->recording,
                      &(CarveRecordedFrame){frame->time, frame->starts_shot, given,
@@ -261,15 +291,30 @@ static void record(const CarvePlanner *p, const CarveFeatures *frame, const Carv
                                            frame->is_sampled, p->reframer.brief});
 }
 
+void carve_planner_record(CarvePlanner *p, const CarveFeatures *const *features, int count,
+                          const CarveOptions *options)
+{
+    const CarveFeatures *frame = features[0];
+    const CarveAhead ahead = look_ahead(p, features, count);
+    const CarveShot *given = given_shot(p, frame);
+    const bool is_first = !p->has_target || frame->starts_shot;
+
+    if (is_first)
+        p->has_target = carve_first_sampled(ahead) < ahead.count;
+    if (is_composed(p, given)) {
+        const CarveReframeInput input = reframe_input(p, ahead, options, given, is_first);
+        carve_reframer_glance(&p->reframer, &input);
+    }
+    record(p, frame, given);
+}
+
 void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count,
                 const CarveOptions *options, CarvePlan *plan)
 {
     const CarveFeatures *frame = features[0];
     const CarveAhead ahead = look_ahead(p, features, count);
-    const CarveShot *given = p->shots ? carve_shot_at(p->shots, frame->time.timestamp) : NULL;
-    const CarveLayout given_layout = given ? given->layout : CARVE_LAYOUT_SINGLE;
-    const bool is_first = !p->has_target || frame->starts_shot, has_panes = given && given->n_panes,
-               composes = !has_panes && (p->mode == CARVE_MODE_REFRAME || given_layout);
+    const CarveShot *given = given_shot(p, frame);
+    const bool is_first = !p->has_target || frame->starts_shot;
     const CarveWindow visible = follow(p, ahead, options, is_first);
     CarveCells protection, compressibility = *carve_filtered_cells(&p->compressibility);
     const CarveMeshInput mesh = {&compressibility, &protection,
@@ -279,22 +324,16 @@ void carve_plan(CarvePlanner *p, const CarveFeatures *const *features, int count
     protect(&protection, p, ahead, 1, CARVE_TRACKS_EASED);
     carve_protect_faces(&protection, &compressibility, &p->geometry, &p->faces, ahead);
     carve_plan_uniform(plan, p->config.out, p->shape.axis);
-    if (has_panes) {
+    if (given && given->n_panes) {
         const CarveComposition composition = carve_shot_show(given, frame->time.timestamp);
         carve_place_panes(plan, &composition, &p->config, mesh, CARVE_GIVEN_TOLERANCE);
-    } else if (composes) {
-        plan_composed(
-            p, plan, mesh,
-            &(CarveReframeInput){
-                &p->config, options,
-                given_layout ? given_layout : (CarveLayout)options->values[CARVE_OPTION_LAYOUT],
-                ahead, &p->geometry, &p->mask_protection,
-                frame->starts_shot || (is_first && p->has_target) || !p->was_composed});
+    } else if (is_composed(p, given)) {
+        const CarveReframeInput input = reframe_input(p, ahead, options, given, is_first);
+        plan_composed(p, plan, mesh, &input);
     } else {
         plan_steady(plan, &mesh, visible);
     }
     carve_place_backdrop(plan, &p->config, options);
-    p->was_composed = composes;
     record(p, frame, given);
 
     /* These warn of what the caller has protected, so a face that we have found does not set them.

@@ -48,6 +48,11 @@ void carve_planner_set_mask(CarvePlanner *planner, CarvePlane mask, const CarveM
 void carve_plan(CarvePlanner *planner, const CarveFeatures *const *features, int count,
                 const CarveOptions *options, CarvePlan *plan);
 
+/* Gives the recording what carve_plan() would, and does nothing else. Between two resets, only one
+ * of the two may be called. */
+void carve_planner_record(CarvePlanner *planner, const CarveFeatures *const *features, int count,
+                          const CarveOptions *options);
+
 CarveShape carve_planner_shape(const CarvePlanner *planner);
 
 /* The seams behind the last plan, or NULL if nothing of its shot had been sampled. */

@@ -2,6 +2,8 @@
 
 #include "carve/plan/reframe.h"
 
+#include <string.h>
+
 #include "carve/plan/shape.h"
 
 /* The seconds that a pan takes: without look-ahead, where it trails its subject, and with the
@@ -40,8 +42,19 @@ static CarveBrief make_brief(const CarveReframeInput *in)
     };
 }
 
-/* If no frame ahead is sampled, the first has to do. */
-static void look(CarveReframer *r, const CarveReframeInput *in)
+/* Drops the glimpses from before a time on the clock, and moves the others to the front. */
+static void drop_glimpses(CarveReframer *r, int64_t clock)
+{
+    int n_past = 0;
+
+    while (n_past < r->n_reusable && r->glimpses[n_past].clock < clock)
+        n_past++;
+    r->n_reusable -= n_past;
+    memmove(r->glimpses, r->glimpses + n_past, r->n_reusable * sizeof *r->glimpses);
+}
+
+/* Takes up to `most` glimpses into sight. If no frame ahead is sampled, the first has to do. */
+static void look(CarveReframer *r, const CarveReframeInput *in, int most)
 {
     const CarveAhead ahead = in->ahead;
     const CarveFeatures *last = ahead.frames[ahead.count - 1];
@@ -49,12 +62,35 @@ static void look(CarveReframer *r, const CarveReframeInput *in)
                                      &last->tracks};
     int n = 0;
 
-    for (int i = 0; i < ahead.count && n < CARVE_MAX_SIGHT; i++)
-        if (ahead.frames[i]->is_sampled)
-            carve_make_glimpse(&r->glimpses[n++], ahead.frames[i], &input);
+    if (in->starts || memcmp(&r->orientation, &input.orientation, sizeof r->orientation) != 0)
+        carve_reframer_forget(r);
+    drop_glimpses(r, ahead.frames[0]->time.clock);
+    for (int i = 0; i < ahead.count && n < most; i++) {
+        const CarveFeatures *frame = ahead.frames[i];
+
+        if (!frame->is_sampled)
+            continue;
+        if (n >= r->n_reusable || carve_glimpse_may_change(frame))
+            carve_make_glimpse(&r->glimpses[n], frame, &input);
+        n++;
+    }
+    r->n_reusable = n;
+    r->orientation = input.orientation;
     if (!n)
         carve_make_glimpse(&r->glimpses[n++], ahead.frames[0], &input);
     r->sight = (CarveSight){r->glimpses, n, ahead.is_open};
+}
+
+void carve_reframer_forget(CarveReframer *r)
+{
+    r->n_reusable = 0;
+}
+
+void carve_reframer_glance(CarveReframer *r, const CarveReframeInput *in)
+{
+    r->brief = make_brief(in);
+    if (in->starts || in->ahead.frames[0]->is_sampled)
+        look(r, in, 1);
 }
 
 CarveComposition carve_reframe(CarveReframer *r, const CarveReframeInput *in)
@@ -63,7 +99,7 @@ CarveComposition carve_reframe(CarveReframer *r, const CarveReframeInput *in)
 
     r->brief = make_brief(in);
     if (in->starts || frame->is_sampled)
-        look(r, in);
+        look(r, in, CARVE_MAX_SIGHT);
     if (in->starts || frame->is_sampled || carve_composer_is_stale(&r->composer, &r->brief))
         carve_compose(&r->composer,
                       &(CarveComposerInput){r->brief, r->sight, frame->time.clock,

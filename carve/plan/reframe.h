@@ -15,6 +15,8 @@ typedef struct CarveReframer {
     CarveBrief brief;
     CarveSight sight; /* as it was when a frame was last composed */
     CarveGlimpse glimpses[CARVE_MAX_SIGHT];
+    int n_reusable; /* of those, which were made with this orientation, and the present mask */
+    CarveOrientation orientation;
 } CarveReframer;
 
 typedef struct CarveReframeInput {
@@ -28,6 +30,12 @@ typedef struct CarveReframeInput {
 } CarveReframeInput;
 
 CarveComposition carve_reframe(CarveReframer *reframer, const CarveReframeInput *input);
+
+/* Sets the brief and the first glimpse as carve_reframe() would, and composes nothing. */
+void carve_reframer_glance(CarveReframer *reframer, const CarveReframeInput *input);
+
+/* Has all glimpses made anew, since the geometry or the mask's protection has changed. */
+void carve_reframer_forget(CarveReframer *reframer);
 
 /* Makes the columns that hold subjects incompressible, so that a widened window squeezes only what
  * lies between them. */
