@@ -4,6 +4,7 @@ support_dep = declare_dependency(
     'support/checkdsp.c',
     'support/clip.c',
     'support/device.c',
+    'support/film.c',
     'support/picture.c',
     'support/composing.c', 'support/planning.c',
     'support/reference.c',

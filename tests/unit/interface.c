@@ -68,6 +68,7 @@ static void the_structs_of_panes_and_plans_keep_their_layout(void)
     AT(CarvePaneInfo, size, 0), AT(CarvePaneInfo, from, 8), AT(CarvePaneInfo, to, 40);
     AT(CarvePaneInfo, map, 56), AT(CarvePaneInfo, layout, 64);
     AT(CarveRecorder, size, 0), AT(CarveRecorder, write, 8), AT(CarveRecorder, opaque, 16);
+    AT(CarveRecorder, is_planning_only, 24);
 }
 
 static void check_counts_from_zero(const int *values, int n)

@@ -14,6 +14,14 @@ test('renderer', renderer_test, suite: 'unit', protocol: 'tap', timeout: 300)
 backdrop_test = executable('backdrop', 'backdrop.c', dependencies: support_dep)
 test('backdrop', backdrop_test, suite: 'unit', protocol: 'tap', timeout: 300)
 
+# These count the frames that are analysed.
+partners_test = executable('partners', 'partners.c', dependencies: support_dep,
+  link_args: '-Wl,--wrap=carve_analyse')
+test('partners', partners_test, suite: 'unit', protocol: 'tap', timeout: 300)
+test('two_passes', executable('two_passes', 'two_passes.c', dependencies: support_dep,
+    link_args: '-Wl,--wrap=carve_analyse'),
+  suite: 'unit', protocol: 'tap', timeout: 300)
+
 test('interface', executable('interface', 'interface.c', dependencies: support_dep,
     c_args: '-DVERSION="@0@"'.format(meson.project_version())),
   suite: 'unit', protocol: 'tap', timeout: 300)
