@@ -498,7 +498,9 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
     CarveStream *stream = &engine->stream;
     CarveStatus status = carve_peek(engine);
 
-    if (status == CARVE_OK && (!stream->is_planning_only || !result))
+    if (status == CARVE_OK && !result)
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "There is no frame for the result.");
+    if (status == CARVE_OK && !stream->is_planning_only)
         status = carve_validate_frame(stream, result, stream->config.out);
     if (status != CARVE_OK)
         return status;

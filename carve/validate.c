@@ -103,9 +103,6 @@ CarveStatus carve_validate_frame(const CarveStream *stream, const CarveFrame *fr
 {
     CarveLog *log = stream->host.log;
 
-    if (!frame)
-        return REFUSE("The frame has no pixels.");
-
     if (frame->n_regions < 0 || frame->n_regions > CARVE_MAX_REGIONS ||
         (frame->n_regions && !frame->regions))
         return REFUSE("A frame can have 0 to %d regions, which must be there.", CARVE_MAX_REGIONS);

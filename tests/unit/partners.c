@@ -132,7 +132,7 @@ static void partners_analyse_each_frame_once_and_give_their_own_bytes(void)
         const unsigned detectors =
             round % 8 == 7 ? CARVE_DETECT_AUTO : CARVE_DETECT_TEXT | CARVE_DETECT_BARS;
         const CarveFormat format = test_between(0, CARVE_N_FORMATS - 1);
-        Pair pairs[MAX_PARTNERS];
+        Pair pairs[MAX_PARTNERS] = {0};
         int n_sent = 0;
 
         test_case("round %d, with %d partners", round, n);
