@@ -184,6 +184,37 @@ static void a_still_is_not_taken_for_the_one_before(void)
     film_free(film);
 }
 
+/* Steady mode has no use for them, but a fit leaves them out. */
+static void margins_are_found_for_a_partner(void)
+{
+    Film *film = film_new(CARVE_FORMAT_GRAY8, size, 3, 3, 0);
+    const int margin = size.width / 4;
+    Pair pairs[2];
+
+    for (int i = 0; i < COUNT(pairs); i++) {
+        open_pair(&pairs[i], i ? CARVE_MODE_REFRAME : CARVE_MODE_STEADY, CARVE_DETECT_NONE);
+        carve_share_analysis(pairs[i].joined.engine, pairs[0].joined.engine);
+        set_option(&pairs[i], CARVE_OPTION_LAYOUT, CARVE_LAYOUT_FIT);
+        configure(&pairs[i], film, portrait);
+    }
+    for (CarveFrame *frame = film->frames; frame < film->frames + film->n_frames; frame++) {
+        frame->n_regions = 0;
+        for (int y = 0; y < size.height; y++) {
+            uint8_t *row = (uint8_t *)frame->data[0] + y * frame->stride[0];
+
+            memset(row, 230, size.width);
+            for (int x = margin; x < size.width - margin && y >= 20 && y < 70; x++)
+                row[x] = (x / 3 + y / 3) % 2 ? 230 : 20;
+        }
+        send_frame(&pairs[0], frame);
+        send_frame(&pairs[1], frame);
+    }
+    send_to_all(pairs, COUNT(pairs), NULL);
+    for (int i = 0; i < COUNT(pairs); i++)
+        close_pair(&pairs[i]);
+    film_free(film);
+}
+
 typedef enum Difference {
     IN_WEIGHT,
     IN_ORIENTATION,
@@ -263,6 +294,7 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(partners_analyse_each_frame_once_and_give_their_own_bytes),
         TEST(a_still_is_not_taken_for_the_one_before),
+        TEST(margins_are_found_for_a_partner),
         TEST(an_engine_that_differs_analyses_for_itself),
         TEST(a_partner_that_follows_a_plan_gives_its_own_bytes),
     };

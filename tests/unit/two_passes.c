@@ -154,6 +154,26 @@ static void a_plan_is_followed_with_analysis_only_where_that_shows(void)
     film_free(opening);
 }
 
+/* All keys are within 2 % of the pane's shape, but the width starts to grow before the height. */
+static void a_view_that_is_carved_only_between_its_keys_is_analysed(void)
+{
+    const CarveKey keys[] = {{0, {0, 0, CROP / 2, 0.5}},
+                             {20 * FILM_STEP, {0, 0, 1.019 * CROP / 2, 0.5}},
+                             {40 * FILM_STEP, {0, 0, 1.019 * CROP, 1}}};
+    const CarveShotPane pane = {{0, 0, 1, 1}, keys, COUNT(keys)};
+    const CarveShot shot = {sizeof shot, 0, INT64_MAX, .panes = &pane, .n_panes = 1};
+    Film *film = film_new(CARVE_FORMAT_I420, size, 40, 40, 0);
+    Screening s = open_screening(CARVE_MODE_REFRAME);
+
+    CHECK_EQUAL(carve_add_shot(s.engine, &shot), CARVE_OK);
+    screening_configure(&s, film, portrait);
+    n_analyses = 0;
+    screening_run(&s, film);
+    CHECK_WITHIN(n_analyses, 1, 20);
+    carve_close(s.engine);
+    film_free(film);
+}
+
 static void views_and_removal_are_analysed_under_any_plan(void)
 {
     Film *film = film_new(CARVE_FORMAT_I420, size, 8, 4, 0);
@@ -174,6 +194,7 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(planning_only_records_the_same_plan),
         TEST(a_plan_is_followed_with_analysis_only_where_that_shows),
+        TEST(a_view_that_is_carved_only_between_its_keys_is_analysed),
         TEST(views_and_removal_are_analysed_under_any_plan),
     };
     return test_main(tests, COUNT(tests), argc, argv);
