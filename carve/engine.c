@@ -499,7 +499,7 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
     CarveStatus status = carve_peek(engine);
 
     if (status == CARVE_OK && !result)
-        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "There is no frame for the result.");
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The frame has no pixels.");
     if (status == CARVE_OK && !stream->is_planning_only)
         status = carve_validate_frame(stream, result, stream->config.out);
     if (status != CARVE_OK)
