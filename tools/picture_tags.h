@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The EXIF, XMP and ICC data of still pictures, as far as FFmpeg does not carry them. */
+/* The EXIF, XMP, IPTC and ICC data of still pictures, as far as FFmpeg does not carry them. */
 
 #ifndef TOOLS_PICTURE_TAGS_H
 #define TOOLS_PICTURE_TAGS_H
 
 #include <glib.h>
+
+G_BEGIN_DECLS
 
 typedef struct PictureTags PictureTags;
 
@@ -25,8 +27,11 @@ gchar *picture_tags_describe(const PictureTags *tags);
 
 /* Returns a copy of a PNG, JPEG, WebP or TIFF file of `width` x `height` pixels with `tags` and
  * `profile` added. Either may be NULL, and the file has no profile yet. What describes the old
- * pixels, such as their orientation, their size and a thumbnail, is corrected or left out. */
+ * pixels, such as their orientation, their size and a thumbnail, is corrected or left out.
+ * Returns NULL if the format cannot hold them, as JPEG cannot hold 64 KiB of XMP. */
 GBytes *picture_tags_attach(GBytes *file, gint width, gint height, const PictureTags *tags,
                             GBytes *profile, GError **error);
+
+G_END_DECLS
 
 #endif
