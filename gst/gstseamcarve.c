@@ -108,7 +108,7 @@ static gboolean open_engine(GstSeamCarve *self, CarveEngine **engine)
         return FALSE;
     }
     gst_seam_carve_forward_log(GST_ELEMENT(self), *engine);
-    return gst_seam_carve_mask_load_all(GST_ELEMENT(self), &self->props, *engine) &&
+    return gst_seam_carve_mask_start(GST_ELEMENT(self), &self->props) &&
            gst_seam_carve_plan_start(&self->plan, &self->props, *engine) &&
            gst_seam_carve_detect_start(GST_ELEMENT(self), &self->props, *engine);
 }
@@ -323,6 +323,8 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
         flow = self->drain_flow;
         self->drain_flow = GST_FLOW_OK;
     }
+    if (flow == GST_FLOW_OK)
+        flow = gst_seam_carve_mask_load_changed(trans, &self->props, self->queue.engine);
     if (flow != GST_FLOW_OK) {
         if (flow <= GST_FLOW_NOT_NEGOTIATED)
             gst_seam_carve_plan_abandon(&self->plan);

@@ -3,7 +3,6 @@
 #include "gstseamcarvequeue.h"
 
 #include "gstseamcarveerror.h"
-#include "gstseamcarvemask.h"
 #include "gstseamcarveoptions.h"
 
 typedef struct SentFrame {
@@ -155,11 +154,10 @@ static gint orientation_at(const GstSeamCarveQueue *queue, const GList *link)
     return gst_seam_carve_orientation_get(&orientation);
 }
 
-/* Gives the engine the time, options, masks and boxes that apply to a queued buffer. Posts
- * an error if it fails. */
+/* Gives the engine the time, options and boxes that apply to a queued buffer. Posts an error if it
+ * fails. */
 static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link, CarveFrame *frame)
 {
-    GstElement *element = GST_ELEMENT(queue->filter);
     GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
     CarveStatus status = gst_seam_carve_options_before_send(trans, queue->props, queue->engine);
 
@@ -170,7 +168,6 @@ static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link, CarveFr
     /* Detections come last, so that a failure leaves none of them to the next frame. */
     return flow_for(queue, status) == GST_FLOW_OK &&
            gst_seam_carve_roi_set_regions(queue->roi, frame) &&
-           gst_seam_carve_mask_load_changed(element, queue->props, queue->engine) &&
            flow_for(queue, gst_seam_carve_roi_add_detections(queue->roi, link->data,
                                                              queue->engine)) == GST_FLOW_OK;
 }

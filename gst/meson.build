@@ -5,6 +5,8 @@ if not gst_video_dep.found()
 endif
 
 json_dep = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
+png_dep = dependency('libpng', version: '>= 1.6.32', include_type: 'system')
+jpeg_dep = dependency('libjpeg', include_type: 'system')
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: false,
   include_type: 'system')
 analytics_args = gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : []
@@ -18,8 +20,14 @@ element = static_library('element',
   'gstseamcarvedetect.c',
   'gstseamcarveenums.c',
   'gstseamcarveerror.c',
+  'gstseamcarveexif.c',
   'gstseamcarvejson.c',
   'gstseamcarvemask.c',
+  'gstseamcarvemaskfile.c',
+  'gstseamcarvemaskjpeg.c',
+  'gstseamcarvemasklevels.c',
+  'gstseamcarvemaskpng.c',
+  'gstseamcarvemaskreader.c',
   'gstseamcarvemessage.c',
   'gstseamcarveoptions.c',
   'gstseamcarveorientation.c',
@@ -35,7 +43,7 @@ element = static_library('element',
   'gstseamcarvesize.c',
   'gstseamcarvewatchdog.c',
   c_args: [analytics_args, '-Wno-unused-parameter'], # virtual methods
-  dependencies: [carve_dep, gst_video_dep, gst_analytics_dep, json_dep],
+  dependencies: [carve_dep, gst_video_dep, gst_analytics_dep, json_dep, png_dep, jpeg_dep],
   gnu_symbol_visibility: 'hidden',
 )
 element_dep = declare_dependency(link_with: element, dependencies: [carve_dep, gst_video_dep])

@@ -205,9 +205,9 @@ static void a_bad_mask_is_named(void)
     } cases[] = {
         {g_strdup("no such mask.png"), "\"no such mask.png\": No such file"},
         {g_strdup("."), "not a file"},
-        {write_file("", 0), "neither PNG nor JPEG"},
-        {write_mask("pngenc", white, black, 2), "damaged"},
-        {write_file("\xff\xd8\xff\xe0", 4), "damaged"},
+        {write_file("GIF89a", 6), "neither PNG nor JPEG"},
+        {write_mask("pngenc", white, black, 2), "truncated"},
+        {write_file("\xff\xd8\xff\xe0", 4), "truncated"},
     };
 
     for (int i = 0; i < COUNT(cases); i++) {

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Decodes a mask with libpng. */
+
+#ifndef GST_SEAM_CARVE_MASK_PNG_H
+#define GST_SEAM_CARVE_MASK_PNG_H
+
+#include "gstseamcarvemaskreader.h"
+
+/* Reads the file from its start, and sets the reader's size, orientation and pixels. */
+gboolean gst_seam_carve_mask_decode_png(GstSeamCarveMaskReader *reader);
+
+#endif
