@@ -68,6 +68,21 @@ test('plan_files',
     dependencies: [harness_dep, element_dep]),
   suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 
+test('mask_files',
+  executable('mask_files', 'mask_files.c', 'mask_writer.c', dependencies: [harness_dep, element_dep, png_dep, jpeg_dep]),
+  suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
+
+# This one also links the element, to act while it reads.
+test('mask_loading',
+  executable('mask_loading', 'mask_loading.c', 'mask_writer.c',
+    link_args: '-Wl,--wrap=png_read_row,--wrap=carve_set_mask',
+    dependencies: [harness_dep, element_dep, png_dep, jpeg_dep]),
+  suite: 'element', protocol: 'tap', timeout: 300,
+  env: element_env + {
+    'GST_PLUGIN_PATH_1_0': few_plugins,
+    'GST_REGISTRY_1_0': meson.current_build_dir() / 'mask-loading-registry.bin',
+  })
+
 if have_cuda
   test('cuda', executable('cuda', 'cuda.c', dependencies: [harness_dep, standin_dep]),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
