@@ -20,6 +20,7 @@ subdir('cuda')
 subdir('carve')
 subdir('models')
 subdir('gst')
+has_command = false
 if gst_video_dep.found()
   subdir('tools')
 endif

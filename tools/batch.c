@@ -31,18 +31,23 @@ typedef struct Batch {
     guint n_converted, n_skipped, n_failed;
 } Batch;
 
+static gboolean keeps_format(const Options *options, const Container *container)
+{
+    return container && (!options->codec || container_takes(container, options->codec->id));
+}
+
 gchar *batch_output_for(const Options *options, const gchar *input)
 {
     g_autofree gchar *stem = g_path_get_basename(input);
 
-    if (!options->format && container_for(stem))
+    if (!options->format && keeps_format(options, container_for(stem)))
         return g_build_filename(options->output_dir, stem, NULL);
 
     gchar *dot = strrchr(stem, '.');
     if (dot && dot != stem)
         *dot = '\0';
     g_autofree gchar *name =
-        g_strconcat(stem, ".", options->format ? options->format->extension : "mp4", NULL);
+        g_strconcat(stem, ".", options->format ? options->extension : "mp4", NULL);
     return g_build_filename(options->output_dir, name, NULL);
 }
 
@@ -158,14 +163,25 @@ static void take_file(Batch *batch, guint index, GHashTable *taken)
 {
     const Options *options = batch->options;
     const gchar *input = options->files[index];
-    g_autofree gchar *output = batch_output_for(options, input);
-    const gboolean exists = g_file_test(output, G_FILE_TEST_IS_REGULAR);
+    g_autofree gchar *stem = batch_output_for(options, input);
+    gboolean is_done = !options->force;
 
-    if (!g_hash_table_add(taken, g_strdup(output)))
-        complain(batch, input, "Its output would have the name of an earlier input's.");
-    else if (exists && is_an_input(options, output))
-        complain(batch, input, "Its output would replace an input.");
-    else if (exists && !options->force)
+    for (guint i = 0; i < options->shapes->len; i++) {
+        gchar *output = shape_name(&g_array_index(options->shapes, Shape, i), stem);
+        const gboolean exists = g_file_test(output, G_FILE_TEST_IS_REGULAR),
+                       is_input = exists && is_an_input(options, output);
+
+        if (!g_hash_table_add(taken, output)) {
+            complain(batch, input, "Its output would have the name of an earlier input's.");
+            return;
+        }
+        if (is_input) {
+            complain(batch, input, "Its output would replace an input.");
+            return;
+        }
+        is_done &= exists;
+    }
+    if (is_done)
         batch->n_skipped++;
     else
         launch(batch, index);

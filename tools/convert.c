@@ -2,196 +2,261 @@
 
 #include "tools/convert.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "gst/gstseamcarve.h"
-#include "tools/output.h"
-#include "tools/panes.h"
 #include "tools/progress.h"
-#include "tools/saved_plan.h"
-#include "tools/source.h"
-#include "tools/tracks.h"
-#include "tools/video.h"
+#include "tools/target.h"
 
-volatile sig_atomic_t caught_signal;
-
-typedef struct Run {
+typedef struct Conversion {
     Job job;
-    Output output;
-    Progress progress;
-    GstClockTime length;
-    gboolean has_ended, is_stuck;
-} Run;
+    GPtrArray *targets;
+    Source *source; /* of the pass under way */
+    Recipe recipe;
+    Tracks *tracks;
+} Conversion;
 
-static gboolean is_writer(const Job *job, const GstMessage *message)
+#define FOR_EACH_TARGET(target, c)                                                                 \
+    for (Target **each_ = (Target **)(c)->targets->pdata, *(target);                               \
+         each_ < (Target **)(c)->targets->pdata + (c)->targets->len && ((target) = *each_);        \
+         each_++)
+
+static gboolean holds_motion(const Conversion *c)
 {
-    return message->src &&
-           (message->src == GST_OBJECT(job->sink) || message->src == GST_OBJECT(job->muxer));
+    return !c->recipe.container || c->recipe.container->holds & HOLDS_MOTION;
 }
 
-static void take_error(Run *run, GstMessage *message)
+/* Makes and starts a carver for each target, and returns the pass's first frame. */
+static AVFrame *start_pass(Conversion *c, gboolean is_planning)
 {
-    Job *job = &run->job;
-    const gchar *trouble = output_trouble(&run->output);
-    g_autoptr(GError) error = NULL;
+    Job *job = &c->job;
+    Carver *partner = NULL;
 
-    gst_message_parse_error(message, &error, NULL);
-    /* The carver knows the plan only by its temporary name. */
-    if (job->partial_plan && strstr(error->message, job->partial_plan))
-        saved_plan_fail(job, error->message);
-    else if (trouble || is_writer(job, message))
-        job_fail(job, "Cannot write %s: %s%s", job->output, trouble ? trouble : error->message,
-                 trouble ? "." : "");
-    else if (job->is_picture && !job->carver)
-        job_fail(job, "It is truncated or damaged, or of a kind that GStreamer cannot decode.");
-    else if (g_error_matches(error, GST_STREAM_ERROR, GST_STREAM_ERROR_TYPE_NOT_FOUND) ||
-             g_error_matches(error, GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE))
-        job_fail(job, "It is not a video or a picture.");
-    else if (error->domain == GST_STREAM_ERROR &&
-             (error->code == GST_STREAM_ERROR_DEMUX || error->code == GST_STREAM_ERROR_DECODE ||
-              !job->carver))
-        job_fail(job, "It is truncated or damaged: %s", error->message);
-    else if (error->domain == GST_STREAM_ERROR)
-        job_fail(job, "%s failed: %s", GST_MESSAGE_SRC_NAME(message), error->message);
-    else
-        job_fail(job, "%s", error->message);
-}
-
-static void take_message(Run *run, GstMessage *message)
-{
-    g_autoptr(GError) warning = NULL;
-
-    if (message->type == GST_MESSAGE_ERROR)
-        take_error(run, message);
-    if (message->type == GST_MESSAGE_WARNING && message->src == GST_OBJECT(run->job.carver)) {
-        gst_message_parse_warning(message, &warning, NULL);
-        /* A batch names missing models once, for all its files. */
-        if (!run->job.options->only ||
-            !g_error_matches(warning, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND))
-            job_warn(&run->job, "%s", warning->message);
+    c->source->carved = c->recipe.carved;
+    c->source->ground = c->recipe.ground;
+    g_autoptr(AVFrame) frame = source_next(c->source);
+    FOR_EACH_TARGET(t, c)
+    {
+        if (!frame || !target_add_carver(t, job, c->source, is_planning, partner))
+            return NULL;
+        partner = partner ? partner : t->carver;
     }
-    if (message->type == GST_MESSAGE_ELEMENT && message->src == GST_OBJECT(run->job.carver))
-        panes_print(run->job.input, message);
-    run->has_ended |= message->type == GST_MESSAGE_EOS;
+    FOR_EACH_TARGET(t, c)
+    if (!carver_start(t->carver, frame))
+        return NULL;
+    return g_steal_pointer(&frame);
 }
 
-/* Until the source is ready, or else until the end. Returns FALSE if the job fails first. */
-static gboolean wait_for(Run *run, gboolean readiness)
+static gboolean send_to_all(Conversion *c, const AVFrame *frame)
 {
-    Job *job = &run->job;
-
-    while (!job_has_failed(job) && !(readiness ? source_is_ready(job) : run->has_ended)) {
-        g_autoptr(GstMessage) message =
-            gst_bus_timed_pop(GST_ELEMENT_BUS(job->pipeline), GST_SECOND / 10);
-        if (message)
-            take_message(run, message);
-        if (caught_signal)
-            job_fail(job, "Interrupted.");
-        run->is_stuck = !progress_update(&run->progress, job, run->length);
-        if (run->is_stuck)
-            job_fail(job, "The conversion has stalled, after %" G_GUINT64_FORMAT " frames.",
-                     run->progress.n_frames);
-    }
-    return !job_has_failed(job);
+    FOR_EACH_TARGET(t, c)
+    if (t->carver && !target_send(t, &c->job, c->source, &c->recipe, frame))
+        return FALSE;
+    return TRUE;
 }
 
-/* A failure to start leaves its cause on the bus. */
-static gboolean go_to(Run *run, GstState state)
+/* A picture needs only the frames that its carver looks ahead to. */
+static gboolean needs_more_frames(const Conversion *c)
 {
-    Job *job = &run->job;
-
-    if (gst_element_set_state(job->pipeline, state) != GST_STATE_CHANGE_FAILURE)
+    FOR_EACH_TARGET(t, c)
+    if (holds_motion(c) || !t->n_frames || t->saved_plan.name)
         return TRUE;
-    g_autoptr(GstMessage) message =
-        gst_bus_pop_filtered(GST_ELEMENT_BUS(job->pipeline), GST_MESSAGE_ERROR);
-    if (message)
-        take_error(run, message);
-    return job_fail(job, "The conversion cannot start.");
+    return FALSE;
 }
 
-static void run_job(Run *run)
+static gboolean run_pass(Conversion *c, const AVFrame *first)
 {
-    Job *job = &run->job;
+    gboolean is_well = send_to_all(c, first);
+    AVFrame *frame;
 
-    if (job->output && !job->container) {
-        job_fail(job, "The name %s does not end in " CONTAINER_NAMES ".", job->output);
-        return;
+    while (is_well && needs_more_frames(c) && (frame = source_next(c->source))) {
+        is_well = send_to_all(c, frame);
+        av_frame_free(&frame);
     }
-    if (!source_build(job) || !saved_plan_open(job) ||
-        (job->output && !output_open(&run->output, job)) || !go_to(run, GST_STATE_PAUSED) ||
-        !wait_for(run, TRUE) || !source_seek(job) || !wait_for(run, TRUE))
-        return;
-
-    /* A change of state that is still under way would race with that of the new elements. */
-    gst_element_get_state(job->pipeline, NULL, NULL, 5 * GST_SECOND);
-    run->length = source_length(job);
-    video_build(job);
-    tracks_build(job);
-    if (job_has_failed(job) || !go_to(run, GST_STATE_PAUSED))
-        return;
-    source_release(job);
-    if (go_to(run, GST_STATE_PLAYING) && wait_for(run, FALSE) && job->muxer)
-        source_check_length(job, run->length);
+    return !job_has_failed(&c->job) && send_to_all(c, NULL);
 }
 
-static const gchar *nick_of(GstElement *carver, const gchar *property, gint value)
+static void begin_counting(Job *job, gboolean is_planning)
 {
-    const GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(carver), property);
-
-    return g_enum_get_value(G_PARAM_SPEC_ENUM(spec)->enum_class, value)->value_nick;
+    g_mutex_lock(&job->lock);
+    job->is_planning = is_planning;
+    job->n_frames = 0;
+    g_mutex_unlock(&job->lock);
 }
 
-static gchar *summarise(const Job *job, gdouble seconds)
+/* Only a carver knows whether it reframes. Those that do not, have no use for a first pass, unless
+ * a plan is all that is asked for. */
+static gboolean plan(Conversion *c, gboolean is_all)
 {
-    const guint64 n_frames = job->output && !job->muxer ? 1 : job->n_frames;
-    const CarveMode mode = gst_seam_carve_get_active_mode(GST_SEAM_CARVE(job->carver));
-    gint backend;
+    gboolean is_needed = FALSE;
 
-    g_object_get(job->carver, "active-backend", &backend, NULL);
-    return g_strdup_printf(
-        "%s: %dx%d -> %dx%d, %s mode on %s, %" G_GUINT64_FORMAT " frame%s at %.1f fps",
-        job->output ? job->output : job->input, job->shown.w, job->shown.h, job->size.w,
-        job->size.h, nick_of(job->carver, "mode", mode), nick_of(job->carver, "backend", backend),
-        n_frames, n_frames == 1 ? "" : "s", (gdouble)n_frames / seconds);
+    begin_counting(&c->job, TRUE);
+    g_autoptr(AVFrame) first = start_pass(c, TRUE);
+    if (!first)
+        return FALSE;
+    FOR_EACH_TARGET(t, c)
+    {
+        t->is_planned = is_all || carver_mode(t->carver) == CARVE_MODE_REFRAME;
+        is_needed |= t->is_planned;
+        if (!t->is_planned)
+            target_end_pass(t);
+    }
+    if (is_needed && !run_pass(c, first))
+        return FALSE;
+    FOR_EACH_TARGET(t, c)
+    {
+        t->n_frames = is_all ? c->job.n_frames : 0;
+        target_end_pass(t);
+    }
+    return TRUE;
+}
+
+static gboolean open_writers(Conversion *c)
+{
+    Job *job = &c->job;
+
+    if (holds_motion(c) && !(c->tracks = tracks_new(c->source->input, c->recipe.container)))
+        return FALSE;
+    FOR_EACH_TARGET(t, c)
+    if (!(t->writer = writer_new(job, c->source, &c->recipe, t->size, c->tracks, &t->output)))
+        return FALSE;
+    if (!c->tracks)
+        return TRUE;
+    if (!tracks_start(c->tracks))
+        return FALSE;
+    source_hand_packets_to(c->source, tracks_take, c->tracks);
+    return TRUE;
+}
+
+static gboolean render(Conversion *c)
+{
+    Job *job = &c->job;
+
+    begin_counting(job, FALSE);
+    if (c->recipe.container && !open_writers(c))
+        return FALSE;
+    FOR_EACH_TARGET(t, c)
+    if (job->options->preview && !(t->preview = preview_new(job, !t->writer)))
+        return FALSE;
+
+    g_autoptr(AVFrame) first = start_pass(c, FALSE);
+    if (!first || !run_pass(c, first) || (c->tracks && !tracks_finish(c->tracks)))
+        return FALSE;
+    FOR_EACH_TARGET(t, c)
+    if ((t->writer && !writer_finish(t->writer)) || (t->preview && !preview_show(t->preview, NULL)))
+        return FALSE;
+    return TRUE;
+}
+
+static gboolean may_plan_first(const Conversion *c)
+{
+    const Options *options = c->job.options;
+    const CarveMode mode = options_mode(options);
+
+    return !options->one_pass && (mode == CARVE_MODE_AUTO || mode == CARVE_MODE_REFRAME) &&
+           c->source->input->can_reopen && !c->source->input->is_picture && holds_motion(c);
+}
+
+static gboolean reopen(Conversion *c)
+{
+    g_clear_pointer(&c->source, source_free);
+    return (c->source = source_open(&c->job)) != NULL;
+}
+
+static gboolean open_all(Conversion *c, const gchar *output)
+{
+    Job *job = &c->job;
+    const Container *container = !output           ? NULL
+                                 : is_pipe(output) ? job->options->format
+                                                   : container_for(output);
+
+    if (output && !is_pipe(output) && !container)
+        return job_fail(job, "The name %s does not end in " CONTAINER_NAMES ".", output);
+    if (!reopen(c))
+        return FALSE;
+    FOR_EACH_TARGET(t, c)
+    if (!target_open(t, job))
+        return FALSE;
+
+    const Input *input = c->source->input;
+    if (output && !container)
+        container = container_for_pipe(input->is_picture && !job->options->codec
+                                           ? input->video->codecpar->codec_id
+                                           : AV_CODEC_ID_NONE);
+    if (container && job->options->codec && !container_takes(container, job->options->codec->id))
+        return job_fail(job, "%s cannot hold the %s of --codec.", container->name,
+                        job->options->codec->name);
+    c->recipe = recipe_choose(job, c->source, container);
+    FOR_EACH_TARGET(t, c)
+    target_choose_size(t, job, c->source, &c->recipe);
+    return TRUE;
+}
+
+static gboolean run(Conversion *c, const gchar *output)
+{
+    if (!open_all(c, output))
+        return FALSE;
+    if (!output && !c->job.options->preview)
+        return plan(c, TRUE);
+    return (!may_plan_first(c) || (plan(c, FALSE) && reopen(c))) && render(c);
+}
+
+/* No file gets its name until all are whole. */
+static gboolean keep_all(Conversion *c)
+{
+    FOR_EACH_TARGET(t, c)
+    if (!target_sync(t, &c->job))
+        return FALSE;
+    FOR_EACH_TARGET(t, c)
+    if (job_has_failed(&c->job) || !output_keep(&t->output, &c->job) ||
+        !output_keep(&t->saved_plan, &c->job))
+        return FALSE;
+    return TRUE;
+}
+
+static void summarise(const Conversion *c, const Target *t, gdouble seconds)
+{
+    const gchar *name = t->output.name       ? t->output.name
+                        : t->saved_plan.name ? t->saved_plan.name
+                                             : c->job.input;
+
+    fprintf(c->job.report, "%s: %dx%d -> %dx%d, %s, %" G_GUINT64_FORMAT " frame%s at %.1f fps\n",
+            name, c->source->shown.w, c->source->shown.h, t->size.w, t->size.h, t->method,
+            t->n_frames, t->n_frames == 1 ? "" : "s", (gdouble)t->n_frames / seconds);
+}
+
+/* A batch leaves out the outputs that an earlier run has made. */
+static GPtrArray *make_targets(const Options *options, const gchar *output)
+{
+    GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
+
+    for (guint i = 0; i < options->shapes->len; i++) {
+        Target *t = target_new(options, &g_array_index(options->shapes, Shape, i), output);
+
+        if (options->only && !options->force && g_file_test(t->output.name, G_FILE_TEST_IS_REGULAR))
+            target_free(t);
+        else
+            g_ptr_array_add(targets, t);
+    }
+    return targets;
 }
 
 gboolean convert(const Options *options, const gchar *input, const gchar *output)
 {
-    Run run = {
-        .job = {options, input, output, output ? container_for(output) : NULL,
-                gst_object_ref_sink(gst_pipeline_new(NULL)),
-                .tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free),
-                .video_ids = g_ptr_array_new_with_free_func(g_free)},
-        .progress = progress_start(options),
-        .length = GST_CLOCK_TIME_NONE,
-    };
-    Job *job = &run.job;
+    Conversion c = {.targets = make_targets(options, output)};
 
-    g_mutex_init(&job->lock);
-    run_job(&run);
-    const gdouble seconds = progress_end(&run.progress);
-    g_autofree gchar *summary = job_has_failed(job) ? NULL : summarise(job, seconds);
+    job_init(&c.job, options, input);
+    Progress *progress = progress_start(&c.job);
+    const gboolean has_run = run(&c, output);
+    const gdouble seconds = progress_end(progress);
+    const gboolean has_succeeded = has_run && keep_all(&c);
 
-    /* What has stalled may never stop, so it is left to the end of the process. */
-    if (!run.is_stuck)
-        gst_element_set_state(job->pipeline, GST_STATE_NULL);
-    output_close(&run.output, job);
-    saved_plan_close(job);
-    const gboolean succeeded = !job_has_failed(job);
-    if (!succeeded)
-        fprintf(stderr, "%s: %s\n", input, g_strdelimit(job->failure, "\n", ' '));
-    else if (!options->quiet)
-        puts(summary);
-    if (run.is_stuck)
-        _exit(EXIT_FAILURE);
+    job_end(&c.job);
+    FOR_EACH_TARGET(t, &c)
+    if (has_succeeded && !options->quiet)
+        summarise(&c, t, seconds);
 
-    gst_object_unref(job->pipeline);
-    g_ptr_array_unref(job->tracks);
-    g_ptr_array_unref(job->video_ids);
-    g_free(job->failure);
-    g_mutex_clear(&job->lock);
-    return succeeded;
+    g_ptr_array_unref(c.targets);
+    g_clear_pointer(&c.tracks, tracks_free);
+    g_clear_pointer(&c.source, source_free);
+    recipe_clear(&c.recipe);
+    job_clear(&c.job);
+    return has_succeeded;
 }

@@ -5,14 +5,9 @@
 #ifndef TOOLS_CONVERT_H
 #define TOOLS_CONVERT_H
 
-#include <signal.h>
+#include "tools/job.h"
 
-#include "tools/options.h"
-
-/* The signal that has asked the program to end, or 0. */
-extern volatile sig_atomic_t caught_signal;
-
-/* `output` may be NULL, for a preview alone. */
+/* `output` may be NULL, for a preview or a plan alone. Several shapes add their labels to it. */
 gboolean convert(const Options *options, const gchar *input, const gchar *output);
 
 #endif

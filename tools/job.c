@@ -2,13 +2,53 @@
 
 #include "tools/job.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-void job_wake(Job *job)
+#include "tools/ffmpeg.h"
+
+volatile sig_atomic_t caught_signal;
+
+gint job_is_interrupted(gpointer unused)
 {
-    gst_element_post_message(job->pipeline,
-                             gst_message_new_application(NULL, gst_structure_new_empty(JOB_WOKEN)));
+    return caught_signal;
+}
+
+void job_init(Job *job, const Options *options, const gchar *input)
+{
+    *job = (Job){options,
+                 input,
+                 options_write_to_pipe(options) ? stderr : stdout,
+                 .warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                 .partial_files = g_ptr_array_new_with_free_func(g_free),
+                 .inlets = g_ptr_array_new()};
+    g_mutex_init(&job->lock);
+}
+
+/* A line takes the place of the progress bar. */
+static const gchar *line_start(void)
+{
+    return isatty(STDERR_FILENO) ? "\r\033[K" : "";
+}
+
+void job_end(Job *job)
+{
+    g_mutex_lock(&job->lock);
+    for (guint i = 0; i < job->partial_files->len; i++)
+        unlink(job->partial_files->pdata[i]);
+    if (job->failure)
+        fprintf(stderr, "%s%s: %s\n", line_start(), job->input,
+                g_strdelimit(job->failure, "\n", ' '));
+    g_mutex_unlock(&job->lock);
+}
+
+void job_clear(Job *job)
+{
+    g_free(job->failure);
+    g_hash_table_unref(job->warnings);
+    g_ptr_array_unref(job->partial_files);
+    g_ptr_array_unref(job->inlets);
+    g_mutex_clear(&job->lock);
 }
 
 gboolean job_fail(Job *job, const gchar *format, ...)
@@ -18,72 +58,54 @@ gboolean job_fail(Job *job, const gchar *format, ...)
     va_start(arguments, format);
     g_mutex_lock(&job->lock);
     if (!job->failure)
-        job->failure = g_strdup_vprintf(format, arguments);
+        job->failure =
+            caught_signal ? g_strdup("Interrupted.") : g_strdup_vprintf(format, arguments);
     g_mutex_unlock(&job->lock);
     va_end(arguments);
-    job_wake(job);
     return FALSE;
+}
+
+gboolean job_check(Job *job, gint result, const gchar *action)
+{
+    if (result == AVERROR(ENOMEM))
+        return job_fail(job, "Out of memory: cannot %s.", action);
+    return result >= 0 || job_fail(job, "Cannot %s: %s.", action, av_err2str(result));
 }
 
 gboolean job_has_failed(Job *job)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
-    (void)locker;
-    return job->failure != NULL;
+    if (caught_signal)
+        job_fail(job, "Interrupted.");
+    g_mutex_lock(&job->lock);
+    const gboolean has_failed = job->failure != NULL;
+    g_mutex_unlock(&job->lock);
+    return has_failed;
 }
 
-void job_warn(const Job *job, const gchar *format, ...)
+void job_warn(Job *job, const gchar *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    g_autofree gchar *text = g_strdup_vprintf(format, arguments);
+    gchar *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s%s: warning: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", job->input,
-            text);
+
+    g_mutex_lock(&job->lock);
+    if (g_hash_table_add(job->warnings, text) && !job->failure)
+        fprintf(stderr, "%s%s: warning: %s\n", line_start(), job->input, text);
+    g_mutex_unlock(&job->lock);
 }
 
-GstElement *job_make(Job *job, const gchar *factory, const gchar *settings)
+const gchar *job_make_partial_file(Job *job, const gchar *folder, gint mode)
 {
-    GstElement *element = gst_element_factory_make(factory, NULL);
-    g_auto(GStrv) pairs = g_strsplit(settings ? settings : "", ",", 0);
+    g_autofree gchar *name = g_build_filename(folder, ".seamcarve-XXXXXX", NULL);
+    const gint file = g_mkstemp_full(name, O_WRONLY, mode);
 
-    if (!element) {
-        job_fail(job,
-                 "GStreamer's %s is missing: install its base, good, bad, ugly and libav plugins.",
-                 factory);
+    if (file < 0)
         return NULL;
-    }
-    for (gchar **pair = pairs; *pair; pair++) {
-        g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
-        gst_util_set_object_arg(G_OBJECT(element), parts[0], parts[1]);
-    }
-    gst_bin_add(GST_BIN(job->pipeline), element);
-    return element;
-}
-
-typedef struct Editing {
-    Job *job;
-    CapsEditor *edit;
-} Editing;
-
-static GstPadProbeReturn edit_caps(GstPad *pad, GstPadProbeInfo *info, gpointer data)
-{
-    const Editing *editing = data;
-    GstCaps *given;
-
-    if (GST_EVENT_TYPE(info->data) != GST_EVENT_CAPS)
-        return GST_PAD_PROBE_OK;
-    gst_event_parse_caps(info->data, &given);
-    g_autoptr(GstCaps) caps = gst_caps_copy(given);
-    editing->edit(caps, editing->job);
-    gst_event_unref(info->data);
-    info->data = gst_event_new_caps(caps);
-    return GST_PAD_PROBE_OK;
-}
-
-void job_edit_caps(Job *job, GstPad *pad, CapsEditor *edit)
-{
-    gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, edit_caps,
-                      g_memdup2(&(Editing){job, edit}, sizeof(Editing)), g_free);
+    close(file);
+    g_mutex_lock(&job->lock);
+    g_ptr_array_add(job->partial_files, name);
+    g_mutex_unlock(&job->lock);
+    return g_steal_pointer(&name);
 }

@@ -1,72 +1,64 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * One conversion, and what its parts share. The source is started alone, and each of its tracks is
- * held at its first buffer. Then the branches are built, knowing all about them:
+ * What the parts of one conversion share: its options, its first failure and its progress.
  *
- *     source.c -+- video.c:  deinterlace, turn, carve, encode -+- muxer - temporary file
- *               +- tracks.c: copy or encode ------------------+
+ *                      +- decoder - source -+- carver - encoder -+- muxer - output
+ *     input (packets) -+                    +- carver - encoder -|-+- muxer - output
+ *                      +- tracks: copy, sound, subtitles --------+-+
+ *
+ * One thread does all this, with a carver for each shape. progress.c watches it from another.
  */
 
 #ifndef TOOLS_JOB_H
 #define TOOLS_JOB_H
 
+#include <signal.h>
+#include <stdio.h>
+
 #include "tools/options.h"
 
-typedef enum TrackKind {
-    TRACK_VIDEO,
-    TRACK_AUDIO,
-    TRACK_OTHER,
-} TrackKind;
+/* The signal that has asked the program to end, or 0. */
+extern volatile sig_atomic_t caught_signal;
 
-typedef struct Track {
-    struct Job *job;
-    TrackKind kind;
-    GstPad *pad;
-    GstPad *peer; /* to link on release: until its branch runs, an event would stop the track for
-                     good */
-    gulong hold;
-    /* Under the job's lock. */
-    gboolean is_held;
-    GstClockTime reached, longest_step; /* in running time */
-} Track;
+/* Returns that, as FFmpeg's callback for giving up a wait. */
+gint job_is_interrupted(gpointer unused);
 
 typedef struct Job {
     const Options *options;
-    const gchar *input, *output; /* the latter is NULL for a preview alone */
-    const Container *container;  /* as is this */
-    GstElement *pipeline, *muxer, *sink, *carver;
-    gchar *partial_plan; /* where the carver saves its plan, or NULL: see saved_plan.h */
+    const gchar *input;
+    FILE *report; /* for the summary and the panes: stdout, unless an output goes there */
 
-    GMutex lock; /* for what follows, while the pipeline runs */
+    GMutex lock; /* for all that follows */
     gchar *failure;
-    GPtrArray *tracks;
-    Track *video;
-    GPtrArray *video_ids;          /* of the input's video streams, as they turn up */
-    gboolean is_picture;           /* by its first bytes */
-    gboolean can_seek, has_length; /* the input can, and declares one */
-    gboolean is_untagged;          /* its video names no colour matrix */
-    guint64 n_frames;              /* that have been carved */
-
-    GstVideoColorimetry encoded; /* as the encoder was told */
-    gboolean stays_untagged, untags_h264, is_vp9;
-    GstVideoRectangle shown, size; /* of the input and the output */
+    GHashTable *warnings;     /* that have been printed */
+    GPtrArray *partial_files; /* names of temporary files, which go when the job ends */
+    GPtrArray *inlets;        /* the GstPads that feed the carvers, for interrupting them */
+    gboolean is_planning;     /* this pass is the first of two, or the only one of a plan alone */
+    guint64 n_frames;         /* that this pass has read */
+    gdouble share;            /* of the input that this pass has read, or 0 if that is unknown */
 } Job;
 
-#define JOB_WOKEN "woken" /* an application message: something in the job has changed */
+void job_init(Job *job, const Options *options, const gchar *input);
 
-void job_wake(Job *job);
+/* Prints the failure, if there is one, and removes the temporary files. */
+void job_end(Job *job);
+void job_clear(Job *job);
 
-/* Keeps the first cause, and returns FALSE. Any thread may call these. */
+/* Keeps the first cause, and returns FALSE. Any thread may call this, and all that follows. */
 gboolean job_fail(Job *job, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
-void job_warn(const Job *job, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Returns whether an FFmpeg call has succeeded. If not, the job fails with "Cannot <action>". */
+gboolean job_check(Job *job, gint result, const gchar *action);
+
+/* A signal counts as a failure. */
 gboolean job_has_failed(Job *job);
 
-/* Makes an element in the pipeline. `settings` are as a GstStructure's fields, or NULL. */
-GstElement *job_make(Job *job, const gchar *factory, const gchar *settings);
+/* Prints a warning, unless the job has printed the same one before. */
+void job_warn(Job *job, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Lets `edit` change each set of caps that passes a pad. */
-typedef void CapsEditor(GstCaps *caps, Job *job);
-void job_edit_caps(Job *job, GstPad *pad, CapsEditor *edit);
+/* Makes an empty, hidden file that lasts as long as the job. Returns its name, which the job owns,
+ * or NULL with errno set. */
+const gchar *job_make_partial_file(Job *job, const gchar *folder, gint mode);
 
 #endif

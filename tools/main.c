@@ -2,7 +2,6 @@
 
 /* gst-seamcarve: retargets recorded files. */
 
-#include <gst/pbutils/pbutils.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,10 +31,21 @@ static void catch_signals(void)
                       NULL);
 }
 
+/* Failures are reported in the job's own words. With GST_DEBUG set, FFmpeg adds its own. */
+static void quieten_codecs(void)
+{
+    if (g_getenv("GST_DEBUG"))
+        return;
+    av_log_set_level(AV_LOG_QUIET);
+    g_setenv("SVT_LOG", "0", FALSE);
+}
+
 static gboolean run(const Options *options, gchar **argv)
 {
     if (options->version)
         return puts("gst-seamcarve " VERSION) >= 0;
+    if (options_write_to_pipe(options))
+        signal(SIGPIPE, SIG_IGN);
     if (!options->output_dir)
         return convert(options, options->files[0], options->files[1]);
     if (!options->only)
@@ -55,8 +65,8 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     g_set_prgname("gst-seamcarve");
     signal(SIGXFSZ, SIG_IGN); /* from here, since GStreamer may write its registry */
+    quieten_codecs();
     gst_init(NULL, NULL);
-    gst_pb_utils_init();
     catch_signals();
 
     if (options_parse(&options, argv, &error))

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,94 +14,99 @@ gboolean is_same_file(const gchar *a, const gchar *b)
            one.st_ino == other.st_ino;
 }
 
-gchar *make_partial_file(const gchar *target, gint mode)
+gboolean is_same_place(const gchar *a, const gchar *b)
 {
-    g_autofree gchar *folder = g_path_get_dirname(target);
-    g_autofree gchar *partial = g_build_filename(folder, ".seamcarve-XXXXXX", NULL);
-    const gint file = g_mkstemp_full(partial, O_WRONLY, mode);
+    g_autofree gchar *a_folder = g_path_get_dirname(a), *a_name = g_path_get_basename(a);
+    g_autofree gchar *b_folder = g_path_get_dirname(b), *b_name = g_path_get_basename(b);
 
-    if (file < 0)
-        return NULL;
-    close(file);
-    return g_steal_pointer(&partial);
+    return g_str_equal(a_name, b_name) && is_same_file(a_folder, b_folder);
 }
 
-static gboolean fail_to_write(Job *job)
+gboolean output_fail(const Output *output, Job *job, const gchar *cause)
 {
-    return job_fail(job, "Cannot write %s: %s.", job->output, g_strerror(errno));
+    if (output->is_plan)
+        return job_fail(job, "Cannot save the plan \"%s\": %s.", output->name, cause);
+    return job_fail(job, "Cannot write %s: %s.",
+                    is_pipe(output->name) ? "to the pipe" : output->name, cause);
 }
 
-static gboolean may_write(Job *job)
+static gboolean fail_by_errno(const Output *output, Job *job)
+{
+    return output_fail(output, job, g_strerror(errno));
+}
+
+static gboolean may_write(const Output *output, Job *job)
 {
     struct stat status;
 
-    if (is_same_file(job->input, job->output))
-        return job_fail(job, "The output is the input itself.");
-    if (lstat(job->output, &status))
-        return errno == ENOENT || fail_to_write(job);
+    if (is_same_file(is_pipe(job->input) ? "/dev/stdin" : job->input, output->name))
+        return output_fail(output, job, "It would replace the input itself");
+    if (lstat(output->name, &status))
+        return errno == ENOENT || fail_by_errno(output, job);
     if (!S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode))
-        return job_fail(job, "%s is there already, and is not a file.", job->output);
-    return job->options->force || job_fail(job, "%s exists: --force replaces it.", job->output);
+        return output_fail(output, job, "It is there already, and is not a plain file");
+    return output->may_replace || job_fail(job, "%s exists: --force replaces it.", output->name);
 }
 
 gboolean output_open(Output *output, Job *job)
 {
-    if (!may_write(job))
+    if (!output->name)
+        return TRUE;
+    if (is_pipe(output->name))
+        return output->is_plan || !isatty(STDOUT_FILENO) ||
+               output_fail(output, job, "The standard output is a terminal");
+    if (!may_write(output, job))
         return FALSE;
 
-    g_autofree gchar *partial = make_partial_file(job->output, 0666);
-    if (!partial)
-        return fail_to_write(job);
-    *output = (Output){g_strdup(partial), g_strconcat(partial, "-media", NULL)};
-
-    job->sink = job_make(job, "filesink", "async=false");
-    job->muxer = job->container->muxer ? job_make(job, job->container->muxer, NULL) : NULL;
-    if (job_has_failed(job))
-        return FALSE;
-    g_object_set(job->sink, "location", output->partial, NULL);
-    if (job->muxer && g_object_class_find_property(G_OBJECT_GET_CLASS(job->muxer), "faststart"))
-        g_object_set(job->muxer, "faststart", TRUE, "faststart-file", output->media, NULL);
-    return !job->muxer || gst_element_link(job->muxer, job->sink);
+    /* What replaces a file stays private until it gets that file's permissions. */
+    g_autofree gchar *folder = g_path_get_dirname(output->name);
+    output->partial = job_make_partial_file(
+        job, folder, g_file_test(output->name, G_FILE_TEST_IS_REGULAR) ? 0600 : 0666);
+    return output->partial || fail_by_errno(output, job);
 }
 
-/* GStreamer's messages do not say, so this tries for itself. */
-const gchar *output_trouble(const Output *output)
+gboolean output_write(const Output *output, Job *job, GBytes *contents)
 {
-    static const guint8 block[1 << 16];
-    const gchar *const paths[] = {output->partial, output->media};
-    gint trouble = 0;
+    FILE *file = output->partial ? fopen(output->partial, "wb") : stdout;
+    gsize size;
+    const guint8 *data = g_bytes_get_data(contents, &size);
 
-    for (gsize i = 0; i < G_N_ELEMENTS(paths) && paths[i] && !trouble; i++) {
-        const gint file = open(paths[i], O_WRONLY | O_APPEND);
-        for (gint round = 0; file >= 0 && round < 2 && !trouble; round++)
-            trouble = write(file, block, sizeof block) < 0 ? errno : 0;
-        if (file >= 0)
-            close(file);
-    }
-    return trouble ? g_strerror(trouble) : NULL;
+    if (!file || fwrite(data, 1, size, file) != size || fflush(file))
+        fail_by_errno(output, job);
+    if (file && file != stdout && fclose(file))
+        fail_by_errno(output, job);
+    return !job_has_failed(job);
 }
 
-static void keep(const Output *output, Job *job)
+/* Some file systems have no permissions, and only root may give a file away, so either step may
+ * fail. If the group cannot be kept, its rights do not pass to another one. */
+static void inherit_permissions(gint file, const gchar *replaced)
 {
-    const gint file = open(output->partial, O_WRONLY);
+    struct stat old;
 
-    if (file < 0 || fsync(file))
-        fail_to_write(job);
-    if (file >= 0)
-        close(file);
-    /* Something may have taken the name in the meantime. */
-    if (!job_has_failed(job) && may_write(job) && rename(output->partial, job->output))
-        fail_to_write(job);
+    if (stat(replaced, &old))
+        return;
+    const gboolean keeps_group =
+        !fchown(file, old.st_uid, old.st_gid) || !fchown(file, -1, old.st_gid);
+    fchmod(file, old.st_mode & (keeps_group ? 0777 : 0707));
 }
 
-void output_close(Output *output, Job *job)
+gboolean output_sync(const Output *output, Job *job)
 {
     if (!output->partial)
-        return;
-    if (!job_has_failed(job))
-        keep(output, job);
-    unlink(output->partial);
-    unlink(output->media);
-    g_free(output->partial);
-    g_free(output->media);
+        return TRUE;
+
+    const gint file = open(output->partial, O_WRONLY);
+    if (file < 0)
+        return fail_by_errno(output, job);
+    inherit_permissions(file, output->name);
+    const gboolean is_synced = !fsync(file) || fail_by_errno(output, job);
+    close(file);
+    /* Something may have taken the name in the meantime. */
+    return is_synced && may_write(output, job);
+}
+
+gboolean output_keep(const Output *output, Job *job)
+{
+    return !output->partial || !rename(output->partial, output->name) || fail_by_errno(output, job);
 }

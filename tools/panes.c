@@ -2,7 +2,6 @@
 
 #include "tools/panes.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 static void append_area(GString *line, const GstStructure *pane, const gchar *field)
@@ -15,7 +14,7 @@ static void append_area(GString *line, const GstStructure *pane, const gchar *fi
     g_string_append_c(line, ']');
 }
 
-void panes_print(const gchar *input, GstMessage *message)
+void panes_print(FILE *report, const gchar *input, GstMessage *message)
 {
     const GstStructure *fields = gst_message_get_structure(message);
     const GValue *panes = gst_structure_get_value(fields, "panes");
@@ -37,6 +36,6 @@ void panes_print(const gchar *input, GstMessage *message)
     }
     /* The line replaces the progress, and is flushed whole, as a batch's processes share the
      * output. */
-    printf("%s%s\n", isatty(STDOUT_FILENO) ? "\r\033[K" : "", line->str);
-    fflush(stdout);
+    fprintf(report, "%s%s\n", isatty(fileno(report)) ? "\r\033[K" : "", line->str);
+    fflush(report);
 }

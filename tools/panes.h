@@ -6,9 +6,10 @@
 #define TOOLS_PANES_H
 
 #include <gst/gst.h>
+#include <stdio.h>
 
 /* Prints a message of the carver as "talk.mp4: 4.2 s: window: [0.1, 0, 0.316, 1] -> [0, 0, 1, 1]".
  */
-void panes_print(const gchar *input, GstMessage *message);
+void panes_print(FILE *report, const gchar *input, GstMessage *message);
 
 #endif

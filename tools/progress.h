@@ -1,28 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Shows how far a job is, and notices when it has stopped. */
+/* Watches a job from a thread of its own. It shows how far the job is, interrupts its carvers
+ * after a signal, and ends the program if the job stalls. */
 
 #ifndef TOOLS_PROGRESS_H
 #define TOOLS_PROGRESS_H
 
 #include "tools/job.h"
 
-typedef struct Progress {
-    gint64 started, updated, drawn; /* monotonic microseconds */
-    gboolean has_bar;
+typedef struct Progress Progress;
 
-    /* When something last happened, and what had been done by then. */
-    gint64 lively;
-    gdouble cpu_time;
-    guint64 n_frames;
-} Progress;
+Progress *progress_start(Job *job);
 
-Progress progress_start(const Options *options);
-
-/* `length` may be none. Returns FALSE if the job has stalled. */
-gboolean progress_update(Progress *progress, Job *job, GstClockTime length);
-
-/* Takes the bar away, and returns the seconds since the start. */
-gdouble progress_end(const Progress *progress);
+/* Takes the bar away, frees `progress`, and returns the seconds since its start. */
+gdouble progress_end(Progress *progress);
 
 #endif

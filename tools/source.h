@@ -1,28 +1,54 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reads the input, and lists its tracks. */
+/* One pass over the input. It gives frames that are ready for the carvers, and hands on the packets
+ * of the other tracks. */
 
 #ifndef TOOLS_SOURCE_H
 #define TOOLS_SOURCE_H
 
-#include "tools/job.h"
+#include "tools/decoder.h"
+#include "tools/filter.h"
+#include "tools/picture_tags.h"
+#include "tools/pixels.h"
 
-gboolean source_build(Job *job);
+enum {
+    KEEP_ALPHA = -1,
+};
 
-/* Whether the video is held at a frame. The job is woken when that happens. */
-gboolean source_is_ready(Job *job);
+typedef struct Source {
+    Input *input;
+    PictureTags *tags; /* NULL unless the input is a picture */
+    AVFrame *first;    /* as it was decoded */
+    Pixels pixels;     /* of that frame */
+    GstVideoRectangle shown;
+    AVRational frame_rate; /* 0/1 if it is not known */
 
-/* Goes to --start and --duration. The source then has to become ready again. */
-gboolean source_seek(Job *job);
+    /* Set these before the first source_next(). */
+    Pixels carved;
+    gint ground; /* the grey that RGBA is laid on, or KEEP_ALPHA to have it premultiplied */
 
-void source_release(Job *job);
+    /* The rest is private. */
+    Decoder *decoder;
+    gint orientation;
+    AVFrame *next; /* decoded, and not yet filtered */
+    Filter *filter;
+    Pixels filtered;
+    gboolean deinterlaces, is_draining;
+    GQueue early_packets;
+    gboolean has_begun;
+    PacketTaker *take;
+    gpointer data;
+} Source;
 
-/* Of the part that is converted, or none. */
-GstClockTime source_length(Job *job);
+/* Opens the input, and decodes its first frame. Returns NULL if the job fails. */
+Source *source_open(Job *job);
+void source_free(Source *source);
 
-/* At the end: fails the job if the tracks fell short of `length`. */
-void source_check_length(Job *job, GstClockTime length);
+/* Gives `take` the other tracks' packets, those that have been read already too. Without this call
+ * before the first source_next(), they are dropped. */
+void source_hand_packets_to(Source *source, PacketTaker *take, gpointer data);
 
-void track_free(Track *track);
+/* Returns the next frame, or NULL at the end or if the job fails. */
+AVFrame *source_next(Source *source);
 
 #endif

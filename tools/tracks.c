@@ -2,157 +2,329 @@
 
 #include "tools/tracks.h"
 
-#include <gst/audio/audio.h>
+#include "tools/metadata.h"
+#include "tools/sound.h"
+#include "tools/subtitles.h"
 
-#include "tools/chain.h"
+/* Sound that is copied starts this long before the part, so that its decoder has settled. */
+#define RUN_UP (100 * (gint64)GST_MSECOND)
 
-enum {
-    BITRATE_PER_CHANNEL = 80000,
+typedef struct Track {
+    const AVStream *stream;
+    gint number;                   /* among those of its kind, from 1 */
+    AVCodecParameters *parameters; /* in the outputs; NULL if it is dropped */
+    gint index;                    /* of its stream there */
+    Sound *sound;                  /* these two are NULL if it is copied */
+    Subtitles *subtitles;
+    gint64 next_pts; /* where the last packet of sound ended */
+} Track;
+
+struct Tracks {
+    const Input *input;
+    const Container *container;
+    Track *all; /* by the index of the input's stream */
+    guint count;
+    GPtrArray *muxers;
 };
 
-static void append_text(GMarkupParseContext *context, const gchar *text, gsize length,
-                        gpointer string, GError **error)
+static gboolean is_cover(const AVStream *stream)
 {
-    g_string_append_len(string, text, (gssize)length);
+    return !!(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
 }
 
-static GstPadProbeReturn strip_markup(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+static void drop(const Tracks *t, const Track *track, const gchar *reason)
 {
-    static const GMarkupParser parser = {.text = append_text};
-    g_autoptr(GString) plain = g_string_new(NULL);
-    g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, plain, NULL);
-    GstMapInfo map;
+    const gchar *kind = av_get_media_type_string(track->stream->codecpar->codec_type);
+    const AVDictionaryEntry *file = av_dict_get(track->stream->metadata, "filename", NULL, 0);
+    g_autofree gchar *name =
+        is_cover(track->stream) ? g_strdup("the cover")
+        : file                  ? g_strdup_printf("the attachment \"%s\"", file->value)
+               : g_strdup_printf("%s track %d", kind ? kind : "data", track->number);
 
-    if (!gst_buffer_map(info->data, &map, GST_MAP_READ))
-        return GST_PAD_PROBE_OK;
-    g_autofree gchar *markup = g_strdup_printf("<a>%.*s</a>", (gint)map.size, (gchar *)map.data);
-    gst_buffer_unmap(info->data, &map);
-    if (g_markup_parse_context_parse(context, markup, -1, NULL) && plain->len) {
-        info->data = gst_buffer_make_writable(info->data);
-        gst_buffer_replace_all_memory(info->data, gst_allocator_alloc(NULL, plain->len, NULL));
-        gst_buffer_fill(info->data, 0, plain->str, plain->len);
+    if (reason)
+        job_warn(t->input->job, "%s is dropped: %s.", name, reason);
+    else
+        job_warn(t->input->job, "%s is dropped: %s cannot hold it.", name, t->container->name);
+}
+
+/* `encoder` is NULL if the track is copied. */
+static void keep(const Tracks *t, Track *track, const AVCodecContext *encoder)
+{
+    track->parameters = must(avcodec_parameters_alloc());
+    job_check(t->input->job,
+              encoder ? avcodec_parameters_from_context(track->parameters, encoder)
+                      : avcodec_parameters_copy(track->parameters, track->stream->codecpar),
+              "copy a track");
+}
+
+static void choose_for_sound(const Tracks *t, Track *track, const SoundFormat *format)
+{
+    const AVCodecParameters *p = track->stream->codecpar;
+    /* Such AAC is described only in its packets, and a pipe's header cannot be completed later. */
+    const gboolean lacks_header = p->codec_id == AV_CODEC_ID_AAC && !p->extradata_size &&
+                                  options_write_to_pipe(t->input->job->options);
+
+    if (!t->container->sound_encoder)
+        drop(t, track, NULL);
+    else if (format->rate <= 0 || format->n_channels <= 0)
+        drop(t, track, "it has no sound that can be read");
+    else if (container_takes(t->container, p->codec_id) && !format->may_change && !lacks_header)
+        keep(t, track, NULL);
+    else if ((track->sound =
+                  sound_new(t->input, track->stream, format, t->container->sound_encoder)))
+        keep(t, track, sound_context(track->sound));
+}
+
+static void choose_for_subtitles(const Tracks *t, Track *track)
+{
+    const enum AVCodecID codec = track->stream->codecpar->codec_id;
+
+    if (container_takes(t->container, codec)) {
+        keep(t, track, NULL);
+    } else if (t->container->subtitle_encoder &&
+               (track->subtitles = subtitles_new(track->stream, t->container->subtitle_encoder))) {
+        keep(t, track, subtitles_context(track->subtitles));
+        if (codec == AV_CODEC_ID_ASS)
+            job_warn(t->input->job, "subtitle track %d loses styles that %s cannot hold.",
+                     track->number, t->container->name);
+    } else {
+        drop(t, track, NULL);
     }
-    return GST_PAD_PROBE_OK;
 }
 
-static void call_it_plain(GstCaps *caps, Job *job)
+/* Matroska keeps a cover as an attached file. */
+static void choose_for_cover(const Tracks *t, Track *track)
 {
-    gst_caps_set_simple(caps, "format", G_TYPE_STRING, "utf8", NULL);
-}
+    const enum AVCodecID codec = track->stream->codecpar->codec_id;
+    const AVPacket *picture = &track->stream->attached_pic;
 
-/* Matroska's demuxer gives text as Pango markup, which no muxer takes. */
-static void copy_subtitles(Chain *chain, const GstStructure *fields)
-{
-    if (!g_strcmp0(gst_structure_get_string(fields, "format"), "pango-markup")) {
-        job_edit_caps(chain->job, chain->end, call_it_plain);
-        gst_pad_add_probe(chain->end, GST_PAD_PROBE_TYPE_BUFFER, strip_markup, NULL, NULL);
+    if (!(t->container->holds & HOLDS_COVER) ||
+        (codec != AV_CODEC_ID_MJPEG && codec != AV_CODEC_ID_PNG) || !picture->size) {
+        drop(t, track, NULL);
+    } else if (t->container->holds & HOLDS_ATTACHMENTS) {
+        AVCodecParameters *p = track->parameters = must(avcodec_parameters_alloc());
+
+        p->codec_type = AVMEDIA_TYPE_ATTACHMENT;
+        p->codec_id = codec;
+        p->extradata = memcpy(must(av_mallocz(picture->size + AV_INPUT_BUFFER_PADDING_SIZE)),
+                              picture->data, picture->size);
+        p->extradata_size = picture->size;
+    } else if (options_write_to_pipe(t->input->job->options)) {
+        drop(t, track, "it cannot go through a pipe");
+    } else {
+        keep(t, track, NULL);
     }
-    chain_finish(chain, "subtitle_%u");
 }
 
-/* A muxer drops a packet that begins before the video does, even by a hair. */
-static GstPadProbeReturn keep_first_packet(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+/* FFmpeg has turned such a track into chapters or a tag, and the muxer makes it again. */
+static gboolean is_metadata(const Tracks *t, const AVStream *stream)
 {
-    g_autoptr(GstEvent) event = gst_pad_get_sticky_event(pad, GST_EVENT_SEGMENT, 0);
-    GstBuffer *packet = info->data;
-    const GstSegment *segment = NULL;
+    const guint32 tag = stream->codecpar->codec_tag;
 
-    if (event)
-        gst_event_parse_segment(event, &segment);
-    if (!segment || !GST_BUFFER_DURATION_IS_VALID(packet) || packet->pts >= segment->start)
-        return GST_PAD_PROBE_REMOVE;
-    if (segment->start - packet->pts < packet->duration / 4) {
-        packet = info->data = gst_buffer_make_writable(packet);
-        packet->duration -= segment->start - packet->pts;
-        packet->pts = packet->dts = segment->start;
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_DATA &&
+           (tag == MKTAG('t', 'm', 'c', 'd') ||
+            (tag == MKTAG('t', 'e', 'x', 't') && t->input->demuxer->nb_chapters));
+}
+
+static void choose(const Tracks *t, Track *track, const SoundFormat *format)
+{
+    const AVStream *stream = track->stream;
+    const enum AVMediaType type = stream->codecpar->codec_type;
+
+    if (stream == t->input->video || is_metadata(t, stream))
+        return;
+    if (is_video_track(stream))
+        drop(t, track, "--video-track chooses one");
+    else if (is_cover(stream))
+        choose_for_cover(t, track);
+    else if (stream->discard == AVDISCARD_ALL)
+        drop(t, track, "it belongs to another programme");
+    else if (type == AVMEDIA_TYPE_AUDIO)
+        choose_for_sound(t, track, format);
+    else if (type == AVMEDIA_TYPE_SUBTITLE)
+        choose_for_subtitles(t, track);
+    else if (type == AVMEDIA_TYPE_ATTACHMENT && t->container->holds & HOLDS_ATTACHMENTS)
+        keep(t, track, NULL);
+    else
+        drop(t, track, type == AVMEDIA_TYPE_ATTACHMENT ? NULL : "FFmpeg cannot carry it over");
+}
+
+Tracks *tracks_new(const Input *input, const Container *container)
+{
+    const guint count = input->demuxer->nb_streams;
+    g_autofree SoundFormat *formats = sound_find_formats(input);
+    Tracks *t = g_new(Tracks, 1);
+
+    *t = (Tracks){input, container, g_new0(Track, count), count, g_ptr_array_new()};
+    for (guint i = 0; i < count; i++) {
+        const AVStream *stream = input->demuxer->streams[i];
+        Track *track = &t->all[i];
+
+        *track = (Track){stream, 1, .next_pts = AV_NOPTS_VALUE};
+        for (const Track *other = t->all; other < track; other++)
+            track->number += other->stream->codecpar->codec_type == stream->codecpar->codec_type &&
+                             !is_cover(other->stream);
+        choose(t, track, &formats[i]);
     }
-    return GST_PAD_PROBE_OK;
+    if (input->demuxer->nb_chapters && !(container->holds & HOLDS_TRACKS))
+        job_warn(input->job, "its chapters are dropped: %s cannot hold them.", container->name);
+    if (job_has_failed(input->job))
+        g_clear_pointer(&t, tracks_free);
+    return t;
 }
 
-static void copy_audio(Chain *chain)
+void tracks_free(Tracks *t)
 {
-    gst_pad_add_probe(chain->end, GST_PAD_PROBE_TYPE_BUFFER, keep_first_packet, NULL, NULL);
-    chain_finish(chain, "audio_%u");
-}
-
-/* Encoders refuse several channels whose places are not known. */
-static void place_channels(GstCaps *caps, Job *job)
-{
-    GstStructure *fields = gst_caps_get_structure(caps, 0);
-    guint64 mask = 0;
-    gint channels = 0;
-
-    gst_structure_get(fields, "channels", G_TYPE_INT, &channels, "channel-mask", GST_TYPE_BITMASK,
-                      &mask, NULL);
-    if (channels > 1 && channels <= 8 && !mask)
-        gst_structure_set(fields, "channel-mask", GST_TYPE_BITMASK,
-                          gst_audio_channel_get_fallback_mask(channels), NULL);
-}
-
-static void encode_audio(Chain *chain, const GstStructure *fields)
-{
-    const Codec *codec = chain->job->container->audio;
-    gint channels = 2, rate = 48000;
-
-    gst_structure_get(fields, "channels", G_TYPE_INT, &channels, "rate", G_TYPE_INT, &rate, NULL);
-    rate = codec->delay && rate == 44100 ? rate : 48000;
-    job_edit_caps(chain->job, chain->end, place_channels);
-    chain_add(chain, "queue", "max-size-buffers=0,max-size-time=0,max-size-bytes=100000000");
-    chain_add(chain, "audioconvert", NULL);
-    chain_add(chain, "audioresample", NULL);
-    /* Left to choose, the converter would mix down to the encoder's first offer. */
-    chain_filter(chain, gst_caps_new_simple("audio/x-raw", "channels", G_TYPE_INT, channels, "rate",
-                                            G_TYPE_INT, rate, NULL));
-
-    GstElement *encoder = chain_encode(chain, codec);
-    if (encoder) {
-        g_object_set(encoder, "bitrate", MIN(channels, 8) * BITRATE_PER_CHANNEL, NULL);
-        gst_pad_set_offset(chain->end,
-                           -(gint64)gst_util_uint64_scale_int(codec->delay, GST_SECOND, rate));
+    for (Track *track = t->all; track < t->all + t->count; track++) {
+        avcodec_parameters_free(&track->parameters);
+        g_clear_pointer(&track->sound, sound_free);
+        g_clear_pointer(&track->subtitles, subtitles_free);
     }
-    chain_finish(chain, "audio_%u");
+    g_ptr_array_unref(t->muxers);
+    g_free(t->all);
+    g_free(t);
 }
 
-static GstPadProbeReturn discard(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+static void add_stream(const Tracks *t, Track *track, Muxer *muxer)
 {
-    return GST_PAD_PROBE_DROP;
+    const AVCodecParameters *p = track->parameters;
+    AVStream *stream =
+        muxer_add_stream(muxer, p, (AVRational){1, p->sample_rate ? p->sample_rate : 1000});
+
+    metadata_copy_track(stream, track->stream, t->input);
+    if (p->codec_type == AVMEDIA_TYPE_ATTACHMENT && is_cover(track->stream))
+        av_dict_set(&stream->metadata, "filename",
+                    p->codec_id == AV_CODEC_ID_PNG ? "cover.png" : "cover.jpg",
+                    AV_DICT_DONT_OVERWRITE);
+    track->index = stream->index;
 }
 
-static void drop(const Track *track, gint number)
+/* Attachments come last, as Matroska's muxer needs. */
+void tracks_add_muxer(Tracks *t, Muxer *muxer)
 {
-    static const gchar *const kinds[] = {
-        [TRACK_VIDEO] = "video", [TRACK_AUDIO] = "audio", [TRACK_OTHER] = "subtitle"};
-    const Job *job = track->job;
-
-    if (job->muxer && track->kind == TRACK_VIDEO)
-        job_warn(job, "video track %d is dropped: --video-track chooses one.", number);
-    else if (job->muxer)
-        job_warn(job, "%s track %d is dropped: %s cannot hold it.", kinds[track->kind], number,
-                 job->container->extension);
-    gst_pad_add_probe(track->pad, GST_PAD_PROBE_TYPE_BUFFER, discard, NULL, NULL);
+    for (gint attached = FALSE; attached <= TRUE; attached++)
+        for (Track *track = t->all; track < t->all + t->count; track++)
+            if (track->parameters &&
+                (track->parameters->codec_type == AVMEDIA_TYPE_ATTACHMENT) == attached)
+                add_stream(t, track, muxer);
+    g_ptr_array_add(t->muxers, muxer);
 }
 
-void tracks_build(Job *job)
+static gboolean write_to_all(const Tracks *t, const Track *track, const AVPacket *packet)
 {
-    gint counts[TRACK_OTHER + 1] = {0};
+    for (guint i = 0; i < t->muxers->len; i++)
+        if (!muxer_write(t->muxers->pdata[i], track->index, packet))
+            return FALSE;
+    return TRUE;
+}
 
-    for (guint i = 0; i < job->tracks->len; i++) {
-        const Track *track = job->tracks->pdata[i];
-        g_autoptr(GstCaps) caps = gst_pad_get_current_caps(track->pad);
-        const GstStructure *fields = caps ? gst_caps_get_structure(caps, 0) : NULL;
-        const gboolean is_taken = caps && container_takes(job->container, caps);
-        Chain chain = {job, track->pad};
-
-        counts[track->kind]++;
-        if (track == job->video)
+gboolean tracks_start(Tracks *t)
+{
+    for (const Track *track = t->all; track < t->all + t->count; track++) {
+        if (!track->parameters || track->parameters->codec_type != AVMEDIA_TYPE_VIDEO)
             continue;
-        if (is_taken && track->kind == TRACK_AUDIO)
-            copy_audio(&chain);
-        else if (is_taken)
-            copy_subtitles(&chain, fields);
-        else if (job->muxer && fields && track->kind == TRACK_AUDIO)
-            encode_audio(&chain, fields);
-        else
-            drop(track, counts[track->kind]);
+
+        g_autoptr(AVPacket) cover = must(av_packet_clone(&track->stream->attached_pic));
+        cover->pts = cover->dts = 0;
+        if (!write_to_all(t, track, cover))
+            return FALSE;
     }
+    return TRUE;
+}
+
+static void encode_sound(const Tracks *t, const Track *track, const AVPacket *packet)
+{
+    GQueue results = G_QUEUE_INIT;
+    gboolean is_well = sound_convert(track->sound, packet, &results);
+
+    for (const GList *result = results.head; is_well && result; result = result->next)
+        is_well = write_to_all(t, track, result->data);
+    g_queue_clear_full(&results, (GDestroyNotify)free_packet);
+}
+
+/* Containers round times, Matroska to milliseconds. A packet that follows the one before it within
+ * that rounding follows it exactly. Returns FALSE for one that goes back, or has no time. */
+static gboolean set_sound_times(Track *track, AVPacket *packet)
+{
+    const gint n_samples = av_get_audio_frame_duration2(track->parameters, packet->size);
+    const gint64 tick = av_rescale_q(1, track->stream->time_base, NANOSECONDS);
+    const gboolean follows = track->next_pts != AV_NOPTS_VALUE;
+
+    if (n_samples > 0) {
+        const gint64 exact = av_rescale(n_samples, GST_SECOND, track->parameters->sample_rate);
+        packet->duration =
+            !packet->duration || ABS(packet->duration - exact) <= tick ? exact : packet->duration;
+    }
+    if (packet->pts == AV_NOPTS_VALUE ||
+        (follows && ABS(packet->pts - track->next_pts) <= MIN(tick, (gint64)GST_MSECOND)))
+        packet->pts = track->next_pts;
+    if (packet->pts == AV_NOPTS_VALUE ||
+        (follows && packet->pts + packet->duration / 2 < track->next_pts))
+        return FALSE;
+    track->next_pts = packet->pts + packet->duration;
+    return TRUE;
+}
+
+/* An MP4's edit list hides packets by a flag. Those before its start are the run-up. */
+static void copy_sound(const Tracks *t, Track *track, AVPacket *packet)
+{
+    const Input *input = t->input;
+
+    if ((packet->flags & AV_PKT_FLAG_DISCARD && packet->pts >= 0) ||
+        !set_sound_times(track, packet) || packet->pts >= input->end ||
+        packet->pts + packet->duration + RUN_UP <= input->start)
+        return;
+    packet->duration = MIN(packet->duration, input->end - MAX(packet->pts, 0));
+    packet->dts = packet->pts -= input->start;
+    packet->flags &= ~AV_PKT_FLAG_DISCARD;
+    write_to_all(t, track, packet);
+}
+
+/* A cue is cut to the part. One without a duration lasts until the next. */
+static void write_cue(const Tracks *t, const Track *track, AVPacket *cue)
+{
+    if (!cue || cue->pts == AV_NOPTS_VALUE)
+        return;
+
+    const gint64 start = MAX(cue->pts, t->input->start),
+                 end = MIN(cue->pts + cue->duration, t->input->end);
+    if (cue->duration ? end <= start : end < start)
+        return;
+    cue->pts = cue->dts = start - t->input->start;
+    cue->duration = end - start;
+    write_to_all(t, track, cue);
+}
+
+void tracks_take(AVPacket *taken, gpointer tracks)
+{
+    g_autoptr(AVPacket) packet = taken;
+    const Tracks *t = tracks;
+
+    if ((guint)packet->stream_index >= t->count) {
+        job_warn(t->input->job, "a track that begins part of the way through is dropped.");
+        return;
+    }
+
+    Track *track = &t->all[packet->stream_index];
+    const enum AVMediaType type =
+        track->parameters ? track->parameters->codec_type : AVMEDIA_TYPE_UNKNOWN;
+    if (track->sound) {
+        if (packet->size)
+            encode_sound(t, track, packet);
+    } else if (type == AVMEDIA_TYPE_AUDIO) {
+        copy_sound(t, track, packet);
+    } else if (track->subtitles) {
+        g_autoptr(AVPacket) cue = subtitles_convert(track->subtitles, t->input->job, packet);
+        write_cue(t, track, cue);
+    } else if (type == AVMEDIA_TYPE_SUBTITLE) {
+        write_cue(t, track, packet);
+    }
+}
+
+gboolean tracks_finish(Tracks *t)
+{
+    for (const Track *track = t->all; track < t->all + t->count; track++)
+        if (track->sound)
+            encode_sound(t, track, NULL);
+    return !job_has_failed(t->input->job);
 }

@@ -5,6 +5,7 @@ import statistics
 from pathlib import Path
 
 from harness import COMMAND, convert, decode, main, make, need_model, run, video
+from inputs import turned
 
 # A photograph of Grace Hopper, from Debian's python-matplotlib-data.
 PORTRAIT = "/usr/share/matplotlib/mpl-data/sample_data/grace_hopper.jpg"
@@ -65,13 +66,25 @@ def test_a_turned_video_is_turned_only_once():
     words = ["--force", "--width", 320, "--faces", "--lookahead", 0]
     convert("upright.mov", "expected.mp4", *words)
     assert face_mismatch("expected.mp4", 320, face) < 10
-    for angle, turn in ((90, "transpose=clock"), (180, "hflip,vflip")):
+    for matrix, turn in (((0, -1, 1, 0), "transpose=clock"), ((-1, 0, 0, -1), "hflip,vflip")):
         run("ffmpeg", "-y", "-i", "in.mp4", "-vf", turn, *lossless, "stored.mov")
-        run("ffmpeg", "-y", "-i", "stored.mov", "-c", "copy", "-metadata:s:v", f"rotate={angle}",
-            "turned.mov")
-        convert("turned.mov", "out.mp4", *words)
+        convert(turned("stored.mov", "turned.mov", matrix), "out.mp4", *words)
         assert video("out.mp4") == (320, 240, 15)
-        assert decode("out.mp4", "-f framecrc") == decode("expected.mp4", "-f framecrc"), angle
+        assert decode("out.mp4", "-f framecrc") == decode("expected.mp4", "-f framecrc"), turn
+
+
+def test_a_still_gets_real_seams_where_they_suit_it():
+    need_model("faces")
+    need_model("subject")
+    os.mkdir("empty")
+    for mode, words in (("exact", ["--aspect", "1:1"]), ("exact", ["--width", "50%"]),
+                        ("reframe", ["--width", "40%"]), ("steady", ["--size", "50%"]),
+                        ("steady", ["--width", "110%"]),
+                        ("steady", ["--aspect", "1:1", "--strength", 0.5]),
+                        ("steady", ["--aspect", "1:1", "--detect", "none"]),
+                        ("steady", ["--aspect", "1:1", "--model-directory", "empty"])):
+        result = run(COMMAND, PORTRAIT, "out.png", "--force", *words, text=True)
+        assert f"{mode} mode on" in result.stdout, (words, result)
 
 
 def without_models(*words):

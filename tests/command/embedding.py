@@ -2,9 +2,12 @@
 
 import os
 import re
+import shlex
 from pathlib import Path
 
 from harness import BUILD, COMMAND, ROOT, main, make, need_model, run, video
+from inputs import noise
+from measures import SAMPLE_RATE, frames, size, sound, sound_shift
 
 os.environ["GST_PLUGIN_PATH"] = str(BUILD / "gst")
 if "SANITIZER_RUNTIME" in os.environ:
@@ -68,6 +71,22 @@ def test_gnu_parallel_converts_a_list():
     Path("list").write_text(make("a b.mp4") + "\n" + make("it's.mkv") + "\n")
     output_of(ROOT / "examples/parallel.sh", "list", "out")
     assert video("out/a b.mp4") == video("out/it's.mkv") == (50, 90, 25)
+
+
+def test_the_recipe_for_gst_launch_keeps_the_frames_and_the_sound():
+    page = (ROOT / "docs/examples.md").read_text()
+    section = page.split("## Converting a file with gst-launch\n")[1].split("\n## ")[0]
+    recipe = re.search(r"^ +(gst-launch-1\.0 .*)", section.replace("\\\n", ""), re.M)[1]
+    # This is longer than the element and the encoder hold back, so a short queue would stall.
+    source = make("in.mp4", f"{noise(8)} -pix_fmt yuv420p", size="640x48", seconds=8, rate=10)
+    output_of(*shlex.split(recipe))
+
+    times, pixels = frames("out.mp4")
+    assert (size(pixels), len(times)) == ((480, 48), 80)
+    heard = sound("out.mp4")
+    assert abs(len(heard[1]) / SAMPLE_RATE - 8) < 0.05, len(heard[1])
+    error = sound_shift(sound(source), heard) + times[0]
+    assert abs(error) <= 0.005, error
 
 
 def test_the_reference_has_every_property_and_default():

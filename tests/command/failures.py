@@ -8,15 +8,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import COMMAND, NO_DETECTORS, SOUND, convert, main, make, run, video
+from harness import COMMAND, SOUND, check_refuses, convert, main, make, run, video
 
 
-def check_fails(cause, *words, status=1, **more):
-    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
-    result = run(COMMAND, *NO_DETECTORS, "--width", 100, *words, text=True, **more)
-    assert result.returncode == status, result
-    assert cause in result.stderr and result.stderr.count("\n") == 1, (words, result.stderr)
-    assert before == {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+def check_fails(cause, *words, **more):
+    check_refuses(cause, "--width", 100, *words, **more)
 
 
 def test_bad_inputs_are_named():
@@ -117,7 +113,7 @@ def test_a_signal_leaves_no_output():
         words = [COMMAND, source, "out.mp4", "--width", "300", "--mode", "exact"]
         with subprocess.Popen(words, stderr=subprocess.DEVNULL,
                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as p:
-            while not list(Path().glob(".seamcarve-*-media")):
+            while not any(path.stat().st_size for path in Path().glob(".seamcarve-*")):
                 assert p.poll() is None
                 time.sleep(0.02)
             p.send_signal(number)

@@ -4,7 +4,8 @@ import array
 import statistics
 from pathlib import Path
 
-from harness import SOUND, convert, decode, main, make, run, streams, video
+from harness import SOUND, convert, decode, main, make, probe, run, streams, video
+from inputs import hdr_tags, turned
 
 
 def pixels(name):
@@ -13,8 +14,8 @@ def pixels(name):
 
 
 def frame_times(name):
-    entries = "-select_streams v -show_entries frame=pts_time -of default=nw=1:nk=1"
-    return [float(time) for time in run("ffprobe", *entries.split(), name).stdout.split()]
+    listing = probe(name, "-select_streams v -show_frames")
+    return [float(frame["best_effort_timestamp_time"]) for frame in listing["frames"]]
 
 
 def test_every_kind_keeps_its_frames():
@@ -30,15 +31,16 @@ def test_every_kind_keeps_its_frames():
         convert(make(name, options), "out.mp4", "--force", "--width", 100)
         (stream,) = streams("out.mp4", "video")
         assert video("out.mp4") == (100, 90, 25), name
-        assert (stream["pix_fmt"][-4:], stream["field_order"]) == ("420p", "progressive"), name
+        order = stream.get("field_order", "progressive")  # FFmpeg 4 states it only if interlaced.
+        assert (stream["pix_fmt"][-4:], order) == ("420p", "progressive"), name
+        assert not any(f["interlaced_frame"] for f in probe("out.mp4", "-show_frames")["frames"])
         assert abs(float(stream["duration"]) - 1) <= 0.041, name
     data = Path("out.mp4").read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
 
 
 def test_sizes_mean_the_picture_as_shown():
-    plain = make("plain.mp4")
-    run("ffmpeg", "-i", plain, "-c", "copy", "-metadata:s:v", "rotate=90", "turned.mov")
+    turned(make("plain.mov"), "turned.mov", (0, -1, 1, 0))
     convert("turned.mov", "a.mp4", "--size", "90X160")
     assert max(abs(a - b) for a, b in zip(pixels("a.mp4"), pixels("turned.mov"), strict=True)) < 20
     assert "side_data_list" not in streams("a.mp4", "video")[0]
@@ -80,8 +82,7 @@ def test_colours_do_not_shift():
 
 
 def test_hdr_stays_hdr():
-    tags = "-color_trc smpte2084 -color_primaries bt2020 -colorspace bt2020nc"
-    convert(make("in.mkv", f"-pix_fmt yuv420p10le {tags}"), "out.mp4", "--width", 128)
+    convert(make("in.mkv", hdr_tags()), "out.mp4", "--width", 128)
     (stream,) = streams("out.mp4", "video")
     assert (stream["pix_fmt"], stream["color_transfer"]) == ("yuv420p10le", "smpte2084")
 
@@ -113,9 +114,11 @@ def test_subtitles_and_tags_are_kept_or_named():
     convert(source, "early.mp4", "--width", 100, "--duration", 0.12)
     assert video("early.mp4") == (100, 90, 3)
     styled = convert(make("styled.mkv", "-i in.srt"), "styled.mp4", "--width", 100)
-    assert "subtitle track 1 is dropped" in styled.stderr and video("styled.mp4") == (100, 90, 25)
+    assert "styles" in styled.stderr and video("styled.mp4") == (100, 90, 25)
+    assert b"Fish & chips" in decode("styled.mp4", "-f srt")
     result = convert(source, "out.webm", "--width", 40, "--video-track", 2)
-    assert "subtitle track 1 is dropped" in result.stderr
+    assert "video track 1 is dropped" in result.stderr and "subtitle" not in result.stderr
+    assert b"Fish & chips" in decode("out.webm", "-f srt")
     assert video("out.webm") == (40, 48, 25)
 
 

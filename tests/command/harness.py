@@ -1,7 +1,9 @@
 """Runs the command on files that ffmpeg makes, and reports in TAP."""
 
+import functools
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -32,11 +34,30 @@ def run(*words, **more):
     return subprocess.run(list(map(str, words)), capture_output=True, timeout=100, **more)
 
 
-def make(name, options="", size="160x90", seconds=1):
-    picture = f"testsrc2=s={size}:d={seconds}:r=25,hue=s=0.5"
-    result = run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", picture, *options.split(), name)
+def ffmpeg(options, name, **more):
+    """Writes the file `name`, and returns that name."""
+    result = run("ffmpeg", "-v", "error", "-y", *options.split(), name, **more)
     assert result.returncode == 0, result.stderr
     return name
+
+
+@functools.cache
+def _ffmpeg_listing(*words):
+    return run("ffmpeg", "-v", "quiet", *words, text=True).stdout.split()
+
+
+def has_encoder(name):
+    return name in _ffmpeg_listing("-encoders")
+
+
+def need_muxer(name):
+    if name not in _ffmpeg_listing("-muxers"):
+        raise Skip(f"this ffmpeg cannot write {name}")
+
+
+def make(name, options="", size="160x90", seconds=1, rate=25):
+    picture = f"testsrc2=s={size}:d={seconds}:r={rate},hue=s=0.5"
+    return ffmpeg(f"-f lavfi -i {picture} {options}", name)
 
 
 def convert(*words):
@@ -45,9 +66,41 @@ def convert(*words):
     return result
 
 
+def convert_cleanly(*words):
+    """Converts, and allows no warning."""
+    result = convert(*words)
+    assert not result.stderr, (words, result.stderr)
+    return result
+
+
+def check_warns(texts, source, *words):
+    """Converts, and requires one warning for each of the texts, and no other."""
+    lines = convert(source, *words).stderr.splitlines()
+    prefix = f"{source}: warning: "
+    assert len(lines) == len(texts), (source, words, lines)
+    assert all(line.startswith(prefix) for line in lines), (source, words, lines)
+    for text in texts:
+        assert any(text in line.removeprefix(prefix) for line in lines), (source, words, lines)
+
+
+def check_refuses(cause, *words, status=1, **more):
+    """Requires the status and one line that gives the cause, and that no file changes."""
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    result = run(COMMAND, *NO_DETECTORS, *words, text=True, errors="replace", **more)
+    assert result.returncode == status, (words, result.returncode, result.stderr)
+    assert cause in result.stderr and result.stderr.count("\n") == 1, (words, result.stderr)
+    assert before == {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+def probe(name, options):
+    result = run("ffprobe", "-v", "error", *options.split(), "-of", "json", f"file:{name}")
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
 def streams(name, kind):
-    listing = run("ffprobe", "-count_frames", "-show_streams", "-of", "json", f"./{name}").stdout
-    return [s for s in json.loads(listing)["streams"] if s["codec_type"] == kind]
+    listing = probe(name, "-count_frames -show_streams")
+    return [s for s in listing["streams"] if s["codec_type"] == kind]
 
 
 def video(name):
@@ -56,12 +109,25 @@ def video(name):
 
 
 def decode(name, options):
-    return run("ffmpeg", "-copyts", "-i", name, *options.split(), "-").stdout
+    result = run("ffmpeg", "-v", "error", "-copyts", "-i", name, *options.split(), "-")
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def seeded(count, label="case"):
+    """Yields random generators, and prints each one's seed. TEST_SOAK makes ten times as many."""
+    for seed in range(count * 10 if "TEST_SOAK" in os.environ else count):
+        print(f"# seed: {label} {seed}")
+        yield random.Random(f"{label} {seed}")
 
 
 def main(names):
-    """Runs each function named test_*, in a folder of its own."""
-    tests = [name for name in names if name.startswith("test_")]
+    """Runs each function named test_*, in a folder of its own.
+
+    An argument to the script picks the tests whose names hold it.
+    """
+    wanted = sys.argv[1] if len(sys.argv) > 1 else ""
+    tests = [name for name in names if name.startswith("test_") and wanted in name]
     failed = False
     print(f"1..{len(tests)}")
     for number, name in enumerate(tests, 1):

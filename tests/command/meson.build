@@ -1,4 +1,4 @@
-if not gst_video_dep.found()
+if not has_command
   subdir_done()
 endif
 
@@ -11,8 +11,11 @@ foreach name, program : examples
 endforeach
 
 # Each script, and the programs that it runs.
-scripts = {'files': [command], 'failures': [command], 'detectors': [command],
-  'composing': [command]}
+scripts = {}
+foreach name : ['colour', 'composing', 'detectors', 'failures', 'files', 'formats', 'metadata',
+    'parts', 'pictures', 'shapes', 'sound']
+  scripts += {name: [command]}
+endforeach
 embedding = {'embedding': [command, plugin, example_programs]}
 if get_option('b_sanitize') == 'none'
   # These tests limit the address space, of which a sanitizer reserves terabytes.

@@ -1,9 +1,9 @@
 fuzzers = {'engine': support_dep}
 if gst_video_dep.found()
-  foreach name : ['bitstream', 'gif', 'options']
-    fuzzers += {name: [support_dep, tools_dep]}
-  endforeach
   fuzzers += {'plan': [support_dep, element_dep]}
+endif
+if has_command
+  fuzzers += {'options': [support_dep, tools_dep]}
 endif
 
 foreach name, deps : fuzzers

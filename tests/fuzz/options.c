@@ -14,6 +14,8 @@ static gchar *any_option(Dice *dice)
                                          "height",
                                          "size",
                                          "aspect",
+                                         "crop",
+                                         "codec",
                                          "start",
                                          "duration",
                                          "video-track",
@@ -41,9 +43,10 @@ static gchar *any_option(Dice *dice)
                                          "post-messages",
                                          "save-plan-location"};
     static const gchar *const pieces[] = {
-        "0",   "1",     "7",     "16",    "999999999", "0000000", ".", ":",   "x",   "/",
-        "-",   ",",     "<",     ">",     "s",         "ms",      "M", "e",   "nan", "max",
-        "mkv", "exact", "(int)", "faces", "none",      "+",       "#", "true"};
+        "0",    "1", "7",   "16",   "999999999", "0000000", ".",     ":",
+        "x",    "/", "-",   ",",    "<",         ">",       "s",     "ms",
+        "M",    "e", "nan", "max",  "mkv",       "exact",   "(int)", "faces",
+        "none", "+", "#",   "true", "%",         "min",     "h264",  "-nvenc"};
     GString *word = g_string_new(NULL);
 
     g_string_printf(word, "--%s=", PICK(dice, names));
@@ -55,11 +58,22 @@ static gchar *any_option(Dice *dice)
     return g_string_free(word, FALSE);
 }
 
+static void check_shape(const Shape *shape, gboolean is_one_of_several)
+{
+    const GstVideoRectangle size = shape_size(shape, 1920, 1080);
+
+    CHECK_WITHIN(shape->width.value, 0, CARVE_MAX_SIDE);
+    CHECK_WITHIN(shape->height.value, 0, CARVE_MAX_SIDE);
+    CHECK(!shape->aspect_n == !shape->aspect_d && shape->aspect_n >= 0 && shape->aspect_d >= 0);
+    CHECK(size.w >= 1 && size.h >= 1);
+    CHECK(is_one_of_several ? shape->label && !strchr(shape->label, '/') : !shape->label);
+}
+
 static void check_limits(const Options *o)
 {
-    CHECK_WITHIN(o->size.width, 0, CARVE_MAX_SIDE);
-    CHECK_WITHIN(o->size.height, 0, CARVE_MAX_SIDE);
-    CHECK(!o->size.aspect_n == !o->size.aspect_d && o->size.aspect_n >= 0 && o->size.aspect_d >= 0);
+    CHECK(o->shapes->len >= 1);
+    for (guint i = 0; i < o->shapes->len; i++)
+        check_shape(&g_array_index(o->shapes, Shape, i), o->shapes->len > 1);
     CHECK(o->start <= G_MAXINT64 / 2 && o->duration > 0);
     CHECK(o->duration <= G_MAXINT64 / 2 || !GST_CLOCK_TIME_IS_VALID(o->duration));
     CHECK_WITHIN(o->quality, 0, 100);
@@ -72,8 +86,9 @@ static void check_limits(const Options *o)
                        ~(CARVE_DETECT_AUTO | CARVE_DETECT_FACES | CARVE_DETECT_SUBJECT |
                          CARVE_DETECT_TEXT | CARVE_DETECT_BARS)));
 
-    const GstVideoRectangle size = gst_seam_carve_size_for(&o->size, 1920, 1080);
-    CHECK(size.w >= 1 && size.h >= 1);
+    const GstVideoRectangle box = box_within(&o->crop, 1920, 1080);
+    CHECK(box.x >= 0 && box.y >= 0 && box.w >= 0 && box.h >= 0);
+    CHECK(box.x <= G_MAXINT - box.w && box.y <= G_MAXINT - box.h);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

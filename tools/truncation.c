@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tools/truncation.h"
+
+#include <libavutil/avstring.h>
+
+#include "tools/timeline.h"
+
+/* A file is whole if it falls short of its length by no more than this time, this share and a
+ * frame. */
+#define SLACK ((gint64)GST_SECOND / 5)
+#define SLACK_SHARE 0.02
+
+enum {
+    GIF_TRAILER = 0x3b,
+};
+
+static gboolean is_format(const Input *input, const gchar *name)
+{
+    return av_match_name(name, input->demuxer->iformat->name);
+}
+
+static gboolean fail_at(const Input *input, gint64 time)
+{
+    if (input->length <= time)
+        return job_fail(input->job, "It is truncated.");
+    return job_fail(input->job, "It is truncated: its frames end at %.1f s of %.1f s.",
+                    (gdouble)MAX(time, 0) / GST_SECOND, (gdouble)input->length / GST_SECOND);
+}
+
+gboolean check_index(const Input *input)
+{
+    if (!input->can_reopen || !is_format(input, "mp4"))
+        return TRUE;
+
+    const gint64 size = avio_size(input->file);
+    for (guint i = 0; i < input->demuxer->nb_streams; i++) {
+        AVStream *stream = input->demuxer->streams[i];
+        const AVIndexEntry *entry;
+
+        for (gint n = 0; (entry = index_entry(stream, n)); n++) {
+            const gint64 time = timeline_time(input->timeline, stream->time_base, entry->timestamp);
+
+            if (entry->pos + entry->size > size && time < input->end)
+                return fail_at(input, time);
+        }
+    }
+    return TRUE;
+}
+
+static gint byte_at(const Input *input, gint64 position)
+{
+    return avio_seek(input->file, position, SEEK_SET) < 0 ? -1 : avio_r8(input->file);
+}
+
+/* A GIF declares no length, but ends with a trailer. Some have other bytes after that, and some
+ * stop after the empty block that ends a frame. */
+static gboolean gif_is_whole(const Input *input)
+{
+    const gint64 size = avio_size(input->file), end = input->last_packet_end;
+    const gint last = byte_at(input, size - 1);
+
+    return last == GIF_TRAILER || (end == size && !last) || byte_at(input, end) == GIF_TRAILER ||
+           byte_at(input, end - 1) == GIF_TRAILER;
+}
+
+/* MPEG's streams and bare ones declare no length, and FFmpeg only estimates one. */
+static gboolean falls_short(const Input *input, gint64 reached)
+{
+    const AVRational rate = input->video->avg_frame_rate;
+    const gint64 length = MIN(input->length, input->end),
+                 step = rate.num > 0 ? av_rescale_q(1, av_inv_q(rate), NANOSECONDS) : 0;
+
+    return input->demuxer->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+           reached + MAX(SLACK, step) < (gint64)((1 - SLACK_SHARE) * (gdouble)length);
+}
+
+gboolean check_end(const Input *input, gint result)
+{
+    const gint64 reached = timeline_reached(input->timeline);
+
+    if (input->file->error || result == AVERROR(ENOMEM))
+        return job_check(input->job, input->file->error ? input->file->error : result, "read it");
+    if (input->is_broadcast || input->is_picture || reached > input->end)
+        return TRUE;
+    if (is_format(input, "mp4") && !input->can_reopen && !reached)
+        return job_fail(input->job,
+                        "Its index comes after its frames, so it cannot be read from a pipe.");
+    if (is_format(input, "gif"))
+        return !input->can_reopen || gif_is_whole(input) || fail_at(input, input->length);
+    /* An MP4 file's index has been checked, and its edit list may end in a pause. */
+    if (input->is_cut_short ||
+        (falls_short(input, reached) && !(is_format(input, "mp4") && input->can_reopen)))
+        return fail_at(input, reached);
+    return result == AVERROR_EOF || job_fail(input->job, "It is truncated or damaged after %.1f s.",
+                                             (gdouble)reached / GST_SECOND);
+}
