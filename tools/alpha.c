@@ -28,8 +28,8 @@ gboolean alpha_is_opaque(const AVFrame *frame)
 {
     guint8 all = OPAQUE;
 
-    FOR_EACH_PIXEL(pixel, frame)
-    all &= pixel[ALPHA];
+    FOR_EACH_PIXEL (pixel, frame)
+        all &= pixel[ALPHA];
     return all == OPAQUE;
 }
 
@@ -40,16 +40,15 @@ static guint8 blend(gint colour, gint ground, gint alpha)
 
 void alpha_multiply(AVFrame *frame)
 {
-    FOR_EACH_PIXEL(pixel, frame)
-    for (gint i = 0; i < ALPHA; i++)
-        pixel[i] = blend(pixel[i], 0, pixel[ALPHA]);
+    FOR_EACH_PIXEL (pixel, frame)
+        for (gint i = 0; i < ALPHA; i++)
+            pixel[i] = blend(pixel[i], 0, pixel[ALPHA]);
 }
 
 /* Resampling overshoots at edges, so a colour may have come to exceed its alpha. */
 void alpha_divide(AVFrame *frame)
 {
-    FOR_EACH_PIXEL(pixel, frame)
-    {
+    FOR_EACH_PIXEL (pixel, frame) {
         const gint alpha = pixel[ALPHA];
 
         for (gint i = 0; alpha < OPAQUE && i < ALPHA; i++)
@@ -59,8 +58,7 @@ void alpha_divide(AVFrame *frame)
 
 void alpha_flatten(AVFrame *frame, gint ground)
 {
-    FOR_EACH_PIXEL(pixel, frame)
-    {
+    FOR_EACH_PIXEL (pixel, frame) {
         for (gint i = 0; i < ALPHA; i++)
             pixel[i] = blend(pixel[i], ground, pixel[ALPHA]);
         pixel[ALPHA] = OPAQUE;

@@ -25,6 +25,13 @@ static void set_wide_rate_factor(AVDictionary **options, gint quality)
     av_dict_set_int(options, "crf", MIN(rate_factor(quality) * 4 / 3, 63), 0);
 }
 
+/* Before FFmpeg 5.1, SVT-AV1 takes only a quantiser. */
+static void set_svt_quality(AVDictionary **options, gint quality)
+{
+    set_wide_rate_factor(options, quality);
+    av_dict_set(options, "qp", av_dict_get(*options, "crf", NULL, 0)->value, 0);
+}
+
 static void set_nvenc_quality(AVDictionary **options, gint quality)
 {
     av_dict_set_int(options, "cq", rate_factor(quality), 0);
@@ -58,7 +65,7 @@ const Codec codec_h265 = {"h265", AV_CODEC_ID_HEVC, AV_PIX_FMT_YUV420P, NONE, AV
 const Codec codec_vp9 = {"vp9", AV_CODEC_ID_VP9, AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUVA420P, AV_PIX_FMT_YUV420P10, NONE,
     {{"libvpx-vp9", "cpu-used=4,row-mt=1", set_wide_rate_factor}}};
 const Codec codec_av1 = {"av1", AV_CODEC_ID_AV1, AV_PIX_FMT_YUV420P, NONE, AV_PIX_FMT_YUV420P10, NONE,
-    {{"libsvtav1", "preset=8", set_wide_rate_factor},
+    {{"libsvtav1", "preset=8", set_svt_quality},
      {"libaom-av1", "cpu-used=6,row-mt=1", set_wide_rate_factor}}, NVENC("av1_nvenc")};
 const Codec codec_png = {"png", AV_CODEC_ID_PNG, AV_PIX_FMT_RGB24, AV_PIX_FMT_RGBA, NONE, AV_PIX_FMT_GRAY8,
     {{"png", "pred=mixed,threads=1"}}};

@@ -7,16 +7,13 @@
 
 typedef struct Conversion {
     Job job;
-    GPtrArray *targets;
-    Source *source; /* of the pass under way */
+    Target **targets; /* the last is NULL */
+    Source *source;   /* of the pass under way */
     Recipe recipe;
     Tracks *tracks;
 } Conversion;
 
-#define FOR_EACH_TARGET(target, c)                                                                 \
-    for (Target **each_ = (Target **)(c)->targets->pdata, *(target);                               \
-         each_ < (Target **)(c)->targets->pdata + (c)->targets->len && ((target) = *each_);        \
-         each_++)
+#define FOR_EACH_TARGET(t, c) for (Target **each = (c)->targets, *(t); ((t) = *each); each++)
 
 static gboolean holds_motion(const Conversion *c)
 {
@@ -32,40 +29,40 @@ static AVFrame *start_pass(Conversion *c, gboolean is_planning)
     c->source->carved = c->recipe.carved;
     c->source->ground = c->recipe.ground;
     g_autoptr(AVFrame) frame = source_next(c->source);
-    FOR_EACH_TARGET(t, c)
-    {
+    FOR_EACH_TARGET (t, c) {
         if (!frame || !target_add_carver(t, job, c->source, is_planning, partner))
             return NULL;
         partner = partner ? partner : t->carver;
     }
-    FOR_EACH_TARGET(t, c)
-    if (!carver_start(t->carver, frame))
-        return NULL;
+    FOR_EACH_TARGET (t, c)
+        if (!carver_start(t->carver, frame))
+            return NULL;
     return g_steal_pointer(&frame);
 }
 
 static gboolean send_to_all(Conversion *c, const AVFrame *frame)
 {
-    FOR_EACH_TARGET(t, c)
-    if (t->carver && !target_send(t, &c->job, c->source, &c->recipe, frame))
-        return FALSE;
+    FOR_EACH_TARGET (t, c)
+        if (t->carver && !target_send(t, &c->job, c->source, &c->recipe, frame))
+            return FALSE;
     return TRUE;
 }
 
 /* A picture needs only the frames that its carver looks ahead to. */
 static gboolean needs_more_frames(const Conversion *c)
 {
-    FOR_EACH_TARGET(t, c)
-    if (holds_motion(c) || !t->n_frames || t->saved_plan.name)
-        return TRUE;
+    FOR_EACH_TARGET (t, c)
+        if (holds_motion(c) || !t->n_frames || t->saved_plan.name)
+            return TRUE;
     return FALSE;
 }
 
 static gboolean run_pass(Conversion *c, const AVFrame *first)
 {
-    gboolean is_well = send_to_all(c, first);
     AVFrame *frame;
 
+    source_hand_packets_to(c->source, c->tracks ? tracks_take : NULL, c->tracks);
+    gboolean is_well = send_to_all(c, first);
     while (is_well && needs_more_frames(c) && (frame = source_next(c->source))) {
         is_well = send_to_all(c, frame);
         av_frame_free(&frame);
@@ -91,8 +88,7 @@ static gboolean plan(Conversion *c, gboolean is_all)
     g_autoptr(AVFrame) first = start_pass(c, TRUE);
     if (!first)
         return FALSE;
-    FOR_EACH_TARGET(t, c)
-    {
+    FOR_EACH_TARGET (t, c) {
         t->is_planned = is_all || carver_mode(t->carver) == CARVE_MODE_REFRAME;
         is_needed |= t->is_planned;
         if (!t->is_planned)
@@ -100,8 +96,7 @@ static gboolean plan(Conversion *c, gboolean is_all)
     }
     if (is_needed && !run_pass(c, first))
         return FALSE;
-    FOR_EACH_TARGET(t, c)
-    {
+    FOR_EACH_TARGET (t, c) {
         t->n_frames = is_all ? c->job.n_frames : 0;
         target_end_pass(t);
     }
@@ -114,15 +109,10 @@ static gboolean open_writers(Conversion *c)
 
     if (holds_motion(c) && !(c->tracks = tracks_new(c->source->input, c->recipe.container)))
         return FALSE;
-    FOR_EACH_TARGET(t, c)
-    if (!(t->writer = writer_new(job, c->source, &c->recipe, t->size, c->tracks, &t->output)))
-        return FALSE;
-    if (!c->tracks)
-        return TRUE;
-    if (!tracks_start(c->tracks))
-        return FALSE;
-    source_hand_packets_to(c->source, tracks_take, c->tracks);
-    return TRUE;
+    FOR_EACH_TARGET (t, c)
+        if (!(t->writer = writer_new(job, c->source, &c->recipe, t->size, c->tracks, &t->output)))
+            return FALSE;
+    return !c->tracks || tracks_start(c->tracks);
 }
 
 static gboolean render(Conversion *c)
@@ -130,18 +120,19 @@ static gboolean render(Conversion *c)
     Job *job = &c->job;
 
     begin_counting(job, FALSE);
-    if (c->recipe.container && !open_writers(c))
-        return FALSE;
-    FOR_EACH_TARGET(t, c)
-    if (job->options->preview && !(t->preview = preview_new(job, !t->writer)))
-        return FALSE;
-
     g_autoptr(AVFrame) first = start_pass(c, FALSE);
-    if (!first || !run_pass(c, first) || (c->tracks && !tracks_finish(c->tracks)))
+    if (!first || (c->recipe.container && !open_writers(c)))
         return FALSE;
-    FOR_EACH_TARGET(t, c)
-    if ((t->writer && !writer_finish(t->writer)) || (t->preview && !preview_show(t->preview, NULL)))
+    FOR_EACH_TARGET (t, c)
+        if (job->options->preview && !(t->preview = preview_new(job, !t->writer)))
+            return FALSE;
+
+    if (!run_pass(c, first) || (c->tracks && !tracks_finish(c->tracks)))
         return FALSE;
+    FOR_EACH_TARGET (t, c)
+        if ((t->writer && !writer_finish(t->writer)) ||
+            (t->preview && !preview_show(t->preview, NULL)))
+            return FALSE;
     return TRUE;
 }
 
@@ -171,9 +162,9 @@ static gboolean open_all(Conversion *c, const gchar *output)
         return job_fail(job, "The name %s does not end in " CONTAINER_NAMES ".", output);
     if (!reopen(c))
         return FALSE;
-    FOR_EACH_TARGET(t, c)
-    if (!target_open(t, job))
-        return FALSE;
+    FOR_EACH_TARGET (t, c)
+        if (!target_open(t, job))
+            return FALSE;
 
     const Input *input = c->source->input;
     if (output && !container)
@@ -184,8 +175,8 @@ static gboolean open_all(Conversion *c, const gchar *output)
         return job_fail(job, "%s cannot hold the %s of --codec.", container->name,
                         job->options->codec->name);
     c->recipe = recipe_choose(job, c->source, container);
-    FOR_EACH_TARGET(t, c)
-    target_choose_size(t, job, c->source, &c->recipe);
+    FOR_EACH_TARGET (t, c)
+        target_choose_size(t, job, c->source, &c->recipe);
     return TRUE;
 }
 
@@ -201,13 +192,13 @@ static gboolean run(Conversion *c, const gchar *output)
 /* No file gets its name until all are whole. */
 static gboolean keep_all(Conversion *c)
 {
-    FOR_EACH_TARGET(t, c)
-    if (!target_sync(t, &c->job))
-        return FALSE;
-    FOR_EACH_TARGET(t, c)
-    if (job_has_failed(&c->job) || !output_keep(&t->output, &c->job) ||
-        !output_keep(&t->saved_plan, &c->job))
-        return FALSE;
+    FOR_EACH_TARGET (t, c)
+        if (!target_sync(t, &c->job))
+            return FALSE;
+    FOR_EACH_TARGET (t, c)
+        if (job_has_failed(&c->job) || !output_keep(&t->output, &c->job) ||
+            !output_keep(&t->saved_plan, &c->job))
+            return FALSE;
     return TRUE;
 }
 
@@ -223,9 +214,9 @@ static void summarise(const Conversion *c, const Target *t, gdouble seconds)
 }
 
 /* A batch leaves out the outputs that an earlier run has made. */
-static GPtrArray *make_targets(const Options *options, const gchar *output)
+static Target **make_targets(const Options *options, const gchar *output)
 {
-    GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
+    Target **targets = g_new0(Target *, options->shapes->len + 1), **next = targets;
 
     for (guint i = 0; i < options->shapes->len; i++) {
         Target *t = target_new(options, &g_array_index(options->shapes, Shape, i), output);
@@ -233,7 +224,7 @@ static GPtrArray *make_targets(const Options *options, const gchar *output)
         if (options->only && !options->force && g_file_test(t->output.name, G_FILE_TEST_IS_REGULAR))
             target_free(t);
         else
-            g_ptr_array_add(targets, t);
+            *next++ = t;
     }
     return targets;
 }
@@ -249,11 +240,13 @@ gboolean convert(const Options *options, const gchar *input, const gchar *output
     const gboolean has_succeeded = has_run && keep_all(&c);
 
     job_end(&c.job);
-    FOR_EACH_TARGET(t, &c)
-    if (has_succeeded && !options->quiet)
-        summarise(&c, t, seconds);
+    FOR_EACH_TARGET (t, &c)
+        if (has_succeeded && !options->quiet)
+            summarise(&c, t, seconds);
 
-    g_ptr_array_unref(c.targets);
+    FOR_EACH_TARGET (t, &c)
+        target_free(t);
+    g_free(c.targets);
     g_clear_pointer(&c.tracks, tracks_free);
     g_clear_pointer(&c.source, source_free);
     recipe_clear(&c.recipe);

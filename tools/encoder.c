@@ -2,6 +2,7 @@
 
 #include "tools/encoder.h"
 
+#include <errno.h>
 #include <libavutil/opt.h>
 
 #include "tools/side_data.h"
@@ -107,10 +108,12 @@ static gint try_to_open(Encoder *e, const EncoderChoice *choice, const Source *s
         context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     e->keeps_captions = av_opt_set_int(context, "a53cc", TRUE, AV_OPT_SEARCH_CHILDREN) >= 0;
 
+    /* x264 gives the same result for every failure. */
+    errno = 0;
     const gint result = avcodec_open2(context, codec, &settings);
     if (result >= 0)
         e->context = g_steal_pointer(&context);
-    return result;
+    return result < 0 && errno == ENOMEM ? AVERROR(ENOMEM) : result;
 }
 
 static gboolean open_any(Encoder *e, const Source *source, GstVideoRectangle size)

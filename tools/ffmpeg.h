@@ -75,6 +75,8 @@ static inline gpointer must(gpointer allocated)
 /* Whether the Matroska muxer adds a codec's delay to its timestamps, as the format asks. */
 #define MATROSKA_ADDS_DELAY (LIBAVFORMAT_VERSION_MAJOR >= 60)
 
+#define READS_AVIF (LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(59, 27, 100))
+
 /* Returns a copy of a stream's side data, or NULL if it has none of this type. */
 static inline GBytes *stream_side_data(const AVStream *stream, enum AVPacketSideDataType type)
 {

@@ -51,6 +51,8 @@ static const gchar *unsupported_kind(const guint8 head[HEAD_SIZE])
         return "Animated WebP";
     if (!memcmp(head + 4, "ftyphei", 7) || !memcmp(head + 4, "ftypmif1", 8))
         return "HEIC";
+    if (!READS_AVIF && !memcmp(head + 4, "ftypavif", 8))
+        return "Before FFmpeg 5.1, AVIF";
     if (!memcmp(head, "#EXTM3U", 7) || !memcmp(head, "ffconcat", 8))
         return "A playlist";
     return NULL;
@@ -124,10 +126,13 @@ static void discard_other_programmes(const Input *input)
 static gboolean is_picture(const Input *input)
 {
     const gchar *format = input->demuxer->iformat->name;
+    const AVDictionaryEntry *brand = av_dict_get(input->demuxer->metadata, "major_brand", NULL, 0);
 
     if (g_str_equal(format, "image2") || g_str_has_suffix(format, "_pipe"))
         return !av_match_ext(input->job->input, "mjpeg,mjpg");
-    return input->video->nb_frames == 1 && input->demuxer->nb_streams == 1;
+    if (g_str_equal(format, "gif"))
+        return input->video->nb_frames == 1;
+    return brand && g_str_equal(brand->value, "avif");
 }
 
 /* This only saves time, so it may fail. A broadcast has no index, and is read from its start. */

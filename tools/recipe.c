@@ -66,8 +66,11 @@ static void name_losses(Job *job, const Source *source, const Recipe *recipe)
     g_autofree gchar *tags =
         source->tags && container->muxer ? picture_tags_describe(source->tags) : NULL;
 
-    if (!(container->holds & HOLDS_MOTION) && !source->input->is_picture)
+    if (!(container->holds & HOLDS_MOTION) && !source->input->is_picture &&
+        source->input->video->nb_frames != 1)
         job_warn(job, "only the first frame is kept, as %s holds one picture.", container->name);
+    if (source->input->is_picture && source->input->demuxer->nb_streams > 1)
+        job_warn(job, "its other layers, such as alpha, are dropped.");
     if (tags)
         job_warn(job, "its %s data is dropped: %s cannot hold it.", tags, container->name);
     if (alpha_is_possible(source->first) && recipe->carved.format != AV_PIX_FMT_RGBA)

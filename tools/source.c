@@ -18,7 +18,7 @@ static void take_packet(AVPacket *packet, gpointer source)
     const gboolean is_past = packet->pts != AV_NOPTS_VALUE &&
                              packet->pts + packet->duration + LONGEST_RUN_UP < s->input->start;
 
-    if (is_past || (s->has_begun && !s->take))
+    if (is_past || (s->is_handing && !s->take))
         av_packet_free(&packet);
     else if (s->take)
         s->take(packet, s->data);
@@ -30,8 +30,9 @@ void source_hand_packets_to(Source *s, PacketTaker *take, gpointer data)
 {
     s->take = take;
     s->data = data;
+    s->is_handing = TRUE;
     while (s->early_packets.length)
-        take(g_queue_pop_head(&s->early_packets), data);
+        take_packet(g_queue_pop_head(&s->early_packets), s);
 }
 
 static AVFrame *decode(const Source *s)
@@ -167,7 +168,6 @@ AVFrame *source_next(Source *s)
 {
     g_autoptr(AVFrame) frame = NULL;
 
-    s->has_begun = TRUE;
     while (!s->filter || !(frame = filter_receive(s->filter)))
         if (job_has_failed(s->input->job) || !feed_filter(s))
             return NULL;

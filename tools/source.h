@@ -35,7 +35,7 @@ typedef struct Source {
     Pixels filtered;
     gboolean deinterlaces, is_draining;
     GQueue early_packets;
-    gboolean has_begun;
+    gboolean is_handing;
     PacketTaker *take;
     gpointer data;
 } Source;
@@ -44,8 +44,8 @@ typedef struct Source {
 Source *source_open(Job *job);
 void source_free(Source *source);
 
-/* Gives `take` the other tracks' packets, those that have been read already too. Without this call
- * before the first source_next(), they are dropped. */
+/* Gives `take` the other tracks' packets, those that have been read already too. Until this call
+ * they are kept, and with NULL they are dropped. */
 void source_hand_packets_to(Source *source, PacketTaker *take, gpointer data);
 
 /* Returns the next frame, or NULL at the end or if the job fails. */
