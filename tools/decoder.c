@@ -190,7 +190,7 @@ static void finish(Decoder *d)
     if (!d->has_output && d->input->start)
         job_fail(job, "It has no frames after --start.");
     else if (!d->has_output)
-        job_fail(job, "It is truncated or damaged: none of its frames can be decoded.");
+        job_fail(job, "It is truncated or damaged, or of a kind that is not supported.");
     else if (d->n_lost)
         job_warn(job, "%u of its frames cannot be decoded.", d->n_lost);
 }
@@ -202,7 +202,10 @@ AVFrame *decoder_next(Decoder *d)
 
         if (next)
             set_times(d, next);
-        else if (!d->held)
+        else if (d->held)
+            FRAME_DURATION(d->held) +=
+                input_final_pause(d->input, d->held->pts + FRAME_DURATION(d->held));
+        else
             break;
 
         g_autoptr(AVFrame) frame = d->held;

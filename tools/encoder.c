@@ -3,7 +3,9 @@
 #include "tools/encoder.h"
 
 #include <errno.h>
+#include <libavutil/avstring.h>
 #include <libavutil/opt.h>
+#include <math.h>
 
 #include "tools/side_data.h"
 
@@ -14,6 +16,8 @@
 #define GIF_FILTERS                                                                                \
     ",format=bgra,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither="   \
     "bayer:bayer_scale=4"
+
+#define REGULAR_TOLERANCE 0.01 /* between the mean frame rate and the usual one */
 
 enum {
     COARSEST_TICKS = 10000, /* in a second, so that a part can start between two frames */
@@ -56,6 +60,19 @@ static Pixels choose_labels(const Recipe *recipe, gint height)
     return labels;
 }
 
+/* Only these two kinds of input show that every frame lasts as long as the others. */
+static gboolean has_regular_rate(const Source *source)
+{
+    const Input *input = source->input;
+    const AVStream *video = input->video;
+
+    return input->is_broadcast ||
+           (input->can_reopen && av_match_name("mp4", input->demuxer->iformat->name) &&
+            video->nb_frames &&
+            fabs(av_q2d(video->avg_frame_rate) / av_q2d(video->r_frame_rate) - 1) <
+                REGULAR_TOLERANCE);
+}
+
 static AVDictionary *settings_for(const EncoderChoice *choice, const Options *options,
                                   const Source *source, const Recipe *recipe)
 {
@@ -72,9 +89,14 @@ static AVDictionary *settings_for(const EncoderChoice *choice, const Options *op
     } else if (!bitrate && choice->set_quality) {
         choice->set_quality(&settings, options->quality);
     }
+    /* With B-frames, players misjudge the length of a video whose frames differ in duration. */
+    const gboolean reorders = has_regular_rate(source);
+    if (!reorders)
+        av_dict_set_int(&settings, "bf", 0, 0);
     if (av_dict_get(settings, "x265-params", NULL, 0)) {
         g_autofree gchar *hdr = side_data_for_x265(source);
         av_dict_set(&settings, "x265-params", hdr, AV_DICT_APPEND);
+        av_dict_set(&settings, "x265-params", reorders ? "" : ":bframes=0", AV_DICT_APPEND);
     }
     return settings;
 }

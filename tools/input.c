@@ -3,8 +3,10 @@
 #include "tools/input.h"
 
 #include <errno.h>
+#include <libavutil/avstring.h>
 #include <sys/stat.h>
 
+#include "tools/ffmpeg_log.h"
 #include "tools/timeline.h"
 #include "tools/truncation.h"
 
@@ -12,11 +14,6 @@
 #define LONGEST_CUE (60 * (gint64)GST_SECOND)
 /* It goes on for this long after the part, as a track may be stored behind the others. */
 #define LONGEST_LAG (5 * (gint64)GST_SECOND)
-
-enum {
-    HEAD_SIZE = 21, /* bytes that tell the kinds of file below */
-    WEBP_ANIMATION_FLAG = 2,
-};
 
 gboolean is_video_track(const AVStream *stream)
 {
@@ -44,53 +41,39 @@ static gboolean open_file(Input *input)
     return result >= 0 || job_fail(job, "%s.", av_err2str(result));
 }
 
-/* FFmpeg would call these damaged, or read only a part of them. */
-static const gchar *unsupported_kind(const guint8 head[HEAD_SIZE])
-{
-    if (!memcmp(head + 8, "WEBPVP8X", 8) && head[20] & WEBP_ANIMATION_FLAG)
-        return "Animated WebP";
-    if (!memcmp(head + 4, "ftyphei", 7) || !memcmp(head + 4, "ftypmif1", 8))
-        return "HEIC";
-    if (!READS_AVIF && !memcmp(head + 4, "ftypavif", 8))
-        return "Before FFmpeg 5.1, AVIF";
-    if (!memcmp(head, "#EXTM3U", 7) || !memcmp(head, "ffconcat", 8))
-        return "A playlist";
-    return NULL;
-}
-
 static gboolean open_demuxer(Input *input)
 {
     Job *job = input->job;
-    guint8 head[HEAD_SIZE] = {0};
+    const Head *head = &input->head;
 
-    if (avio_read(input->file, head, sizeof head) <= 0)
+    if (avio_read(input->file, input->head.bytes, HEAD_SIZE) <= 0)
         return job_fail(job, "It is empty.");
-    if (unsupported_kind(head))
-        return job_fail(job, "%s is not supported as an input.", unsupported_kind(head));
+    if (head_unsupported_kind(head))
+        return job_fail(job, "%s is not supported as an input.", head_unsupported_kind(head));
     avio_seek(input->file, 0, SEEK_SET);
 
     /* With no protocol allowed, a file cannot make FFmpeg open anything else. */
     g_autoptr(AVDictionary) options = NULL;
     av_dict_set(&options, "protocol_whitelist", "none", 0);
     av_dict_set(&options, "scan_all_pmts", "1", 0);
+    av_dict_set(&options, "merge_pmt_versions", "1", 0);
+    av_dict_set(&options, "export_xmp", "1", 0);
     input->demuxer = must(avformat_alloc_context());
     input->demuxer->pb = input->file;
 
     gint result = avformat_open_input(&input->demuxer, job->input, NULL, &options);
-    if (result >= 0)
+    if (result >= 0) {
+        ffmpeg_log_watch(input->demuxer, &input->complaint);
         result = avformat_find_stream_info(input->demuxer, NULL);
+    }
     /* FFmpeg can show any text file as a terminal would. */
     if (result >= 0 && !g_str_equal(input->demuxer->iformat->name, "tty"))
         return !has_tiles(input->demuxer) ||
                job_fail(job, "A picture in tiles is not supported as an input.");
     if (result == AVERROR(ENOMEM) || input->file->error)
         return job_check(job, input->file->error ? input->file->error : result, "read it");
-
-    const AVProbeData probe = {"", (guint8[HEAD_SIZE + AVPROBE_PADDING_SIZE]){0}, HEAD_SIZE};
-    memcpy(probe.buf, head, HEAD_SIZE);
-    return job_fail(job, result < 0 && av_probe_input_format((AVProbeData *)&probe, TRUE)
-                             ? "It is truncated or damaged."
-                             : "It is not a video or a picture.");
+    return job_fail(job, result < 0 && head_is_known(head) ? "It is truncated or damaged."
+                                                           : "It is not a video or a picture.");
 }
 
 static gboolean choose_video(Input *input)
@@ -121,15 +104,32 @@ static void discard_other_programmes(const Input *input)
         input->demuxer->streams[programme->stream_index[i]]->discard = AVDISCARD_DEFAULT;
 }
 
-/* A photograph may have more pictures inside it, such as a preview. Only the name tells it from a
- * video that is stored as one JPEG after another. */
-static gboolean is_picture(const Input *input)
+/* Reads two packets ahead, to see whether a second picture follows that is not part of the first,
+ * as the Multi-Picture Format would say. */
+static gboolean has_more_pictures(Input *input)
+{
+    for (gint i = 0; i < 2; i++) {
+        g_autoptr(AVPacket) packet = must(av_packet_alloc());
+
+        if (av_read_frame(input->demuxer, packet) < 0)
+            return FALSE;
+        g_queue_push_tail(&input->read_ahead, g_steal_pointer(&packet));
+    }
+
+    const AVPacket *first = input->read_ahead.head->data, *second = input->read_ahead.tail->data;
+    return MIN(first->size, second->size) >= 2 && !memcmp(first->data, second->data, 2) &&
+           !memmem(first->data, first->size, "MPF", sizeof "MPF");
+}
+
+/* A photograph may have more pictures inside it, such as a preview. Unless its name says what it
+ * is, the file may also be a video that is stored as one picture after another. */
+static gboolean is_picture(Input *input)
 {
     const gchar *format = input->demuxer->iformat->name;
     const AVDictionaryEntry *brand = av_dict_get(input->demuxer->metadata, "major_brand", NULL, 0);
 
-    if (g_str_equal(format, "image2") || g_str_has_suffix(format, "_pipe"))
-        return !av_match_ext(input->job->input, "mjpeg,mjpg");
+    if (av_match_name(format, "image2,mjpeg") || g_str_has_suffix(format, "_pipe"))
+        return av_match_ext(input->job->input, "jpg,jpeg,png") || !has_more_pictures(input);
     if (g_str_equal(format, "gif"))
         return input->video->nb_frames == 1;
     return brand && g_str_equal(brand->value, "avif");
@@ -173,7 +173,19 @@ void input_free(Input *input)
     g_clear_pointer(&input->timeline, timeline_free);
     avformat_close_input(&input->demuxer);
     avio_closep(&input->file);
+    g_queue_clear_full(&input->read_ahead, (GDestroyNotify)free_packet);
+    g_free(input->complaint);
     g_free(input);
+}
+
+static gint read_packet(Input *input, AVPacket *packet)
+{
+    g_autoptr(AVPacket) early = g_queue_pop_head(&input->read_ahead);
+
+    if (!early)
+        return av_read_frame(input->demuxer, packet);
+    av_packet_move_ref(packet, early);
+    return 0;
 }
 
 AVPacket *input_read(Input *input)
@@ -181,7 +193,7 @@ AVPacket *input_read(Input *input)
     g_autoptr(AVPacket) packet = must(av_packet_alloc());
 
     while (!job_has_failed(input->job)) {
-        const gint result = av_read_frame(input->demuxer, packet);
+        const gint result = read_packet(input, packet);
 
         if (result < 0) {
             check_end(input, result);
@@ -201,6 +213,15 @@ AVPacket *input_read(Input *input)
         av_packet_unref(packet);
     }
     return NULL;
+}
+
+gint64 input_final_pause(const Input *input, gint64 last_frame_end)
+{
+    const gboolean ends_with_video = timeline_reached(input->timeline) <= last_frame_end;
+
+    return head_declared_size(&input->head) && ends_with_video
+               ? MAX(input->length - last_frame_end, 0)
+               : 0;
 }
 
 /* Only libvpx decodes the alpha of VP8 and VP9. */

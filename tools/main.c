@@ -8,6 +8,7 @@
 
 #include "tools/batch.h"
 #include "tools/convert.h"
+#include "tools/ffmpeg_log.h"
 
 enum {
     EXIT_USAGE = 2,
@@ -18,7 +19,7 @@ static void note_signal(int number)
     caught_signal = number;
 }
 
-/* A second one of a kind ends the program at once. */
+/* A second SIGINT ends the program at once. */
 static void catch_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
@@ -29,15 +30,6 @@ static void catch_signals(void)
                       &(struct sigaction){.sa_handler = note_signal,
                                           .sa_flags = numbers[i] == SIGINT ? SA_RESETHAND : 0},
                       NULL);
-}
-
-/* Failures are reported in the job's own words. With GST_DEBUG set, FFmpeg adds its own. */
-static void quieten_codecs(void)
-{
-    if (g_getenv("GST_DEBUG"))
-        return;
-    av_log_set_level(AV_LOG_QUIET);
-    g_setenv("SVT_LOG", "0", FALSE);
 }
 
 static gboolean run(const Options *options, gchar **argv)
@@ -65,7 +57,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     g_set_prgname("gst-seamcarve");
     signal(SIGXFSZ, SIG_IGN); /* from here, since GStreamer may write its registry */
-    quieten_codecs();
+    ffmpeg_log_init();
     gst_init(NULL, NULL);
     catch_signals();
 

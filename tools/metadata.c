@@ -36,12 +36,18 @@ static void shift_timecode(AVDictionary **tags, const Input *input)
                 av_timecode_make_string(&timecode, text, (gint)MIN(n_frames, G_MAXINT / 2)), 0);
 }
 
+/* Matroska gives its usual names in capitals, and restores them. Other formats have small letters.
+ */
 static void copy_tags(AVDictionary **to, const AVDictionary *from, const Input *input)
 {
     for (const AVDictionaryEntry *tag = NULL;
-         (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX));)
-        if (!is_among(tag->key, STALE_TAGS) && !av_stristart(tag->key, "_STATISTICS_", NULL))
-            av_dict_set(to, tag->key, tag->value, 0);
+         (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX));) {
+        g_autofree gchar *capitals = g_ascii_strup(tag->key, -1),
+                         *small = g_ascii_strdown(tag->key, -1);
+
+        if (!is_among(tag->key, STALE_TAGS) && !g_str_has_prefix(capitals, "_STATISTICS_"))
+            av_dict_set(to, g_str_equal(tag->key, capitals) ? small : tag->key, tag->value, 0);
+    }
     shift_timecode(to, input);
 }
 

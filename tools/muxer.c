@@ -36,6 +36,7 @@ void muxer_free(Muxer *m)
         avio_closep(&m->context->pb);
     avformat_free_context(m->context);
     g_array_unref(m->last_dts);
+    g_free(m->xmp);
     g_free(m);
 }
 
@@ -58,6 +59,7 @@ AVStream *muxer_add_stream(Muxer *m, const AVCodecParameters *parameters, AVRati
 gboolean muxer_start(Muxer *m)
 {
     g_autoptr(GBytes) profile = stream_side_data(m->context->streams[0], AV_PKT_DATA_ICC_PROFILE);
+    const AVDictionaryEntry *xmp = av_dict_get(m->context->metadata, "xmp", NULL, 0);
     g_autoptr(AVDictionary) options = NULL;
 
     av_dict_parse_string(&options,
@@ -65,6 +67,10 @@ gboolean muxer_start(Muxer *m)
                          "=", ",", 0);
     if (profile)
         av_dict_set(&options, "movflags", "+write_colr+prefer_icc", AV_DICT_APPEND);
+    if (xmp && m->container->usual_tags) {
+        m->xmp = g_strdup(xmp->value);
+        av_dict_set(&m->context->metadata, "xmp", NULL, 0);
+    }
     if (metadata_needs_free_tags(m->job, m->context, m->container))
         av_dict_set(&options, "movflags", "+use_metadata_tags", AV_DICT_APPEND);
     /* For MP3 at low rates in MP4, which players take although the standard does not. */
@@ -99,9 +105,10 @@ gboolean muxer_write(Muxer *m, gint index, const AVPacket *given)
         return TRUE;
     packet->stream_index = index;
     av_packet_rescale_ts(packet, NANOSECONDS, stream->time_base);
-    /* Rounding, or a flaw of the input, can give two packets the same time. */
+    /* Rounding, or a flaw of the input, can put two packets out of order. */
     if (packet->dts != AV_NOPTS_VALUE) {
-        packet->dts = *last_dts = MAX(packet->dts, *last_dts + 1);
+        packet->dts = *last_dts =
+            MAX(packet->dts, *last_dts + !(m->context->oformat->flags & AVFMT_TS_NONSTRICT));
         packet->pts = MAX(packet->pts, packet->dts);
     }
     /* Any frame may be the last, whose duration the GIF muxer takes only in this way. */
@@ -111,7 +118,28 @@ gboolean muxer_write(Muxer *m, gint index, const AVPacket *given)
     return check(m, av_interleaved_write_frame(m->context, packet));
 }
 
+/* FFmpeg reads the box that XMP's specification gives it in MP4, but does not write it. */
+static void append_xmp(const Muxer *m)
+{
+    static const guint8 type[] = {'u',  'u',  'i',  'd',  0xbe, 0x7a, 0xcf, 0xcb, 0x97, 0xa9,
+                                  0x42, 0xe8, 0x9c, 0x71, 0x99, 0x94, 0x91, 0xe3, 0xaf, 0xac};
+    AVIOContext *file = m->context->pb;
+    const gint size = (gint)strlen(m->xmp);
+
+    avio_flush(file);
+    if (m->output->partial)
+        avio_seek(file, avio_size(file), SEEK_SET);
+    avio_wb32(file, sizeof(guint32) + sizeof type + size);
+    avio_write(file, type, sizeof type);
+    avio_write(file, (const guint8 *)m->xmp, size);
+}
+
 gboolean muxer_finish(Muxer *m)
 {
-    return check(m, av_write_trailer(m->context)) && check(m, avio_closep(&m->context->pb));
+    if (!check(m, av_write_trailer(m->context)))
+        return FALSE;
+    if (m->xmp)
+        append_xmp(m);
+    avio_flush(m->context->pb);
+    return check(m, 0) && check(m, avio_closep(&m->context->pb));
 }

@@ -15,6 +15,7 @@ typedef struct Muxer {
     AVFormatContext *context; /* takes tags and chapters until the muxer starts */
 
     /* The rest is private. */
+    gchar *xmp;       /* that is still to be written, or NULL */
     GArray *last_dts; /* of each stream, in its time base */
 } Muxer;
 

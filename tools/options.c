@@ -107,6 +107,8 @@ static const gchar *find_conflict_of_files(const Options *o)
         return "--save-plan takes one input, as several would write to the same file.";
     if (o->output_dir && g_strv_contains((const gchar *const *)o->files, "-"))
         return "--output-dir names outputs after their inputs, so it does not go with a pipe.";
+    if (is_pipe(options_text(o, "plan-location")))
+        return "--plan takes a file, and not a pipe.";
     if (options_write_to_pipe(o) &&
         (o->shapes->len > 1 || (is_pipe(plan) && is_pipe(named_output(o)))))
         return "Only one output can go to a pipe.";
@@ -207,7 +209,8 @@ gboolean options_parse(Options *o, gchar **argv, GError **error)
         context, "Resizes a video or picture without distorting its subjects.\nOUT's extension "
                  "picks its format: " CONTAINER_NAMES
                  ". A - for IN or OUT is a pipe.\nA list of sizes or shapes, such as --aspect "
-                 "9:16,1:1, makes out-9x16.mp4 and out-1x1.mp4.");
+                 "9:16,1:1, makes out-9x16.mp4 and out-1x1.mp4.\nAny time may have a unit, as in "
+                 "500ms or 2s.");
     if (!g_option_context_parse_strv(context, &arguments, error))
         return FALSE;
     if (o->version)

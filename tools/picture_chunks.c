@@ -2,6 +2,7 @@
 
 #include "tools/picture_chunks.h"
 
+#include <libavutil/intreadwrite.h>
 #include <string.h>
 #include <webp/mux.h>
 #include <zlib.h>
@@ -9,6 +10,11 @@
 enum {
     PNG_SIGNATURE_BYTES = 8,
     PNG_FRAME_BYTES = 12, /* a chunk's length, name and checksum */
+    WEBP_HEADER_BYTES = 12,
+    WEBP_FRAME_BYTES = 8,                   /* a chunk's name and length */
+    WEBP_PLAY_COUNT = WEBP_FRAME_BYTES + 4, /* its offset in the chunk ANIM */
+    WEBP_DURATION = WEBP_FRAME_BYTES + 12,  /* its offset in each chunk ANMF */
+    WEBP_MAX_DURATION = 0xffffff,
 };
 
 static void append_number(GByteArray *png, guint32 number)
@@ -78,4 +84,23 @@ GBytes *picture_chunks_add_to_webp(GBytes *file, GBytes *profile)
     WebPDataClear(&out);
     WebPMuxDelete(mux);
     return result;
+}
+
+GBytes *picture_chunks_time_webp(GBytes *file, gint64 milliseconds, gint play_count)
+{
+    gsize size;
+    guint8 *webp = g_bytes_unref_to_data(g_bytes_ref(file), &size), *last = NULL;
+
+    for (gsize at = WEBP_HEADER_BYTES; at + WEBP_DURATION + 3 <= size;
+         at += WEBP_FRAME_BYTES + (AV_RL32(webp + at + 4) + 1) / 2 * 2) {
+        if (!memcmp(webp + at, "ANIM", 4))
+            AV_WL16(webp + at + WEBP_PLAY_COUNT, play_count);
+        if (!memcmp(webp + at, "ANMF", 4)) {
+            milliseconds -= last ? AV_RL24(last) : 0;
+            last = webp + at + WEBP_DURATION;
+        }
+    }
+    if (last)
+        AV_WL24(last, CLAMP(milliseconds, 1, WEBP_MAX_DURATION));
+    return g_bytes_new_take(webp, size);
 }

@@ -17,6 +17,7 @@ struct PictureTags {
     Exiv2::IptcData iptc;
     GBytes *profile = nullptr;
     gint orientation = 1;
+    bool is_jpeg_in_tiff = false, has_pages = false;
 };
 
 namespace
@@ -137,16 +138,27 @@ template <typename Data> Data lasting_tags(const Data &all)
     return informative ? kept : Data();
 }
 
-/* Returns 0 unless `key` holds a valid orientation. */
-template <typename Data> gint find_orientation(const Data &all, const char *key)
+/* Returns 0 unless `key` holds a number from 1 to `limit`. */
+template <typename Data> gint find_number(const Data &all, const char *key, gint limit)
 {
     for (const auto &tag : all) {
         const gint64 number =
             tag.key() == key ? g_ascii_strtoll(tag.toString().c_str(), nullptr, 10) : 0;
-        if (number >= 1 && number <= 8)
+        if (number >= 1 && number <= limit)
             return number;
     }
     return 0;
+}
+
+/* Exiv2 calls a TIFF file's second directory its thumbnail. The lowest bit of its type says whether
+ * it is one. */
+void note_tiff_structure(PictureTags *tags, const Exiv2::ExifData &exif)
+{
+    const gint old_jpeg = 6, new_jpeg = 7;
+
+    tags->is_jpeg_in_tiff = find_number(exif, "Exif.Image.Compression", new_jpeg) >= old_jpeg;
+    tags->has_pages = find_number(exif, "Exif.Thumbnail.ImageWidth", G_MAXINT) &&
+                      !(find_number(exif, "Exif.Thumbnail.NewSubfileType", G_MAXINT) & 1);
 }
 
 #if EXIV2_TEST_VERSION(0, 28, 0)
@@ -191,10 +203,12 @@ auto open_image(GBytes *file)
 
 void take_tags(PictureTags *tags, Exiv2::Image &image)
 {
-    if (const gint exif = find_orientation(image.exifData(), "Exif.Image.Orientation"))
+    if (const gint exif = find_number(image.exifData(), "Exif.Image.Orientation", 8))
         tags->orientation = exif;
-    else if (const gint xmp = find_orientation(image.xmpData(), "Xmp.tiff.Orientation"))
+    else if (const gint xmp = find_number(image.xmpData(), "Xmp.tiff.Orientation", 8))
         tags->orientation = xmp;
+    if (image.mimeType() == "image/tiff")
+        note_tiff_structure(tags, image.exifData());
     if (image.iccProfileDefined())
         tags->profile = get_profile(image);
     tags->exif = lasting_tags(image.exifData());
@@ -299,6 +313,29 @@ void picture_tags_free(PictureTags *tags)
 gint picture_tags_orientation(const PictureTags *tags)
 {
     return tags->orientation;
+}
+
+void picture_tags_add_text(PictureTags *tags, const gchar *keyword, const gchar *text)
+{
+    static const char *const keys[][2] = {{"Title", "Exif.Image.DocumentName"},
+                                          {"Author", "Exif.Image.Artist"},
+                                          {"Description", "Exif.Image.ImageDescription"},
+                                          {"Copyright", "Exif.Image.Copyright"}};
+
+    for (const auto *key : keys)
+        if (g_str_equal(keyword, key[0]) &&
+            tags->exif.findKey(Exiv2::ExifKey(key[1])) == tags->exif.end())
+            tags->exif[key[1]] = text;
+}
+
+gboolean picture_tags_is_jpeg_in_tiff(const PictureTags *tags)
+{
+    return tags->is_jpeg_in_tiff;
+}
+
+gboolean picture_tags_has_pages(const PictureTags *tags)
+{
+    return tags->has_pages;
 }
 
 GBytes *picture_tags_profile(const PictureTags *tags)

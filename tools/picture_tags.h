@@ -18,6 +18,14 @@ void picture_tags_free(PictureTags *tags);
 /* Returns EXIF's number for the picture's orientation, from 1 to 8. It is 1 if there is none. */
 gint picture_tags_orientation(const PictureTags *tags);
 
+/* Adds a PNG file's title, author, description or copyright as EXIF, unless that has it already.
+ * Any other keyword is ignored. */
+void picture_tags_add_text(PictureTags *tags, const gchar *keyword, const gchar *text);
+
+/* FFmpeg decodes the first kind of TIFF file as black, and only the first page of the second. */
+gboolean picture_tags_is_jpeg_in_tiff(const PictureTags *tags);
+gboolean picture_tags_has_pages(const PictureTags *tags);
+
 /* Returns the ICC profile, which stays owned by `tags`, or NULL. */
 GBytes *picture_tags_profile(const PictureTags *tags);
 

@@ -71,6 +71,10 @@ static void name_losses(Job *job, const Source *source, const Recipe *recipe)
         job_warn(job, "only the first frame is kept, as %s holds one picture.", container->name);
     if (source->input->is_picture && source->input->demuxer->nb_streams > 1)
         job_warn(job, "its other layers, such as alpha, are dropped.");
+    if (source->tags && picture_tags_has_pages(source->tags))
+        job_warn(job, "only its first page is kept.");
+    if (source->pixels.matrix == AVCOL_SPC_YCGCO && recipe->carved.matrix == AVCOL_SPC_RGB)
+        job_warn(job, "its colours will be wrong, as FFmpeg cannot convert YCgCo to RGB.");
     if (tags)
         job_warn(job, "its %s data is dropped: %s cannot hold it.", tags, container->name);
     if (alpha_is_possible(source->first) && recipe->carved.format != AV_PIX_FMT_RGBA)
@@ -92,7 +96,8 @@ static void name_losses(Job *job, const Source *source, const Recipe *recipe)
 
 Recipe recipe_choose(Job *job, const Source *source, const Container *container)
 {
-    const Container *like = container ? container : container_named("mkv");
+    const Container *like =
+        container ? container : container_named(source->input->is_picture ? "png" : "mkv");
     const gboolean is_video = !!(like->holds & HOLDS_TRACKS),
                    is_hdr = is_video && pixels_are_hdr(&source->pixels);
     const Codec *codec = job->options->codec ? job->options->codec

@@ -23,12 +23,13 @@ static void listen(AVCodecContext *decoder, const AVPacket *packet, SoundFormat 
 {
     g_autoptr(AVFrame) frame = must(av_frame_alloc());
 
-    avcodec_send_packet(decoder, packet);
+    /* A muxer would refuse a packet that was received badly. */
+    format->needs_encoding |= avcodec_send_packet(decoder, packet) < 0;
     while (avcodec_receive_frame(decoder, frame) >= 0) {
         const gboolean differs =
             frame->sample_rate != format->rate || CHANNEL_COUNT(frame) != format->n_channels;
 
-        format->may_change |= differs;
+        format->needs_encoding |= differs;
         format->rate = MAX(format->rate, frame->sample_rate);
         if (CHANNEL_COUNT(frame) > format->n_channels) {
             format->n_channels = CHANNEL_COUNT(frame);
@@ -54,7 +55,7 @@ static void listen_to_all(Job *job, SoundFormat *formats, guint n)
         const guint i = packet->stream_index;
 
         if (i < decoders->len && decoders->pdata[i] &&
-            (packet->pts >= input->start || packet->pts == AV_NOPTS_VALUE))
+            (packet->pts >= input->start - LONGEST_RUN_UP || packet->pts == AV_NOPTS_VALUE))
             listen(decoders->pdata[i], packet, &formats[i]);
         av_packet_free(&packet);
     }

@@ -9,9 +9,9 @@
 
 /* The fullest format that a track has. */
 typedef struct SoundFormat {
-    gint rate, n_channels; /* 0 if the track has no sound */
-    guint64 mask;          /* 0 if the channels' places are not known */
-    gboolean may_change;
+    gint rate, n_channels;   /* 0 if the track has no sound */
+    guint64 mask;            /* 0 if the channels' places are not known */
+    gboolean needs_encoding; /* it changes or has flaws, or may do so unseen */
 } SoundFormat;
 
 /* Returns a format for each of the input's streams. A broadcast's sound may change at any time, so

@@ -5,9 +5,6 @@
 #include "tools/alpha.h"
 #include "tools/presentation.h"
 
-/* A packet that ends this long before the part is of no use to any track. */
-#define LONGEST_RUN_UP ((gint64)GST_SECOND)
-
 enum {
     FASTEST_FRAME_RATE = 240, /* a higher one is only the unit of a variable rate's times */
 };
@@ -39,9 +36,12 @@ static AVFrame *decode(const Source *s)
 {
     AVFrame *frame = decoder_next(s->decoder);
 
+    /* Viewers ignore the densities that a picture states. */
     if (frame)
         frame->sample_aspect_ratio =
-            av_guess_sample_aspect_ratio(s->input->demuxer, s->input->video, frame);
+            s->input->is_picture
+                ? (AVRational){1, 1}
+                : av_guess_sample_aspect_ratio(s->input->demuxer, s->input->video, frame);
     return frame;
 }
 
@@ -78,6 +78,11 @@ static gboolean start(Source *s, Job *job)
     s->next = must(av_frame_clone(s->first));
     s->frame_rate = guess_frame_rate(s->input);
     s->tags = s->input->is_picture ? read_tags(s) : NULL;
+    if (s->tags && picture_tags_is_jpeg_in_tiff(s->tags))
+        return job_fail(job, "TIFF with JPEG compression is not supported as an input.");
+    for (const AVDictionaryEntry *text = NULL;
+         s->tags && (text = av_dict_get(s->first->metadata, "", text, AV_DICT_IGNORE_SUFFIX));)
+        picture_tags_add_text(s->tags, text->key, text->value);
     s->orientation = s->tags ? picture_tags_orientation(s->tags) : 1;
     if (s->orientation == 1)
         s->orientation = presentation_orientation(s->input->video, s->first);

@@ -4,12 +4,15 @@
 
 #define SECOND G_GINT64_CONSTANT(1000000000)
 /* Sound that starts at most this long before the video is only its codec's run-up. */
-#define LONGEST_RUN_UP (SECOND / 10)
+#define LONGEST_PRIMING (SECOND / 10)
 /* A broadcast's clock has jumped if a track goes back, or forward, by more than these. */
 #define JUMP_BACK (SECOND / 10)
 #define JUMP_FORWARD (10 * SECOND)
 /* Times are kept within 70 years of zero, so that sums of a few cannot overflow. */
 #define TIME_LIMIT (G_MAXINT64 / 4)
+
+/* The number of frames in an AVI file that was written to a pipe. */
+#define AVI_UNKNOWN_COUNT (1 << 30)
 
 /* The clock as one track has last seen it. Tracks reach a jump one after another. */
 typedef struct TrackClock {
@@ -24,7 +27,8 @@ struct Timeline {
     gint64 origin; /* the file's time at its beginning */
     gint64 offset; /* since the latest jump */
     gint64 reached;
-    GArray *clocks; /* by the stream's index */
+    gint64 last_frame, longest_step; /* by the times at which frames are decoded */
+    GArray *clocks;                  /* by the stream's index */
 };
 
 static gint64 to_nanoseconds(gint64 timestamp, AVRational time_base)
@@ -56,15 +60,16 @@ static gint64 find_origin(const AVFormatContext *demuxer, const AVStream *video)
     }
     if (earliest <= 0)
         return MIN(first_frame, 0);
-    return first_frame - earliest <= LONGEST_RUN_UP ? first_frame : earliest;
+    return first_frame - earliest <= LONGEST_PRIMING ? first_frame : earliest;
 }
 
 Timeline *timeline_new(const AVFormatContext *demuxer, const AVStream *video)
 {
     Timeline *timeline = g_new(Timeline, 1);
 
-    *timeline = (Timeline){demuxer, video, find_origin(demuxer, video),
-                           .clocks = g_array_new(FALSE, TRUE, sizeof(TrackClock))};
+    *timeline =
+        (Timeline){demuxer, video, find_origin(demuxer, video), .last_frame = AV_NOPTS_VALUE,
+                   .clocks = g_array_new(FALSE, TRUE, sizeof(TrackClock))};
     return timeline;
 }
 
@@ -126,6 +131,17 @@ void timeline_place(Timeline *timeline, const AVStream *stream, AVPacket *packet
         if (may_jump || !(timeline->demuxer->iformat->flags & AVFMT_TS_DISCONT))
             timeline->reached = MAX(timeline->reached, *times[i] + packet->duration);
     }
+    if (stream == timeline->video && packet->dts != AV_NOPTS_VALUE) {
+        if (timeline->last_frame != AV_NOPTS_VALUE)
+            timeline->longest_step =
+                MAX(timeline->longest_step, packet->dts - timeline->last_frame);
+        timeline->last_frame = packet->dts;
+    }
+}
+
+gint64 timeline_longest_step(const Timeline *timeline)
+{
+    return timeline->longest_step;
 }
 
 gint64 timeline_length(const Timeline *timeline)
@@ -135,7 +151,10 @@ gint64 timeline_length(const Timeline *timeline)
         demuxer->duration > 0 ? to_nanoseconds(demuxer->duration, AV_TIME_BASE_Q) : 0;
 
     /* FFmpeg shortens the duration of an AVI file that is truncated. */
-    if (g_str_equal(demuxer->iformat->name, "avi"))
+    const gboolean is_avi = g_str_equal(demuxer->iformat->name, "avi");
+    if (is_avi && timeline->video->nb_frames >= AVI_UNKNOWN_COUNT)
+        return 0;
+    if (is_avi)
         return MAX(duration,
                    to_nanoseconds(timeline->video->nb_frames, timeline->video->time_base));
     /* Some files state the time at which they end, and others how long they last. */

@@ -27,4 +27,7 @@ gint64 timeline_length(const Timeline *timeline);
 /* The latest time at which a packet has ended so far. */
 gint64 timeline_reached(const Timeline *timeline);
 
+/* The longest time between two frames so far. */
+gint64 timeline_longest_step(const Timeline *timeline);
+
 #endif

@@ -16,7 +16,8 @@ typedef struct Track {
     gint index;                    /* of its stream there */
     Sound *sound;                  /* these two are NULL if it is copied */
     Subtitles *subtitles;
-    gint64 next_pts; /* where the last packet of sound ended */
+    AVPacket *held_cue; /* until the next one shows whether they overlap */
+    gint64 next_pts;    /* where the last packet of sound ended */
 } Track;
 
 struct Tracks {
@@ -68,7 +69,7 @@ static void choose_for_sound(const Tracks *t, Track *track, const SoundFormat *f
         drop(t, track, NULL);
     else if (format->rate <= 0 || format->n_channels <= 0)
         drop(t, track, "it has no sound that can be read");
-    else if (container_takes(t->container, p->codec_id) && !format->may_change && !lacks_header)
+    else if (container_takes(t->container, p->codec_id) && !format->needs_encoding && !lacks_header)
         keep(t, track, NULL);
     else if ((track->sound =
                   sound_new(t->input, track->stream, format, t->container->sound_encoder)))
@@ -177,6 +178,7 @@ void tracks_free(Tracks *t)
 {
     for (Track *track = t->all; track < t->all + t->count; track++) {
         avcodec_parameters_free(&track->parameters);
+        av_packet_free(&track->held_cue);
         g_clear_pointer(&track->sound, sound_free);
         g_clear_pointer(&track->subtitles, subtitles_free);
     }
@@ -280,8 +282,23 @@ static void copy_sound(const Tracks *t, Track *track, AVPacket *packet)
     write_to_all(t, track, packet);
 }
 
+/* MP4 shows one cue at a time, so each ends when the next begins. NULL ends the track. */
+static void write_in_turn(const Tracks *t, Track *track, const AVPacket *cue)
+{
+    g_autoptr(AVPacket) before = track->held_cue;
+
+    track->held_cue = cue ? must(av_packet_clone(cue)) : NULL;
+    if (before && cue && cue->pts + (gint64)GST_MSECOND < before->pts + before->duration) {
+        job_warn(t->input->job, "subtitles that overlap are cut short: %s shows one at a time.",
+                 t->container->name);
+        before->duration = cue->pts - before->pts;
+    }
+    if (before && before->duration > 0)
+        write_to_all(t, track, before);
+}
+
 /* A cue is cut to the part. One without a duration lasts until the next. */
-static void write_cue(const Tracks *t, const Track *track, AVPacket *cue)
+static void write_cue(const Tracks *t, Track *track, AVPacket *cue)
 {
     if (!cue || cue->pts == AV_NOPTS_VALUE)
         return;
@@ -292,7 +309,10 @@ static void write_cue(const Tracks *t, const Track *track, AVPacket *cue)
         return;
     cue->pts = cue->dts = start - t->input->start;
     cue->duration = end - start;
-    write_to_all(t, track, cue);
+    if (track->parameters->codec_id == AV_CODEC_ID_MOV_TEXT)
+        write_in_turn(t, track, cue);
+    else
+        write_to_all(t, track, cue);
 }
 
 void tracks_take(AVPacket *taken, gpointer tracks)
@@ -323,8 +343,10 @@ void tracks_take(AVPacket *taken, gpointer tracks)
 
 gboolean tracks_finish(Tracks *t)
 {
-    for (const Track *track = t->all; track < t->all + t->count; track++)
+    for (Track *track = t->all; track < t->all + t->count; track++) {
         if (track->sound)
             encode_sound(t, track, NULL);
+        write_in_turn(t, track, NULL);
+    }
     return !job_has_failed(t->input->job);
 }

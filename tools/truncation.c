@@ -67,12 +67,25 @@ static gboolean gif_is_whole(const Input *input)
 /* MPEG's streams and bare ones declare no length, and FFmpeg only estimates one. */
 static gboolean falls_short(const Input *input, gint64 reached)
 {
-    const AVRational rate = input->video->avg_frame_rate;
-    const gint64 length = MIN(input->length, input->end),
-                 step = rate.num > 0 ? av_rescale_q(1, av_inv_q(rate), NANOSECONDS) : 0;
+    const gint64 length = MIN(input->length, input->end);
 
     return input->demuxer->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
-           reached + MAX(SLACK, step) < (gint64)((1 - SLACK_SHARE) * (gdouble)length);
+           reached + MAX(SLACK, timeline_longest_step(input->timeline)) <
+               (gint64)((1 - SLACK_SHARE) * (gdouble)length);
+}
+
+/* Where the bytes can be counted, the times do not matter: a file may end in a pause. */
+static gboolean is_truncated(const Input *input, gint64 reached)
+{
+    const gint64 size = input->can_reopen ? avio_size(input->file) : avio_tell(input->file),
+                 declared = head_declared_size(&input->head);
+
+    if (input->is_cut_short)
+        return TRUE;
+    /* Matroska's index and tags may follow its last frame, and are not missed. */
+    if (declared)
+        return size < declared && reached + SLACK < MIN(input->length, input->end);
+    return !(is_format(input, "mp4") && input->can_reopen) && falls_short(input, reached);
 }
 
 gboolean check_end(const Input *input, gint result)
@@ -88,10 +101,12 @@ gboolean check_end(const Input *input, gint result)
                         "Its index comes after its frames, so it cannot be read from a pipe.");
     if (is_format(input, "gif"))
         return !input->can_reopen || gif_is_whole(input) || fail_at(input, input->length);
-    /* An MP4 file's index has been checked, and its edit list may end in a pause. */
-    if (input->is_cut_short ||
-        (falls_short(input, reached) && !(is_format(input, "mp4") && input->can_reopen)))
+    if (is_truncated(input, reached))
         return fail_at(input, reached);
-    return result == AVERROR_EOF || job_fail(input->job, "It is truncated or damaged after %.1f s.",
-                                             (gdouble)reached / GST_SECOND);
+    if (result != AVERROR_EOF)
+        return job_fail(input->job, "It is truncated or damaged after %.1f s.",
+                        (gdouble)reached / GST_SECOND);
+    if (input->complaint)
+        job_warn(input->job, "some of it may be missing, as FFmpeg reports: %s", input->complaint);
+    return TRUE;
 }

@@ -2,8 +2,11 @@
 
 #include "tools/writer.h"
 
+#include <libavutil/opt.h>
+
 #include "tools/encoder.h"
 #include "tools/metadata.h"
+#include "tools/picture_chunks.h"
 #include "tools/side_data.h"
 
 struct Writer {
@@ -12,7 +15,8 @@ struct Writer {
     const Recipe *recipe;
     const Output *output;
     Encoder *encoder;
-    Muxer *muxer; /* NULL if the encoder's one packet is the whole file */
+    gint64 start, end; /* of the frames so far */
+    Muxer *muxer;      /* NULL if the encoder's one packet is the whole file */
 };
 
 static gboolean start_muxer(Writer *w, Tracks *tracks)
@@ -35,6 +39,10 @@ static gboolean start_muxer(Writer *w, Tracks *tracks)
     side_data_copy_hdr(video, w->source);
     metadata_copy_track(video, input->video, input);
     metadata_copy_file(w->muxer->context, input);
+    /* GIF counts the repeats, with -1 for none and 0 for ever. */
+    const gint n_plays = head_play_count(&input->head);
+    if (w->recipe->codec == &codec_gif && n_plays)
+        av_opt_set_int(w->muxer->context->priv_data, "loop", n_plays > 1 ? n_plays - 1 : -1, 0);
     tracks_add_muxer(tracks, w->muxer);
     return !job_has_failed(w->job) && muxer_start(w->muxer);
 }
@@ -44,7 +52,8 @@ Writer *writer_new(Job *job, const Source *source, const Recipe *recipe, GstVide
 {
     Writer *w = g_new(Writer, 1);
 
-    *w = (Writer){job, source, recipe, output, encoder_new(job, source, recipe, size)};
+    *w = (Writer){
+        job, source, recipe, output, encoder_new(job, source, recipe, size), .start = G_MAXINT64};
     side_data_name_losses(job, source);
     if (!w->encoder || (recipe->container->muxer && !start_muxer(w, tracks)))
         g_clear_pointer(&w, writer_free);
@@ -61,7 +70,12 @@ void writer_free(Writer *w)
 static gboolean write_picture(const Writer *w, const AVPacket *packet)
 {
     const AVCodecContext *context = encoder_context(w->encoder);
-    g_autoptr(GBytes) bare = g_bytes_new(packet->data, packet->size);
+    g_autoptr(GBytes) encoded = g_bytes_new(packet->data, packet->size);
+    g_autoptr(GBytes) bare =
+        w->recipe->codec != &codec_webp
+            ? g_bytes_ref(encoded)
+            : picture_chunks_time_webp(encoded, (w->end - w->start) / (gint64)GST_MSECOND,
+                                       head_play_count(&w->source->input->head));
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) tagged = picture_tags_attach(bare, context->width, context->height,
                                                    w->source->tags, w->recipe->profile, &error);
@@ -88,6 +102,8 @@ static gboolean encode(Writer *w, AVFrame *frame)
 
 gboolean writer_add(Writer *w, AVFrame *frame)
 {
+    w->start = MIN(w->start, frame->pts);
+    w->end = frame->pts + FRAME_DURATION(frame);
     return encode(w, frame);
 }
 

@@ -12,7 +12,7 @@ endforeach
 
 # Each script, and the programs that it runs.
 scripts = {}
-foreach name : ['colour', 'composing', 'detectors', 'failures', 'files', 'formats', 'metadata',
+foreach name : ['colour', 'composing', 'detectors', 'failures', 'files', 'flaws', 'formats', 'metadata',
     'parts', 'pictures', 'shapes', 'sound']
   scripts += {name: [command]}
 endforeach
