@@ -62,6 +62,7 @@ tools_dep = declare_dependency(
     'subtitles.c',
     'target.c',
     'timeline.c',
+    'track.c',
     'tracks.c',
     'truncation.c',
     'values.c',

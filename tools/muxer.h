@@ -28,8 +28,9 @@ AVStream *muxer_add_stream(Muxer *muxer, const AVCodecParameters *parameters, AV
 
 gboolean muxer_start(Muxer *muxer);
 
-/* The packet's times are in nanoseconds, and the caller keeps it. */
-gboolean muxer_write(Muxer *muxer, gint stream, const AVPacket *packet);
+/* Writes a packet to the stream of this number. Its times are in nanoseconds, and the caller keeps
+ * it. */
+gboolean muxer_write(Muxer *muxer, gint index, const AVPacket *given);
 
 gboolean muxer_finish(Muxer *muxer);
 

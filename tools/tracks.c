@@ -3,22 +3,7 @@
 #include "tools/tracks.h"
 
 #include "tools/metadata.h"
-#include "tools/sound.h"
-#include "tools/subtitles.h"
-
-/* Sound that is copied starts this long before the part, so that its decoder has settled. */
-#define RUN_UP (100 * (gint64)GST_MSECOND)
-
-typedef struct Track {
-    const AVStream *stream;
-    gint number;                   /* among those of its kind, from 1 */
-    AVCodecParameters *parameters; /* in the outputs; NULL if it is dropped */
-    gint index;                    /* of its stream there */
-    Sound *sound;                  /* these two are NULL if it is copied */
-    Subtitles *subtitles;
-    AVPacket *held_cue; /* until the next one shows whether they overlap */
-    gint64 next_pts;    /* where the last packet of sound ended */
-} Track;
+#include "tools/track.h"
 
 struct Tracks {
     const Input *input;
@@ -161,7 +146,7 @@ Tracks *tracks_new(const Input *input, const Container *container)
         const AVStream *stream = input->demuxer->streams[i];
         Track *track = &t->all[i];
 
-        *track = (Track){stream, 1, .next_pts = AV_NOPTS_VALUE};
+        track_init(track, input, stream);
         for (const Track *other = t->all; other < track; other++)
             track->number += other->stream->codecpar->codec_type == stream->codecpar->codec_type &&
                              !is_cover(other->stream);
@@ -176,12 +161,8 @@ Tracks *tracks_new(const Input *input, const Container *container)
 
 void tracks_free(Tracks *t)
 {
-    for (Track *track = t->all; track < t->all + t->count; track++) {
-        avcodec_parameters_free(&track->parameters);
-        av_packet_free(&track->held_cue);
-        g_clear_pointer(&track->sound, sound_free);
-        g_clear_pointer(&track->subtitles, subtitles_free);
-    }
+    for (Track *track = t->all; track < t->all + t->count; track++)
+        track_clear(track);
     g_ptr_array_unref(t->muxers);
     g_free(t->all);
     g_free(t);
@@ -234,119 +215,31 @@ gboolean tracks_start(Tracks *t)
     return TRUE;
 }
 
-static void encode_sound(const Tracks *t, const Track *track, const AVPacket *packet)
+static void pass_on(const Tracks *t, Track *track, AVPacket *packet)
 {
     GQueue results = G_QUEUE_INIT;
-    gboolean is_well = sound_convert(track->sound, packet, &results);
 
-    for (const GList *result = results.head; is_well && result; result = result->next)
-        is_well = write_to_all(t, track, result->data);
+    track_convert(track, packet, &results);
+    for (const GList *result = results.head; result; result = result->next)
+        if (!write_to_all(t, track, result->data))
+            break;
     g_queue_clear_full(&results, (GDestroyNotify)free_packet);
 }
 
-/* Containers round times, Matroska to milliseconds. A packet that follows the one before it within
- * that rounding follows it exactly. Returns FALSE for one that goes back, or has no time. */
-static gboolean set_sound_times(Track *track, AVPacket *packet)
+void tracks_take(AVPacket *packet, gpointer tracks)
 {
-    const gint n_samples = av_get_audio_frame_duration2(track->parameters, packet->size);
-    const gint64 tick = av_rescale_q(1, track->stream->time_base, NANOSECONDS);
-    const gboolean follows = track->next_pts != AV_NOPTS_VALUE;
-
-    if (n_samples > 0) {
-        const gint64 exact = av_rescale(n_samples, GST_SECOND, track->parameters->sample_rate);
-        packet->duration =
-            !packet->duration || ABS(packet->duration - exact) <= tick ? exact : packet->duration;
-    }
-    if (packet->pts == AV_NOPTS_VALUE ||
-        (follows && ABS(packet->pts - track->next_pts) <= MIN(tick, (gint64)GST_MSECOND)))
-        packet->pts = track->next_pts;
-    if (packet->pts == AV_NOPTS_VALUE ||
-        (follows && packet->pts + packet->duration / 2 < track->next_pts))
-        return FALSE;
-    track->next_pts = packet->pts + packet->duration;
-    return TRUE;
-}
-
-/* An MP4's edit list hides packets by a flag. Those before its start are the run-up. */
-static void copy_sound(const Tracks *t, Track *track, AVPacket *packet)
-{
-    const Input *input = t->input;
-
-    if ((packet->flags & AV_PKT_FLAG_DISCARD && packet->pts >= 0) ||
-        !set_sound_times(track, packet) || packet->pts >= input->end ||
-        packet->pts + packet->duration + RUN_UP <= input->start)
-        return;
-    packet->duration = MIN(packet->duration, input->end - MAX(packet->pts, 0));
-    packet->dts = packet->pts -= input->start;
-    packet->flags &= ~AV_PKT_FLAG_DISCARD;
-    write_to_all(t, track, packet);
-}
-
-/* MP4 shows one cue at a time, so each ends when the next begins. NULL ends the track. */
-static void write_in_turn(const Tracks *t, Track *track, const AVPacket *cue)
-{
-    g_autoptr(AVPacket) before = track->held_cue;
-
-    track->held_cue = cue ? must(av_packet_clone(cue)) : NULL;
-    if (before && cue && cue->pts + (gint64)GST_MSECOND < before->pts + before->duration) {
-        job_warn(t->input->job, "subtitles that overlap are cut short: %s shows one at a time.",
-                 t->container->name);
-        before->duration = cue->pts - before->pts;
-    }
-    if (before && before->duration > 0)
-        write_to_all(t, track, before);
-}
-
-/* A cue is cut to the part. One without a duration lasts until the next. */
-static void write_cue(const Tracks *t, Track *track, AVPacket *cue)
-{
-    if (!cue || cue->pts == AV_NOPTS_VALUE)
-        return;
-
-    const gint64 start = MAX(cue->pts, t->input->start),
-                 end = MIN(cue->pts + cue->duration, t->input->end);
-    if (cue->duration ? end <= start : end < start)
-        return;
-    cue->pts = cue->dts = start - t->input->start;
-    cue->duration = end - start;
-    if (track->parameters->codec_id == AV_CODEC_ID_MOV_TEXT)
-        write_in_turn(t, track, cue);
-    else
-        write_to_all(t, track, cue);
-}
-
-void tracks_take(AVPacket *taken, gpointer tracks)
-{
-    g_autoptr(AVPacket) packet = taken;
     const Tracks *t = tracks;
 
-    if ((guint)packet->stream_index >= t->count) {
+    if ((guint)packet->stream_index < t->count)
+        pass_on(t, &t->all[packet->stream_index], packet);
+    else
         job_warn(t->input->job, "a track that begins part of the way through is dropped.");
-        return;
-    }
-
-    Track *track = &t->all[packet->stream_index];
-    const enum AVMediaType type =
-        track->parameters ? track->parameters->codec_type : AVMEDIA_TYPE_UNKNOWN;
-    if (track->sound) {
-        if (packet->size)
-            encode_sound(t, track, packet);
-    } else if (type == AVMEDIA_TYPE_AUDIO) {
-        copy_sound(t, track, packet);
-    } else if (track->subtitles) {
-        g_autoptr(AVPacket) cue = subtitles_convert(track->subtitles, t->input->job, packet);
-        write_cue(t, track, cue);
-    } else if (type == AVMEDIA_TYPE_SUBTITLE) {
-        write_cue(t, track, packet);
-    }
+    av_packet_free(&packet);
 }
 
 gboolean tracks_finish(Tracks *t)
 {
-    for (Track *track = t->all; track < t->all + t->count; track++) {
-        if (track->sound)
-            encode_sound(t, track, NULL);
-        write_in_turn(t, track, NULL);
-    }
+    for (guint i = 0; i < t->count; i++)
+        pass_on(t, &t->all[i], NULL);
     return !job_has_failed(t->input->job);
 }
