@@ -204,6 +204,8 @@ gboolean batch_run(const Options *options, gchar **argv)
     Worker *workers = g_new0(Worker, n_files);
     Batch batch = {options, argv, gpus, workers, CLAMP(wanted, 1, n_files)};
 
+    /* If the parent left this signal ignored, there would be no children to wait for. */
+    signal(SIGCHLD, SIG_DFL);
     warn_of_missing_models(options);
     for (guint next = 0; batch.n_busy || (next < n_files && !caught_signal);) {
         if (next < n_files && !caught_signal && batch.n_busy < batch.n_workers)

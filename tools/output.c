@@ -106,7 +106,28 @@ gboolean output_sync(const Output *output, Job *job)
     return is_synced && may_write(output, job);
 }
 
+/* A file system that cannot refuse to replace a file says EINVAL. */
+static gboolean take_name(const Output *output)
+{
+    const guint flags = output->may_replace ? 0 : RENAME_NOREPLACE;
+
+    return !renameat2(AT_FDCWD, output->partial, AT_FDCWD, output->name, flags) ||
+           (errno == EINVAL && !rename(output->partial, output->name));
+}
+
 gboolean output_keep(const Output *output, Job *job)
 {
-    return !output->partial || !rename(output->partial, output->name) || fail_by_errno(output, job);
+    if (!output->partial)
+        return TRUE;
+    if (!take_name(output))
+        return fail_by_errno(output, job);
+
+    /* The name is on the disk only once its folder is. Not every folder can be synced. */
+    g_autofree gchar *path = g_path_get_dirname(output->name);
+    const gint folder = open(path, O_RDONLY | O_DIRECTORY);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    return TRUE;
 }

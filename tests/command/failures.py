@@ -129,6 +129,12 @@ def test_many_at_once_never_stall():
     assert "32 converted" in convert("--output-dir", "o", "--jobs", 8, "--width", 99, *names).stdout
 
 
+def test_a_batch_ends_although_its_parent_ignores_children():
+    result = run(COMMAND, *NO_DETECTORS, "--output-dir", "out", "--width", 100, make("a.mp4"),
+                 make("b.mp4"), preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert result.returncode == 0 and b"2 converted" in result.stdout, result
+
+
 def test_a_batch_goes_on_past_a_bad_file_and_resumes():
     Path("bad.mp4").write_text("Not a video.\n")
     inputs = [make("a.mp4"), "bad.mp4", make("b.avi"), make("b.mp4")]
