@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import COMMAND, SOUND, check_refuses, convert, main, make, run, video
+from harness import COMMAND, NO_DETECTORS, SOUND, check_refuses, convert, main, make, run, video
 
 
 def check_fails(cause, *words, **more):
