@@ -145,14 +145,12 @@ static void seek(const Input *input)
         avformat_seek_file(input->demuxer, input->video->index, G_MININT64, time, time, 0);
 }
 
-Input *input_open(Job *job)
+static gboolean start(Input *input)
 {
-    const Options *options = job->options;
-    g_autoptr(Input) input = g_new0(Input, 1);
+    const Options *options = input->job->options;
 
-    input->job = job;
     if (!open_file(input) || !open_demuxer(input) || !choose_video(input))
-        return NULL;
+        return FALSE;
     discard_other_programmes(input);
     input->is_picture = is_picture(input);
     input->is_broadcast = input->demuxer->iformat->flags & AVFMT_TS_DISCONT;
@@ -163,9 +161,19 @@ Input *input_open(Job *job)
                      ? (gint64)(options->start + options->duration)
                      : G_MAXINT64;
     if (!check_index(input))
-        return NULL;
+        return FALSE;
     seek(input);
-    return g_steal_pointer(&input);
+    return TRUE;
+}
+
+Input *input_open(Job *job)
+{
+    Input *input = g_new0(Input, 1);
+
+    input->job = job;
+    if (!start(input))
+        g_clear_pointer(&input, input_free);
+    return input;
 }
 
 void input_free(Input *input)
