@@ -15,11 +15,6 @@ typedef struct Conversion {
 
 #define FOR_EACH_TARGET(t, c) for (Target **each = (c)->targets, *(t); ((t) = *each); each++)
 
-static gboolean holds_motion(const Conversion *c)
-{
-    return !c->recipe.container || c->recipe.container->holds & HOLDS_MOTION;
-}
-
 /* Makes and starts a carver for each target, and returns the pass's first frame. */
 static AVFrame *start_pass(Conversion *c, gboolean is_planning)
 {
@@ -52,7 +47,7 @@ static gboolean send_to_all(Conversion *c, const AVFrame *frame)
 static gboolean needs_more_frames(const Conversion *c)
 {
     FOR_EACH_TARGET (t, c)
-        if (holds_motion(c) || !t->n_frames || t->saved_plan.name)
+        if (recipe_holds_motion(&c->recipe) || !t->n_frames || t->saved_plan.name)
             return TRUE;
     return FALSE;
 }
@@ -78,8 +73,8 @@ static void begin_counting(Job *job, gboolean is_planning)
     g_mutex_unlock(&job->lock);
 }
 
-/* Only a carver knows whether it reframes. Those that do not, have no use for a first pass, unless
- * a plan is all that is asked for. */
+/* Runs the first pass for the shapes that are reframed, or with `is_all` for every shape. Only a
+ * carver that has started knows its mode, so each shape gets one at first. */
 static gboolean plan(Conversion *c, gboolean is_all)
 {
     gboolean is_needed = FALSE;
@@ -107,7 +102,8 @@ static gboolean open_writers(Conversion *c)
 {
     Job *job = &c->job;
 
-    if (holds_motion(c) && !(c->tracks = tracks_new(c->source->input, c->recipe.container)))
+    if (recipe_holds_motion(&c->recipe) &&
+        !(c->tracks = tracks_new(c->source->input, c->recipe.container)))
         return FALSE;
     FOR_EACH_TARGET (t, c)
         if (!(t->writer = writer_new(job, c->source, &c->recipe, t->size, c->tracks, &t->output)))
@@ -142,7 +138,8 @@ static gboolean may_plan_first(const Conversion *c)
     const CarveMode mode = options_mode(options);
 
     return !options->one_pass && (mode == CARVE_MODE_AUTO || mode == CARVE_MODE_REFRAME) &&
-           c->source->input->can_reopen && !c->source->input->is_picture && holds_motion(c);
+           c->source->input->can_reopen && !c->source->input->is_picture &&
+           recipe_holds_motion(&c->recipe);
 }
 
 static gboolean reopen(Conversion *c)

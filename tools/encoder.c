@@ -3,7 +3,6 @@
 #include "tools/encoder.h"
 
 #include <errno.h>
-#include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 #include <math.h>
 
@@ -60,15 +59,15 @@ static Pixels choose_labels(const Recipe *recipe, gint height)
     return labels;
 }
 
-/* Only these two kinds of input show that every frame lasts as long as the others. */
+/* Whether every frame is known to last as long as the others. An MP4 file's index shows that, and
+ * MPEG streams are taken to be so. Other inputs may hold a frame for any time. */
 static gboolean has_regular_rate(const Source *source)
 {
     const Input *input = source->input;
     const AVStream *video = input->video;
 
     return input->is_broadcast ||
-           (input->can_reopen && av_match_name("mp4", input->demuxer->iformat->name) &&
-            video->nb_frames &&
+           (input->can_reopen && input_is_format(input, "mp4") && video->nb_frames &&
             fabs(av_q2d(video->avg_frame_rate) / av_q2d(video->r_frame_rate) - 1) <
                 REGULAR_TOLERANCE);
 }

@@ -21,6 +21,11 @@ gboolean is_video_track(const AVStream *stream)
            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
 }
 
+gboolean input_is_format(const Input *input, const gchar *name)
+{
+    return av_match_name(name, input->demuxer->iformat->name);
+}
+
 /* A name always gets a protocol, so that FFmpeg cannot take a part of it for one. */
 static gboolean open_file(Input *input)
 {

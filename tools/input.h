@@ -46,6 +46,9 @@ AVPacket *input_read(Input *input);
  * the length of the whole file. */
 gint64 input_final_pause(const Input *input, gint64 last_frame_end);
 
+/* Whether one of FFmpeg's names for the input's format is `name`. "mp4" includes MOV. */
+gboolean input_is_format(const Input *input, const gchar *name);
+
 /* Opens a decoder for a stream. If it returns NULL, there is none. `options` are FFmpeg's. */
 AVCodecContext *input_open_decoder(const AVStream *stream, const gchar *options);
 

@@ -137,3 +137,8 @@ void recipe_clear(Recipe *recipe)
 {
     g_clear_pointer(&recipe->profile, g_bytes_unref);
 }
+
+gboolean recipe_holds_motion(const Recipe *recipe)
+{
+    return !recipe->container || recipe->container->holds & HOLDS_MOTION;
+}

@@ -20,4 +20,7 @@ typedef struct Recipe {
 Recipe recipe_choose(Job *job, const Source *source, const Container *container);
 void recipe_clear(Recipe *recipe);
 
+/* Whether every frame is wanted, rather than only the first. */
+gboolean recipe_holds_motion(const Recipe *recipe);
+
 #endif

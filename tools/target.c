@@ -72,7 +72,7 @@ gboolean target_add_carver(Target *t, Job *job, const Source *source, gboolean i
 static gboolean take_result(Target *t, Job *job, const Source *source, const Recipe *recipe,
                             AVFrame *result)
 {
-    if (t->n_frames && recipe->container && !(recipe->container->holds & HOLDS_MOTION))
+    if (t->n_frames && !recipe_holds_motion(recipe))
         return TRUE;
     t->n_frames++;
     result->pts -= source->input->start;

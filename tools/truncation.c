@@ -2,8 +2,6 @@
 
 #include "tools/truncation.h"
 
-#include <libavutil/avstring.h>
-
 #include "tools/timeline.h"
 
 /* A file is whole if it falls short of its length by no more than this time, this share and a
@@ -15,11 +13,6 @@ enum {
     GIF_TRAILER = 0x3b,
 };
 
-static gboolean is_format(const Input *input, const gchar *name)
-{
-    return av_match_name(name, input->demuxer->iformat->name);
-}
-
 static gboolean fail_at(const Input *input, gint64 time)
 {
     if (input->length <= time)
@@ -30,7 +23,7 @@ static gboolean fail_at(const Input *input, gint64 time)
 
 gboolean check_index(const Input *input)
 {
-    if (!input->can_reopen || !is_format(input, "mp4"))
+    if (!input->can_reopen || !input_is_format(input, "mp4"))
         return TRUE;
 
     const gint64 size = avio_size(input->file);
@@ -74,7 +67,7 @@ static gboolean falls_short(const Input *input, gint64 reached)
                (gint64)((1 - SLACK_SHARE) * (gdouble)length);
 }
 
-/* Where the bytes can be counted, the times do not matter: a file may end in a pause. */
+/* A file may end in a pause, so one that has all the bytes that it declares is whole. */
 static gboolean is_truncated(const Input *input, gint64 reached)
 {
     const gint64 size = input->can_reopen ? avio_size(input->file) : avio_tell(input->file),
@@ -85,7 +78,7 @@ static gboolean is_truncated(const Input *input, gint64 reached)
     /* Matroska's index and tags may follow its last frame, and are not missed. */
     if (declared)
         return size < declared && reached + SLACK < MIN(input->length, input->end);
-    return !(is_format(input, "mp4") && input->can_reopen) && falls_short(input, reached);
+    return !(input_is_format(input, "mp4") && input->can_reopen) && falls_short(input, reached);
 }
 
 gboolean check_end(const Input *input, gint result)
@@ -96,10 +89,10 @@ gboolean check_end(const Input *input, gint result)
         return job_check(input->job, input->file->error ? input->file->error : result, "read it");
     if (input->is_broadcast || input->is_picture || reached > input->end)
         return TRUE;
-    if (is_format(input, "mp4") && !input->can_reopen && !reached)
+    if (input_is_format(input, "mp4") && !input->can_reopen && !reached)
         return job_fail(input->job,
                         "Its index comes after its frames, so it cannot be read from a pipe.");
-    if (is_format(input, "gif"))
+    if (input_is_format(input, "gif"))
         return !input->can_reopen || gif_is_whole(input) || fail_at(input, input->length);
     if (is_truncated(input, reached))
         return fail_at(input, reached);
