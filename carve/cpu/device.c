@@ -22,7 +22,7 @@ static void reserve(CarveCpuDevice *cpu)
 
     for (int i = 0; i < cpu->n_parts; i++) {
         carve_resampler_reserve(&cpu->parts[i].resampler, &cpu->arena, length);
-        cpu->parts[i].resampler.dsp = cpu->host->dsp;
+        cpu->parts[i].resampler.dsp = &cpu->host->dsp->resample;
         cpu->parts[i].sums = carve_arena_take(
             &cpu->arena, in.width + CARVE_MAX_DOWNSCALED_WIDTH + 1, 4 * sizeof(uint16_t));
     }

@@ -8,6 +8,7 @@
 #include "carve/backend/backend.h"
 #include "carve/base/thread_pool.h"
 #include "carve/cpu/resample.h"
+#include "carve/dsp/dsp.h"
 
 enum {
     CARVE_MAX_PARTS = 16, /* that a plane is split into; more threads would only wait for memory */

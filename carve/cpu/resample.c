@@ -7,152 +7,181 @@
 #include "carve/base/plane_copy.h"
 
 enum {
-    /* how many samples beyond a line's end the taps can reach */
-    MARGIN = CARVE_FILTER_SIZE / 2 + 8,
-    STRIP_BYTES = 64, /* how much of each row a strip of columns takes */
+    MAX_STEP = CARVE_MAX_TILE_LINES * 4, /* of carve_tile_step() */
+    /* how many samples beyond a line's end a tile can reach */
+    MARGIN = CARVE_FILTER_SIZE / 2 + 8 + MAX_STEP,
+    /* A band is a run of lines of one interval. Their tiles are made together, along the lines, so
+     * that they share footprints. With more lines than this, they would not stay in the cache. */
+    MAX_BAND = 6 * CARVE_MAX_TILE_LINES,
+    COLUMN_LENGTH = 128, /* of a vertical tile, each of whose pixels has its own cache line */
 };
+
+/* One thread's work on a plane. */
+typedef struct Job {
+    const CarveResampler *room;
+    CarveResampleArgs args;
+    int rows[2];                  /* of the mesh, which room->edges hold; or -1 */
+    int pixel_size, step, length; /* of a tile */
+    CarveTile tile;
+} Job;
 
 void carve_resampler_reserve(CarveResampler *r, CarveArena *arena, int length)
 {
     const size_t n = length + 2 * MARGIN;
-    int32_t **arrays[] = {&r->edges[0],         &r->edges[1],          &r->footprints.first,
-                          &r->footprints.slope, &r->footprints.filter, &r->footprints.n_taps,
-                          &r->taps.first_tap,   &r->taps.first_weight};
 
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        *arrays[i] = carve_arena_take(arena, n, sizeof(int32_t));
-    for (int i = 0; i < 2; i++) {
-        r->in[i] = carve_arena_take(arena, n, sizeof(CarvePixel));
-        r->out[i] = carve_arena_take(arena, n, sizeof(CarvePixel));
-        r->strips[i] = carve_arena_take(arena, n, STRIP_BYTES);
-    }
-    r->taps.n_taps = r->footprints.n_taps;
+    for (int i = 0; i < 2; i++)
+        r->edges[i] = carve_arena_take(arena, n, sizeof(int32_t));
+    r->footprints = carve_arena_take(arena, 1, sizeof *r->footprints);
+    r->in = carve_arena_take(arena, n, CARVE_MAX_TILE_LINES * sizeof(CarvePixel));
+    r->out =
+        carve_arena_take(arena, CARVE_MAX_TILE_LENGTH, CARVE_MAX_TILE_LINES * sizeof(CarvePixel));
+    r->scratch = carve_arena_take(arena, n, CARVE_TILE_SCRATCH);
 }
 
-static void find_edges(int32_t *restrict edges, const CarveResampleArgs *any_args, int row, int n)
+static int length_of(CarveSpan span)
 {
-    const CarveResampleArgs args = *any_args;
+    return span.end - span.begin;
+}
+
+static CarveSpan in_whole_steps(const Job *job, CarveSpan span)
+{
+    return (CarveSpan){span.begin, span.begin + ((length_of(span) + job->step - 1) & -job->step)};
+}
+
+/* Returns the edges of `pixels` in a row of the mesh. The last edge repeats to fill a step. */
+static const int32_t *find_edges(Job *job, int row, CarveSpan pixels)
+{
+    const CarveResampleArgs args = job->args;
+    int32_t *restrict edges = job->room->edges[row % 2];
+    const int n = length_of(pixels);
+
+    if (job->rows[row % 2] == row)
+        return edges;
+    job->rows[row % 2] = row;
     for (int i = 0; i <= n; i++)
-        edges[i] = carve_edge_source(&args, row, i);
+        edges[i] = carve_edge_source(&args, row, pixels.begin + i);
+    for (int i = 1; i < job->step; i++)
+        edges[n + i] = edges[n];
+    return edges;
 }
 
-static void enter_interval(CarveResampler *r, const CarveResampleArgs *args, int interval, int n)
+CARVE_INLINE CarvePlane crop(const Job *job, CarvePlane plane, CarveSpan pixels, CarveSpan lines)
 {
-    int32_t *before = r->edges[interval % 2], *after = r->edges[1 - interval % 2];
-    const CarveFootprints footprints = r->footprints;
+    const CarveSpan x = job->tile.vertical ? lines : pixels,
+                    y = job->tile.vertical ? pixels : lines;
 
-    if (r->interval < 0 || interval != r->interval + 1)
-        find_edges(before, args, interval, n);
-    find_edges(after, args, interval + 1, n);
-    r->max_taps = r->dsp->resample.footprints(&footprints, before, after, n);
-    /* Kernels work in whole groups, so the last sample repeats. */
-    for (int i = n; i % CARVE_TAP_GROUP; i++) {
-        footprints.first[i] = footprints.first[n - 1];
-        footprints.slope[i] = footprints.slope[n - 1];
-        footprints.filter[i] = footprints.filter[n - 1];
-        footprints.n_taps[i] = footprints.n_taps[n - 1];
-    }
-    r->interval = interval;
-}
-
-static void set_taps(CarveResampler *r, const CarveResampleArgs *args, int line, int n)
-{
-    const int position = carve_line_position(args, line);
-
-    if (args->params.uniform && r->interval >= 0)
-        return;
-    if (position >> CARVE_BLEND_BITS != r->interval)
-        enter_interval(r, args, position >> CARVE_BLEND_BITS, n);
-    r->dsp->resample.set_taps(&r->taps, &r->footprints, position & ((1 << CARVE_BLEND_BITS) - 1),
-                              carve_round_up(n, CARVE_TAP_GROUP));
-}
-
-CARVE_INLINE void repeat_ends(const CarveResampler *r, void *line, ptrdiff_t n, ptrdiff_t size)
-{
-    uint8_t *first = line, *last = first + (n - 1) * size;
-    for (ptrdiff_t i = 1; i <= r->max_taps / 2 + 4; i++) {
-        memcpy(first - i * size, first, size);
-        memcpy(last + i * size, last, size);
-    }
-}
-
-static CarvePlane as_row(void *data, int width, int pixel_size)
-{
-    return (CarvePlane){data, 0, width, 1, pixel_size, CARVE_MEMORY_HOST};
-}
-
-static void resample_pixels(const CarveResampler *r, CarvePlane dst, CarvePlane src)
-{
-    const CarvePlane in = as_row(r->in[0] + 2 * MARGIN, src.width, sizeof(CarvePixel));
-    const CarvePlane out =
-        dst.pixel_size == in.pixel_size ? dst : as_row(r->out[0], dst.width, in.pixel_size);
-
-    carve_copy(in, src, (CarveSpan){0, 1});
-    repeat_ends(r, in.data, in.width, sizeof(CarvePixel));
-    r->dsp->resample.filter_pixels(out.data, in.data, &r->taps, dst.width);
-    if (out.data != dst.data)
-        carve_copy(dst, out, (CarveSpan){0, 1});
-}
-
-static void resample_channels(const CarveResampler *r, const CarveResampleArgs *args,
-                              CarvePlane dst, CarvePlane src)
-{
-    int16_t *const in[] = {r->in[0] + MARGIN,
-                           args->params.n_channels > 1 ? r->in[1] + MARGIN : NULL};
-    int16_t *const out[] = {r->out[0], args->params.n_channels > 1 ? r->out[1] : NULL};
-
-    r->dsp->resample.unpack(in, src.data, src.width, args->params.depth);
-    for (int i = 0; i < 2 && in[i]; i++) {
-        repeat_ends(r, in[i], src.width, sizeof(int16_t));
-        r->dsp->resample.filter_line(out[i], in[i], &r->taps, dst.width);
-    }
-    r->dsp->resample.pack(dst.data, out, dst.width, args->params.depth);
-}
-
-/* Row 0 of the planes is line `first_line`. */
-static void resample_rows(CarveResampler *r, const CarveResampleArgs *args, CarvePlane dst,
-                          CarvePlane src, CarveSpan rows, int first_line)
-{
-    for (int y = rows.begin; y < rows.end; y++) {
-        const CarvePlane to = as_row(carve_row(dst, y), dst.width, dst.pixel_size),
-                         from = as_row(carve_row(src, y), src.width, src.pixel_size);
-        set_taps(r, args, first_line + y, dst.width);
-        if (args->params.n_channels > 2)
-            resample_pixels(r, to, from);
-        else
-            resample_channels(r, args, to, from);
-    }
-}
-
-static CarvePlane strip_of(CarvePlane plane, int left, int width)
-{
-    plane.data += (ptrdiff_t)left * plane.pixel_size;
-    plane.width = width;
+    plane.data = carve_row(plane, y.begin) + (ptrdiff_t)x.begin * plane.pixel_size;
+    plane.width = length_of(x);
+    plane.height = length_of(y);
     return plane;
 }
 
-static CarvePlane transposed(CarvePlane strip, uint8_t *room)
+static CarvePlane tile_in(const Job *job, uint8_t *room, int length)
 {
-    /* The stride is an odd number of cache lines, so that the rows spread over the cache's sets. */
-    const int stride =
-        (carve_div_up(strip.height * strip.pixel_size, CARVE_CACHE_LINE) | 1) * CARVE_CACHE_LINE;
-    return (CarvePlane){room,        stride,           strip.height,
-                        strip.width, strip.pixel_size, CARVE_MEMORY_HOST};
+    const int n_lines = job->room->dsp->n_lines;
+    const CarveSize size =
+        job->tile.vertical ? (CarveSize){n_lines, length} : (CarveSize){length, n_lines};
+
+    return (CarvePlane){room,
+                        (ptrdiff_t)size.width * job->pixel_size,
+                        size.width,
+                        size.height,
+                        job->pixel_size,
+                        CARVE_MEMORY_HOST};
 }
 
-static void resample_columns(CarveResampler *r, const CarveResampleArgs *args, CarveSpan columns)
+/* Fills `n` places of `size` bytes with a value, by doubling. */
+static void fill(uint8_t *to, const uint8_t *value, size_t n, size_t size)
 {
-    const int per_strip = STRIP_BYTES / args->src.pixel_size;
+    if (!n)
+        return;
+    memcpy(to, value, size);
+    for (size_t done = 1; done < n; done *= 2)
+        memcpy(to + done * size, to, (2 * done < n ? done : n - done) * size);
+}
 
-    for (int left = columns.begin; left < columns.end; left += per_strip) {
-        const int width = carve_min(per_strip, columns.end - left);
-        const CarvePlane src = strip_of(args->src, left, width),
-                         dst = strip_of(args->dst, left, width);
-        const CarvePlane in = transposed(src, r->strips[0]), out = transposed(dst, r->strips[1]);
+/* Returns a copy of some pixels of the source, in which the ends of the lines repeat. At least one
+ * of them lies inside. */
+static CarvePlane copy_source(const Job *job, CarveSpan pixels, CarveSpan lines)
+{
+    const int length = carve_source_length(&job->args), n_lines = length_of(lines);
+    const CarveSpan inside = {carve_max(pixels.begin, 0), carve_min(pixels.end, length)};
+    const int before = inside.begin - pixels.begin, end = inside.end - pixels.begin;
+    const CarvePlane copy = tile_in(job, job->room->in, length_of(pixels));
+    const CarvePlane part = crop(job, copy, (CarveSpan){before, end}, (CarveSpan){0, n_lines});
+    const ptrdiff_t size = job->tile.vertical ? copy.stride : copy.pixel_size;
 
-        r->dsp->image.transpose(in, src, (CarveSpan){0, in.height});
-        resample_rows(r, args, out, in, (CarveSpan){0, width}, left);
-        r->dsp->image.transpose(dst, out, (CarveSpan){0, dst.height});
+    carve_copy(part, crop(job, job->args.src, inside, lines), (CarveSpan){0, part.height});
+    for (int y = 0; y < (job->tile.vertical ? 1 : n_lines); y++) {
+        uint8_t *line = carve_row(copy, y);
+
+        fill(line, line + before * size, before, size);
+        fill(line + end * size, line + (end - 1) * size, pixels.end - inside.end, size);
+    }
+    return copy;
+}
+
+static void make_tile(Job *job, CarveSpan pixels, CarveSpan sources, CarveSpan lines)
+{
+    const CarveResampleDsp *dsp = job->room->dsp;
+    const bool fits =
+        length_of(lines) == dsp->n_lines && job->pixel_size == job->args.src.pixel_size;
+    const int length = length_of(in_whole_steps(job, pixels));
+    const CarvePlane dst = crop(job, job->args.dst, pixels, lines);
+    CarveTile *tile = &job->tile;
+
+    tile->origin = sources.begin;
+    tile->src = fits && sources.begin >= 0 && sources.end <= carve_source_length(&job->args)
+                    ? crop(job, job->args.src, sources, lines)
+                    : copy_source(job, sources, lines);
+    tile->dst = fits && length == length_of(pixels) ? dst : tile_in(job, job->room->out, length);
+    dsp->filter(tile);
+    if (tile->dst.data != dst.data)
+        carve_copy(dst, tile->dst, (CarveSpan){0, dst.height});
+}
+
+/* `blends` has the position of each line, and its last repeats to fill a tile. The band's last tile
+ * overlaps the one before it. */
+static void make_band(Job *job, CarveSpan pixels, CarveSpan band, int interval,
+                      const int32_t *blends)
+{
+    const CarveResampleDsp *dsp = job->room->dsp;
+    const int32_t *before = find_edges(job, interval, pixels),
+                  *after = find_edges(job, interval + 1, pixels);
+    const int n_lines = carve_min(dsp->n_lines, length_of(band));
+
+    for (int i = 0; i < length_of(pixels); i += job->length) {
+        const CarveSpan part = {pixels.begin + i,
+                                carve_min(pixels.begin + i + job->length, pixels.end)};
+        const CarveSpan sources =
+            in_whole_steps(job, dsp->footprints(job->room->footprints, before + i, after + i,
+                                                length_of(in_whole_steps(job, part))));
+
+        for (int line = band.begin; line < band.end; line += n_lines) {
+            const int first = carve_min(line, band.end - n_lines);
+
+            job->tile.blends = blends + (first - band.begin);
+            make_tile(job, part, sources, (CarveSpan){first, first + n_lines});
+        }
+    }
+}
+
+static void make_block(Job *job, CarveSpan pixels, CarveSpan lines)
+{
+    int32_t blends[MAX_BAND + CARVE_MAX_TILE_LINES];
+
+    job->rows[0] = job->rows[1] = -1;
+    for (int line = lines.begin, n; line < lines.end; line += n) {
+        const int interval = carve_line_position(&job->args, line) >> CARVE_BLEND_BITS;
+
+        for (n = 0; n < carve_min(MAX_BAND, lines.end - line); n++) {
+            blends[n] = carve_line_position(&job->args, line + n) - (interval << CARVE_BLEND_BITS);
+            if (blends[n] >> CARVE_BLEND_BITS)
+                break;
+        }
+        for (int i = n; i < CARVE_MAX_TILE_LINES; i++)
+            blends[i] = blends[n - 1];
+        make_band(job, pixels, (CarveSpan){line, line + n}, interval, blends);
     }
 }
 
@@ -171,38 +200,47 @@ static CarveSpan weighty_taps(const int16_t *weights, int n_taps)
 }
 
 /* If all columns are resampled alike, an output row is a weighted sum of whole source rows. */
-static void resample_uniform_columns(CarveResampler *r, const CarveResampleArgs *args,
-                                     CarveSpan rows)
+static void blend_row(const CarveResampleDsp *dsp, const CarveResampleArgs *args, int y)
 {
+    const int32_t top = carve_edge_source(args, 0, y), bottom = carve_edge_source(args, 0, y + 1);
+    const CarveFootprint f = carve_footprint(top, bottom, top, bottom);
+    const int16_t *weights = args->filters + carve_first_weight(f.first, f.filter, f.n_taps);
+    const CarveSpan used = weighty_taps(weights, f.n_taps);
     const uint8_t *sources[CARVE_FILTER_SIZE];
-    const CarveTaps *taps = &r->taps;
 
-    set_taps(r, args, 0, args->dst.height);
-    for (int y = rows.begin; y < rows.end; y++) {
-        const int16_t *weights = taps->filters + taps->first_weight[y];
-        const CarveSpan used = weighty_taps(weights, taps->n_taps[y]);
-
-        for (int tap = used.begin; tap < used.end; tap++)
-            sources[tap] = carve_row(
-                args->src, carve_clamp(taps->first_tap[y] + tap, 0, args->src.height - 1));
-        r->dsp->resample.blend_rows(carve_row(args->dst, y), sources + used.begin,
-                                    weights + used.begin, used.end - used.begin,
-                                    args->dst.width * args->params.n_channels, args->params.depth);
-    }
+    for (int tap = used.begin; tap < used.end; tap++)
+        sources[tap] = carve_row(args->src, carve_clamp(carve_first_tap(f.first, f.n_taps) + tap, 0,
+                                                        args->src.height - 1));
+    dsp->blend_rows(carve_row(args->dst, y), sources + used.begin, weights + used.begin,
+                    length_of(used), args->dst.width * args->params.n_channels, args->params.depth);
 }
 
-void carve_resample(CarveResampler *r, const CarveResampleArgs *args, int index, int n_parts)
+void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, int index, int n_parts)
 {
-    const bool by_columns = args->params.vertical && !args->params.uniform;
-    const CarveSpan part =
-        carve_part(by_columns ? args->dst.width : args->dst.height, index, n_parts);
+    const CarveResampleParams *params = &args->params;
+    const CarveSpan rows = carve_part(args->dst.height, index, n_parts),
+                    columns = {0, args->dst.width};
+    const int size = args->src.pixel_size == 3 ? 4 : args->src.pixel_size;
+    Job job = {
+        .room = r,
+        .args = *args,
+        .pixel_size = size,
+        .step = carve_tile_step(r->dsp->n_lines, size, params->vertical),
+        .length = params->vertical ? COLUMN_LENGTH : CARVE_MAX_TILE_LENGTH / size,
+        .tile = {.vertical = params->vertical,
+                 .depth = params->depth,
+                 .footprints = r->footprints,
+                 .filters = args->filters,
+                 .curves = carve_filter_curves(params->filter),
+                 .scratch = r->scratch},
+    };
 
-    r->interval = -1;
-    r->taps.filters = args->filters;
-    if (by_columns)
-        resample_columns(r, args, part);
-    else if (args->params.vertical)
-        resample_uniform_columns(r, args, part);
+    if (!params->vertical)
+        make_block(&job, columns, rows);
+    else if (params->uniform && params->depth.bits <= CARVE_MAX_BLENDED_BITS)
+        for (int y = rows.begin; y < rows.end; y++)
+            blend_row(r->dsp, args, y);
     else
-        resample_rows(r, args, args->dst, args->src, part, 0);
+        for (int y = rows.begin; y < rows.end; y += job.length)
+            make_block(&job, (CarveSpan){y, carve_min(y + job.length, rows.end)}, columns);
 }

@@ -7,6 +7,7 @@ CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit)
     *dsp = (CarveDsp){.name = "c", .level = CARVE_SIMD_C};
     carve_seam_dsp_init(dsp);
     carve_image_dsp_init(dsp);
+    carve_resample_dsp_init(&dsp->resample);
 #ifdef __x86_64__
     /* These also ask whether the operating system saves the registers. */
     if (limit < CARVE_SIMD_AVX2 || !__builtin_cpu_supports("avx2") ||
@@ -16,12 +17,14 @@ CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit)
     dsp->level = CARVE_SIMD_AVX2;
     carve_seam_dsp_init_avx2(dsp);
     carve_image_dsp_init_avx2(dsp);
+    carve_resample_dsp_init_avx2(&dsp->resample);
     if (limit < CARVE_SIMD_AVX512 || !__builtin_cpu_supports("avx512bw") ||
         !__builtin_cpu_supports("avx512vl"))
         return CARVE_SIMD_AVX2;
     dsp->name = "avx512";
     dsp->level = CARVE_SIMD_AVX512;
     carve_seam_dsp_init_avx512(dsp);
+    carve_resample_dsp_init_avx512(&dsp->resample);
     return CARVE_SIMD_AVX512;
 #else
     (void)limit;

@@ -10,8 +10,8 @@
 #define CARVE_DSP_DSP_H
 
 #include "carve/dsp/column_bitmap.h"
+#include "carve/dsp/resample_dsp.h"
 #include "carve/ops/op_table.h"
-#include "carve/ops/resample.h"
 
 enum {
     /* Rows in a band: the DP stores only the last row of costs in each. One cost depends on
@@ -29,8 +29,7 @@ enum {
     CARVE_ENERGY_WALL = UINT16_MAX,
     CARVE_COST_WALL = 1 << 30,
 
-    CARVE_TAP_GROUP = 8, /* taps, and lines of results, are padded to a multiple of this */
-    CARVE_BLOCK = 8,     /* pixels a side, of a block whose motion is estimated */
+    CARVE_BLOCK = 8, /* pixels a side, of a block whose motion is estimated */
 };
 
 /* What accumulate() returns when 16 bits were not enough. */
@@ -97,43 +96,6 @@ typedef struct CarveImageDsp {
     void (*sad)(int *differences, const uint8_t *block, const uint8_t *const *others, int n,
                 ptrdiff_t stride);
 } CarveImageDsp;
-
-/* A CarveFootprint for each output sample of a line, as a structure of arrays. */
-typedef struct CarveFootprints {
-    int32_t *first, *slope, *filter, *n_taps;
-} CarveFootprints;
-
-/* For each output sample of a line: its first source sample, and its weights among `filters`. */
-typedef struct CarveTaps {
-    int32_t *first_tap, *first_weight;
-    const int32_t *n_taps;
-    const int16_t *filters;
-} CarveTaps;
-
-typedef struct CarveResampleDsp {
-    /* Sets the footprints of `n` samples, from the sources of their edges in two neighbouring rows
-     * of the mesh. Returns the most taps that a sample has. */
-    int (*footprints)(const CarveFootprints *footprints, const int32_t *before,
-                      const int32_t *after, int n);
-
-    /* Sets the taps of the line that lies `blend` of the way between those two rows. */
-    void (*set_taps)(const CarveTaps *taps, const CarveFootprints *footprints, int blend, int n);
-
-    /* These convert between a row and a 16-bit line for each of its channels. lines[1] is NULL if
-     * it has only one. */
-    void (*unpack)(int16_t *const lines[2], const uint8_t *row, int n, CarveDepth depth);
-    void (*pack)(uint8_t *row, int16_t *const lines[2], int n, CarveDepth depth);
-
-    /* Filters one channel. The results are rounded but not clipped. */
-    void (*filter_line)(int16_t *out, const int16_t *line, const CarveTaps *taps, int n);
-
-    /* Filters four-byte pixels, and writes no more than `n`. */
-    void (*filter_pixels)(uint8_t *out, const uint8_t *line, const CarveTaps *taps, int n);
-
-    /* Makes the weighted sum of `n_taps` rows of `n` samples. `n_taps` is even. */
-    void (*blend_rows)(uint8_t *out, const uint8_t *const *rows, const int16_t *weights, int n_taps,
-                       int n, CarveDepth depth);
-} CarveResampleDsp;
 
 typedef struct CarveDsp {
     const char *name; /* of the instruction set */

@@ -9,26 +9,8 @@
 #include <string.h>
 
 #include "carve/dsp/dsp.h"
+#include "carve/dsp/loops.h"
 #include "carve/ops/general_dp.h"
-
-/* Put this before a loop whose iterations do not depend on each other. */
-#ifdef __clang__
-#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define INDEPENDENT _Pragma("GCC ivdep")
-#endif
-
-/* Runs `statement` with a `depth` whose `bytes` is a constant, so that it vectorises. */
-#define WITH_DEPTH(any_depth, statement)                                                           \
-    do {                                                                                           \
-        if ((any_depth).bytes == 1) {                                                              \
-            const CarveDepth depth = {1, 0, 8, 255};                                               \
-            statement;                                                                             \
-        } else {                                                                                   \
-            const CarveDepth depth = {2, (any_depth).shift, (any_depth).bits, (any_depth).max};    \
-            statement;                                                                             \
-        }                                                                                          \
-    } while (0)
 
 #define OP_LOOP(name, edge)                                                                        \
     static void name##_loop(const CarveOpArgs *args, CarveSpan rows)                               \
@@ -124,118 +106,12 @@ static void downscale_loop(const CarveDownscaleArgs *s, int y, uint16_t *scratch
         out[i] = carve_downscale_mean(boxes[i], gain);
 }
 
-static int footprints_loop(const CarveFootprints *footprints, const int32_t *before,
-                           const int32_t *after, int n)
-{
-    const CarveFootprints r = *footprints;
-    int max_taps = 0;
-
-    INDEPENDENT
-    for (int i = 0; i < n; i++) {
-        const CarveFootprint footprint =
-            carve_footprint(before[i], before[i + 1], after[i], after[i + 1]);
-        r.first[i] = footprint.first;
-        r.slope[i] = footprint.slope;
-        r.filter[i] = footprint.filter;
-        r.n_taps[i] = footprint.n_taps;
-        max_taps = carve_max(max_taps, footprint.n_taps);
-    }
-    return max_taps;
-}
-
-static void set_taps_loop(const CarveTaps *taps, const CarveFootprints *footprints, int blend,
-                          int n)
-{
-    const CarveFootprints r = *footprints;
-    int32_t *restrict first_tap = taps->first_tap, *restrict first_weight = taps->first_weight;
-
-    INDEPENDENT
-    for (int i = 0; i < n; i++) {
-        const int32_t centre = r.first[i] + r.slope[i] * blend;
-        first_tap[i] = carve_first_tap(centre, r.n_taps[i]);
-        first_weight[i] = carve_first_weight(centre, r.filter[i], r.n_taps[i]);
-    }
-}
-
-CARVE_INLINE void unpack(int16_t *restrict first, int16_t *restrict second, const uint8_t *row,
-                         int n, CarveDepth depth)
-{
-    for (int i = 0; i < n && !second; i++)
-        first[i] = (int16_t)carve_load_sample(row, i, depth);
-    for (int i = 0; i < n && second; i++) {
-        first[i] = (int16_t)carve_load_sample(row, 2 * i, depth);
-        second[i] = (int16_t)carve_load_sample(row, 2 * i + 1, depth);
-    }
-}
-
-static void unpack_loop(int16_t *const lines[2], const uint8_t *row, int n, CarveDepth any_depth)
-{
-    WITH_DEPTH(any_depth, unpack(lines[0], lines[1], row, n, depth));
-}
-
-CARVE_INLINE int clip(int16_t value, CarveDepth depth)
-{
-    const int16_t positive = (int16_t)(value < 0 ? 0 : value), max = (int16_t)depth.max;
-    return positive < max ? positive : max;
-}
-
-CARVE_INLINE void pack(uint8_t *restrict row, const int16_t *first, const int16_t *second, int n,
-                       CarveDepth depth)
-{
-    for (int i = 0; i < n && !second; i++)
-        carve_store_sample(row, i, depth, clip(first[i], depth));
-    for (int i = 0; i < n && second; i++) {
-        carve_store_sample(row, 2 * i, depth, clip(first[i], depth));
-        carve_store_sample(row, 2 * i + 1, depth, clip(second[i], depth));
-    }
-}
-
-static void pack_loop(uint8_t *row, int16_t *const lines[2], int n, CarveDepth any_depth)
-{
-    WITH_DEPTH(any_depth, pack(row, lines[0], lines[1], n, depth));
-}
-
-CARVE_INLINE void blend_rows(uint8_t *restrict out, const uint8_t *const *rows,
-                             const int16_t *weights, int n_taps, int n, CarveDepth depth)
-{
-    enum {
-        RUN = 512 /* samples that are summed at a time, in a buffer that stays in the cache */
-    };
-    int32_t sums[RUN];
-
-    for (int x = 0; x < n; x += RUN) {
-        const int length = carve_min(RUN, n - x);
-        memset(sums, 0, length * sizeof *sums);
-        for (int tap = 0; tap < n_taps; tap += 2) {
-            const uint8_t *upper = rows[tap] + x * depth.bytes,
-                          *lower = rows[tap + 1] + x * depth.bytes;
-            const int16_t a = weights[tap], b = weights[tap + 1];
-            for (int i = 0; i < length && (a || b); i++)
-                sums[i] += a * (int16_t)carve_load_sample(upper, i, depth) +
-                           b * (int16_t)carve_load_sample(lower, i, depth);
-        }
-        for (int i = 0; i < length; i++)
-            carve_store_sample(out, x + i, depth, carve_round_sample(sums[i], depth.max));
-    }
-}
-
-static void blend_rows_loop(uint8_t *out, const uint8_t *const *rows, const int16_t *weights,
-                            int n_taps, int n, CarveDepth any_depth)
-{
-    WITH_DEPTH(any_depth, blend_rows(out, rows, weights, n_taps, n, depth));
-}
-
 static void init_loops(CarveDsp *dsp)
 {
 #define OP_ENTRY(name, edge) dsp->image.ops[CARVE_OP_##name] = name##_loop;
     CARVE_OPS(OP_ENTRY)
     dsp->seam.accumulate_row = accumulate_row_loop;
     dsp->image.downscale = downscale_loop;
-    dsp->resample.footprints = footprints_loop;
-    dsp->resample.set_taps = set_taps_loop;
-    dsp->resample.unpack = unpack_loop;
-    dsp->resample.pack = pack_loop;
-    dsp->resample.blend_rows = blend_rows_loop;
 }
 
 #endif

@@ -9,6 +9,7 @@
 typedef double Kernel(double x, double scale);
 
 static int16_t filters[CARVE_N_FILTER_KINDS][CARVE_N_FILTERS][CARVE_FILTER_SIZE];
+static uint32_t curves[CARVE_N_FILTER_KINDS][CARVE_N_FILTERS][CARVE_CURVE_SIZE];
 
 static double sinc(double x)
 {
@@ -41,6 +42,20 @@ static void make_phase(int16_t *weights, Kernel *kernel, int n_taps, double scal
         weights[tap] = (int16_t)(lround(sums[tap] / sum * (1 << CARVE_WEIGHT_BITS)) - given);
 }
 
+static void make_curve(uint32_t *curve, const int16_t *filter, int n_taps)
+{
+    const int n_phases = CARVE_FILTER_SIZE / n_taps;
+
+    for (int phase = 0; phase < n_phases; phase++)
+        for (int tap = 0; tap < n_taps; tap++) {
+            const uint32_t weight = (uint16_t)filter[phase * n_taps + tap];
+            const int i = CARVE_CURVE_LEAD + phase + (n_taps - 1 - tap) * n_phases;
+
+            curve[i] |= weight;
+            curve[i + n_phases] |= weight << 16;
+        }
+}
+
 static void make_filters(CarveFilterKind kind, Kernel *kernel)
 {
     const int per_octave = 1 << CARVE_OCTAVE_BITS;
@@ -52,6 +67,7 @@ static void make_filters(CarveFilterKind kind, Kernel *kernel)
         for (int i = 0; i < CARVE_FILTER_SIZE; i += n_taps)
             make_phase(&filters[kind][level][i], kernel, n_taps, scale,
                        (double)i / CARVE_FILTER_SIZE);
+        make_curve(curves[kind][level], filters[kind][level], n_taps);
     }
 }
 
@@ -61,9 +77,16 @@ static void make_all_filters(void)
     make_filters(CARVE_FILTER_TRIANGLE, triangle);
 }
 
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+const uint32_t *carve_filter_curves(CarveFilterKind kind)
+{
+    pthread_once(&once, make_all_filters);
+    return (const uint32_t *)curves[kind];
+}
+
 const int16_t *carve_filters(CarveFilterKind kind)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_all_filters);
     return (const int16_t *)filters[kind];
 }

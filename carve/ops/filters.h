@@ -7,16 +7,24 @@
 
 #include "carve/ops/resample.h"
 
-typedef enum CarveFilterKind {
-    CARVE_FILTER_LANCZOS,
-    /* This is soft, but it has a zero at each frequency that would alias to a constant. So it lets
-     * through next to nothing that a blur could not remove afterwards. */
-    CARVE_FILTER_TRIANGLE,
-    CARVE_N_FILTER_KINDS,
-} CarveFilterKind;
-
 /* Returns all CARVE_N_FILTERS filters of a kind, which are made on first use. The weights of each
- * phase sum to 1 << CARVE_WEIGHT_BITS. */
+ * phase sum to 1 << CARVE_WEIGHT_BITS. In the first filter, the outer two taps have no weight. */
 const int16_t *carve_filters(CarveFilterKind kind);
+
+/*
+ * The same filters, laid out for kernels that look up many phases at once. A weight depends only on
+ * how far its tap lies from the centre. So a filter of P phases is one curve, on which source
+ * sample `s` has the index (centre in phases) - s * P + CARVE_FILTER_SIZE / 2. Entry
+ * CARVE_CURVE_LEAD + i holds the weight at index i in its low half, and that of sample s + 1 in its
+ * high half. The curve is zero outside the filter.
+ */
+enum {
+    CARVE_MAX_PHASES = CARVE_FILTER_SIZE / CARVE_MIN_TAPS,
+    CARVE_CURVE_LEAD = CARVE_MAX_PHASES,
+    CARVE_CURVE_SIZE = CARVE_CURVE_LEAD + CARVE_FILTER_SIZE + CARVE_MAX_PHASES + 32,
+};
+
+/* Returns all CARVE_N_FILTERS curves of a kind. */
+const uint32_t *carve_filter_curves(CarveFilterKind kind);
 
 #endif

@@ -30,6 +30,14 @@ enum {
     CARVE_WEIGHT_BITS = 14,
 };
 
+typedef enum CarveFilterKind {
+    CARVE_FILTER_LANCZOS,
+    /* This is soft, but it has a zero at each frequency that would alias to a constant. So it lets
+     * through next to nothing that a blur could not remove afterwards. */
+    CARVE_FILTER_TRIANGLE,
+    CARVE_N_FILTER_KINDS,
+} CarveFilterKind;
+
 /* The centre of sample i lies (i << log_step) + offset / 2 luma pixels from the frame's edge. */
 typedef struct CarveSiting {
     int log_step, offset;
@@ -45,13 +53,14 @@ typedef struct CarveResampleParams {
     /* 32.32: how far the mesh's first row lies from the plane's edge, in rows of the mesh. Lines
      * outside the mesh follow its nearest row. */
     int64_t rows_before_mesh;
+    CarveFilterKind filter;
 } CarveResampleParams;
 
 /* These describe the resampling of one plane, or of one field of an interlaced plane. */
 typedef struct CarveResampleArgs {
     CarvePlane src, dst;
     const int32_t *mesh;    /* a CarveMesh */
-    const int16_t *filters; /* CARVE_N_FILTERS of them */
+    const int16_t *filters; /* CARVE_N_FILTERS of the kind params.filter */
     CarveResampleParams params;
 } CarveResampleArgs;
 

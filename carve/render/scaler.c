@@ -17,6 +17,7 @@ typedef struct Job {
     const CarveScaler *scaler;
     const CarvePane *pane;
     const CarveFormatInfo *format;
+    CarveFilterKind filter;
     CarveDevicePlane filters;
     bool interlaced;
     CarveSize in, out; /* of the whole source, and of the pane */
@@ -246,7 +247,8 @@ static void resample_axis(const Job *job, CarveAxis axis, const CarveDeviceImage
                        .uniform = uniform,
                        .along = siting(job, i, axis, CARVE_KNOTS, carve_length(job->out, axis)),
                        .across = lines,
-                       .rows_before_mesh = (int64_t)(2 * first_line * (double)lines.scale)},
+                       .rows_before_mesh = (int64_t)(2 * first_line * (double)lines.scale),
+                       .filter = job->filter},
         };
 
         if (vertical && job->interlaced && call.src.height > 1)
@@ -291,6 +293,7 @@ bool carve_scale_pane(CarveScaler *s, const CarvePane *pane, CarveScaling scalin
     Job job = {s,
                pane,
                scaling.format,
+               scaling.filter,
                uploaded_filters(s, scaling.filter),
                scaling.interlaced,
                carve_device_size(source->planes[0]),

@@ -3,7 +3,10 @@
 #include "tests/support/checkdsp.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "tests/support/picture.h"
 
 enum {
     ROUNDS = 400,
@@ -19,6 +22,25 @@ uint64_t digest(uint64_t hash, const void *data, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         hash = (hash ^ ((const uint8_t *)data)[i]) * UINT64_C(0x100000001b3) + 1;
+    return hash;
+}
+
+CarvePlane noise_plane(int width, int height, int pixel_size)
+{
+    const size_t bytes = (size_t)width * height * pixel_size;
+    uint8_t *data = must_allocate(bytes, 1);
+    const uint32_t extreme = test_between(0, 1);
+
+    for (size_t i = 0; i < bytes; i++)
+        data[i] = (uint8_t)(extreme ? -(random_bits(&test_random) & 1) : random_bits(&test_random));
+    return (CarvePlane){
+        data, (ptrdiff_t)width * pixel_size, width, height, pixel_size, CARVE_MEMORY_HOST};
+}
+
+uint64_t digest_plane(CarvePlane plane)
+{
+    const uint64_t hash = digest(0, plane.data, plane.stride * plane.height);
+    free(plane.data);
     return hash;
 }
 

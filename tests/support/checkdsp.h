@@ -37,6 +37,12 @@ extern double ns_per_call;
     }
 
 uint64_t digest(uint64_t hash, const void *data, size_t size);
+
+/* Returns a plane without padding, of random bytes or of random extremes. */
+CarvePlane noise_plane(int width, int height, int pixel_size);
+/* Returns the digest of such a plane, and frees it. */
+uint64_t digest_plane(CarvePlane plane);
+
 void check_kernel(const char *name, Trial *trial);
 int trial_main(const Test *tests, int n_tests, int argc, char **argv);
 
