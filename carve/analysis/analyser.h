@@ -7,6 +7,8 @@
 #ifndef CARVE_ANALYSIS_ANALYSER_H
 #define CARVE_ANALYSIS_ANALYSER_H
 
+#include <stdatomic.h>
+
 #include "carve/analysis/cues/cue.h"
 #include "carve/analysis/cut_detect.h"
 #include "carve/analysis/detection.h"
@@ -19,7 +21,22 @@ typedef struct CarveAnalysisInput {
     CarveOptions options; /* resolved for the mode */
     unsigned extra_cues;  /* a bit for each CarveCueId that is measured even if it has no weight */
     bool finds_margins;   /* otherwise the grid's `detail` and `flat_share` are not set */
+    bool may_linger;      /* the grid need not be complete before carve_analyser_finish() */
 } CarveAnalysisInput;
+
+enum {
+    CARVE_N_SAMPLING_TASKS = 2,
+};
+
+/* The work of sampling.h that is under way. */
+typedef struct CarveSampling {
+    CarveFeatures *features;  /* NULL if there is none */
+    CarveAnalysisInput input; /* its image and boxes are not valid */
+    CarveDevice *device;
+    CarveParallelFor *loop;
+    atomic_int n_ended;
+    atomic_bool has_failed;
+} CarveSampling;
 
 typedef struct CarveAnalyser {
     /* These are of the last sampled frame, and may be read while `n_sampled` is not 0. */
@@ -53,7 +70,8 @@ typedef struct CarveAnalyser {
     int newest;                             /* which of those two is the later */
     bool has_highpass;                      /* of the last sampled frame, which is in this shot */
     CarveFlow flows[CARVE_N_LEVELS];
-    void *scratch;
+    void *scratch[CARVE_N_SAMPLING_TASKS];
+    CarveSampling sampling;
 } CarveAnalyser;
 
 /* Readies an analyser, which must be all zeros, for the input of the device's configuration. */
@@ -91,5 +109,9 @@ static inline CarveFloatPlane carve_weighted_importance(const CarveAnalyser *ana
  */
 void carve_analyse(CarveAnalyser *analyser, const CarveAnalysisInput *input,
                    CarveFeatures *features);
+
+/* Returns when the last frame's grid is complete. The other calls that change the analyser start
+ * with this. */
+void carve_analyser_finish(CarveAnalyser *analyser);
 
 #endif

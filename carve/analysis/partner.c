@@ -176,6 +176,7 @@ static void extend_run(CarvePartner *p, CarveAnalysisInput input, bool offers,
         carve_analyser_sample_next(&run->analyser);
     /* A partner may need them. They cost little, and change nothing else. */
     input.finds_margins |= offers;
+    input.may_linger &= !offers;
     carve_analyse(&run->analyser, &input, features);
     run->n_frames++;
     run->is_offered = offers;

@@ -52,7 +52,7 @@ void carve_partner_reset(CarvePartner *partner);
 void carve_partner_analyse(CarvePartner *partner, const CarveAnalysisInput *input, bool may_share,
                            CarveFeatures *features);
 
-/* The analyser of its last frame, if that was not to be shared. */
+/* The analyser of its last frame, if that was not to be shared, and otherwise a finished one. */
 CarveAnalyser *carve_partner_analyser(const CarvePartner *partner);
 
 #endif

@@ -86,6 +86,9 @@ struct CarveDevice {
     const CarveConfig *config; /* the back end's */
     CarveThreadPool *pool;     /* the back end's threads on the host, which also take jobs */
     const void *context;       /* to which its buffers belong; NULL if that is the process */
+    /* The same device for tasks on any number of threads, which need no begin() or end(), and may
+     * call only run_op(), upload(), download() and wait(). It is NULL if there is no such thing. */
+    CarveDevice *for_tasks;
 };
 
 /* Whether either device can use and free the other's buffers. */

@@ -60,6 +60,11 @@ struct CarveThreadPool {
     atomic_int n_queued, n_running, n_helping, n_asleep;
 };
 
+static int count_loops(int n_threads)
+{
+    return CARVE_FIRST_JOB_LOOP + n_threads + 1;
+}
+
 static void relax(void)
 {
 #if defined(__x86_64__)
@@ -91,7 +96,7 @@ static void help(CarveThreadPool *pool)
     int64_t last_task = carve_now();
     while (!pool->n_queued) {
         bool worked = false;
-        for (int i = 0; i <= pool->size; i++)
+        for (int i = 0; i < count_loops(pool->size); i++)
             while (run_task(&pool->loops[i]))
                 worked = true;
 
@@ -176,7 +181,7 @@ int carve_count_threads(int n_threads)
 
 CarveThreadPool *carve_pool_new(int wanted)
 {
-    const size_t loops_size = (wanted + 1) * sizeof(CarveParallelFor);
+    const size_t loops_size = count_loops(wanted) * sizeof(CarveParallelFor);
     CarveThreadPool *pool = malloc(sizeof *pool);
     CarveParallelFor *loops = aligned_alloc(_Alignof(CarveParallelFor), loops_size);
     if (!pool || !loops) {
@@ -191,7 +196,7 @@ CarveThreadPool *carve_pool_new(int wanted)
         .work = PTHREAD_COND_INITIALIZER,
         .news = PTHREAD_COND_INITIALIZER,
     };
-    for (int i = 0; i <= wanted; i++)
+    for (int i = 0; i < count_loops(wanted); i++)
         loops[i].pool = pool;
 
     const int size = pool->size = wanted > 1 ? count_startable(pool, wanted) : 1;
@@ -267,7 +272,7 @@ int carve_parallel_threads(const CarveParallelFor *loop)
     return n_idle > 0 && carve_now() >= loop->solo_until ? 1 + n_idle : 1;
 }
 
-void carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task, void *context,
+bool carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task, void *context,
                           int n_tasks)
 {
     CarveThreadPool *pool = loop->pool;
@@ -280,7 +285,7 @@ void carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task
     loop->n_awaited = 0;
     loop->offered = n_threads > 1;
     if (!loop->offered)
-        return;
+        return false;
 
     for (int i = 0; i < n_tasks; i++)
         atomic_store_explicit(&loop->done[i], false, memory_order_relaxed);
@@ -290,6 +295,7 @@ void carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task
      * it. */
     for (int n = carve_min(n_threads - 1 - pool->n_helping, pool->n_asleep); n > 0; n--)
         pthread_cond_signal(&pool->work);
+    return true;
 }
 
 static void wait_for_helper(CarveParallelFor *loop, const atomic_bool *done)
@@ -305,7 +311,7 @@ static void wait_for_helper(CarveParallelFor *loop, const atomic_bool *done)
             relax();
         waited = carve_now() - start;
     }
-    if (waited > STALL_NS)
+    if (waited > STALL_NS && loop != &loop->pool->loops[CARVE_SAMPLING_LOOP])
         loop->solo_until = start + (1 + SOLO_FACTOR) * waited;
 }
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The engine's thread pool. Each thread takes a whole job, which is a frame, if one is waiting.
- * Otherwise it helps with the parallel loops of running jobs. Nobody waits for a thread that has
- * not claimed a task, so there is no barrier at which a busy machine could hold all threads up. */
+ * Otherwise it helps with the parallel loops of running jobs and of the caller. Nobody waits for a
+ * thread that has not claimed a task, so there is no barrier at which a busy machine could hold all
+ * threads up. */
 
 #ifndef CARVE_BASE_THREAD_POOL_H
 #define CARVE_BASE_THREAD_POOL_H
@@ -11,6 +12,13 @@
 
 enum {
     CARVE_MAX_TASKS = 512, /* in one loop */
+};
+
+/* A pool's loops. After the first for jobs, there is one more for each of its threads. */
+enum {
+    CARVE_DEVICE_LOOP,
+    CARVE_SAMPLING_LOOP, /* its tasks are long, so a wait for one says nothing of the machine */
+    CARVE_FIRST_JOB_LOOP,
 };
 
 typedef struct CarveThreadPool CarveThreadPool;
@@ -42,14 +50,14 @@ int carve_pool_size(const CarveThreadPool *pool);
 void carve_pool_submit(CarveThreadPool *pool, CarveJob *job);
 void carve_pool_wait(CarveThreadPool *pool, CarveJob *job);
 
-/* Returns one of the pool's loops. `index` runs from 0 to the pool's size, inclusive. */
 CarveParallelFor *carve_pool_parallel_for(CarveThreadPool *pool, int index);
 
 /* Returns how many threads, the caller included, could work on this loop's tasks at present. */
 int carve_parallel_threads(const CarveParallelFor *loop);
 
-/* Offers tasks 0 to n_tasks - 1 to about `n_threads` threads, of which the caller is one. */
-void carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task, void *context,
+/* Offers tasks 0 to n_tasks - 1 to about `n_threads` threads, of which the caller is one. Returns
+ * false if there is no other to offer them to. */
+bool carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task, void *context,
                           int n_tasks);
 
 /* Returns when the first `n_tasks` are done, working on the loop meanwhile. The loop can be started

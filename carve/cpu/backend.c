@@ -99,7 +99,7 @@ static CarveStatus cpu_configure(void *self, int *n_slots)
         slot->job = (CarveJob){.run = carve_cpu_frame_carve, .context = &slot->frame};
         slot->frame.context = (CarveFrameContext){
             .dsp = cpu->host.dsp,
-            .loop = carve_pool_parallel_for(cpu->pool, cpu->n_slots),
+            .loop = carve_pool_parallel_for(cpu->pool, CARVE_FIRST_JOB_LOOP + cpu->n_slots),
             .n_threads = carve_cpu_frame_threads(config, n_threads),
             .interrupted = cpu->host.interrupted,
         };

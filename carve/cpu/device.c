@@ -133,6 +133,13 @@ static void cpu_run_op(CarveDevice *device, CarveOp op, const CarveOpCall *call)
                call->dst.width * call->dst.height);
 }
 
+static void run_op_alone(CarveDevice *device, CarveOp op, const CarveOpCall *call)
+{
+    const CarveOpArgs args = carve_resolve_op(device, call);
+    ((struct CarveCpuTaskDevice *)device)
+        ->dsp->image.ops[op](&args, (CarveSpan){0, args.dst.height});
+}
+
 static void resample_part(void *context, int index)
 {
     const Work *work = context;
@@ -183,12 +190,15 @@ void carve_cpu_device_init(CarveCpuDevice *cpu, const CarveHost *host, const Car
         .general_dp = cpu_general_dp,
         .general_dp_scratch = cpu_general_dp_scratch,
     };
+    static const CarveDeviceOps task_ops = {
+        .upload = cpu_upload, .download = cpu_download, .wait = cpu_wait, .run_op = run_op_alone};
     const int n_threads = carve_pool_size(pool);
 
     *cpu = (CarveCpuDevice){
-        .base = {&ops, CARVE_MEMORY_HOST, host->log, config, pool},
+        .base = {&ops, CARVE_MEMORY_HOST, host->log, config, pool, NULL, &cpu->for_tasks.base},
+        .for_tasks = {{&task_ops, CARVE_MEMORY_HOST, NULL, config}, host->dsp},
         .host = host,
-        .loop = carve_pool_parallel_for(pool, 0),
+        .loop = carve_pool_parallel_for(pool, CARVE_DEVICE_LOOP),
         .n_threads = n_threads,
         .n_parts = n_threads > 1 ? carve_min(2 * n_threads, CARVE_MAX_PARTS) : 1,
     };

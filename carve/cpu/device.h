@@ -16,6 +16,10 @@ enum {
 
 typedef struct CarveCpuDevice {
     CarveDevice base;
+    struct CarveCpuTaskDevice {
+        CarveDevice base;
+        const CarveDsp *dsp;
+    } for_tasks;
     const CarveHost *host;
     CarveParallelFor *loop;
     int n_threads, n_parts;

@@ -223,6 +223,10 @@ static void plan_oldest(Planned *p)
     const CarveFeatures *features[CARVE_MAX_SLOTS];
     CarveOptions options = slot_at(p, 0)->input.options;
 
+    /* Of the frame that ends the look-ahead, the planner reads only whether it starts a shot. So
+     * its cues can go on being measured while the oldest frame is planned and rendered. */
+    if (!p->lookahead || !planned_is_due(p))
+        carve_analyser_finish(carve_partner_analyser(p->stages.partner));
     options.values[CARVE_OPTION_POSITION] = p->stream->position;
     for (int age = 0; age < p->stream->n_held; age++)
         features[age] = &slot_at(p, age)->features;

@@ -45,6 +45,9 @@ void carve_stages_reset(CarveStages *s)
 void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDeviceImage *image,
                           unsigned extra_cues, CarveFeatures *features)
 {
+    /* Exact mode and the views read the analyser itself, and not only its features. */
+    const bool needs_only_features = s->stream->host.params.mode != CARVE_MODE_EXACT &&
+                                     s->stream->config.view == CARVE_VIEW_RESULT;
     const CarveAnalysisInput analysis = {
         .image = *image,
         .time = input->time,
@@ -52,12 +55,10 @@ void carve_stages_analyse(CarveStages *s, const CarveInput *input, const CarveDe
         .options = carve_resolve_options(&input->options, s->stream->host.params.mode),
         .extra_cues = extra_cues,
         .finds_margins = carve_may_compose(s->stream),
+        .may_linger = needs_only_features,
     };
-    /* Exact mode and the views read the analyser itself, and not only its features. */
-    const bool may_share = s->stream->host.params.mode != CARVE_MODE_EXACT &&
-                           s->stream->config.view == CARVE_VIEW_RESULT;
 
-    carve_partner_analyse(s->partner, &analysis, may_share, features);
+    carve_partner_analyse(s->partner, &analysis, needs_only_features, features);
 }
 
 CarveStatus carve_stages_finish(CarveStages *s, const CarvePlan *plan, const CarveImage *output,
