@@ -17,6 +17,11 @@ if lqr_dep.found()
   executable('bench-peer', 'peer.c', dependencies: [bench_dep, lqr_dep])
 endif
 
-if gst_video_dep.found() and gst_check_dep.found()
-  executable('bench-scale', 'scale.c', dependencies: [bench_dep, gst_video_dep, gst_check_dep])
+scaler_deps = [
+  dependency('libswscale', required: false, include_type: 'system'),
+  dependency('zimg', required: false, include_type: 'system'),
+]
+if gst_video_dep.found() and gst_check_dep.found() and scaler_deps[0].found() and scaler_deps[1].found()
+  executable('bench-scale', 'scale.c', 'scalers.c',
+    dependencies: [bench_dep, gst_video_dep, gst_check_dep, scaler_deps])
 endif
