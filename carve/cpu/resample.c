@@ -14,6 +14,7 @@ enum {
      * that they share footprints. With more lines than this, they would not stay in the cache. */
     MAX_BAND = 6 * CARVE_MAX_TILE_LINES,
     COLUMN_LENGTH = 128, /* of a vertical tile, each of whose pixels has its own cache line */
+    END_LENGTH = 12, /* of one at the top or bottom, beyond which the taps seldom reach outside */
 };
 
 /* One thread's work on a plane. */
@@ -31,6 +32,7 @@ void carve_resampler_reserve(CarveResampler *r, CarveArena *arena, int length)
 
     for (int i = 0; i < 2; i++)
         r->edges[i] = carve_arena_take(arena, n, sizeof(int32_t));
+    r->positions = carve_arena_take(arena, n, sizeof(int32_t));
     r->footprints = carve_arena_take(arena, 1, sizeof *r->footprints);
     r->in = carve_arena_take(arena, n, CARVE_MAX_TILE_LINES * sizeof(CarvePixel));
     r->out =
@@ -48,21 +50,16 @@ static CarveSpan in_whole_steps(const Job *job, CarveSpan span)
     return (CarveSpan){span.begin, span.begin + ((length_of(span) + job->step - 1) & -job->step)};
 }
 
-/* Returns the edges of `pixels` in a row of the mesh. The last edge repeats to fill a step. */
+/* Returns where the edges of a block's pixels come from, in a row of the mesh. */
 static const int32_t *find_edges(Job *job, int row, CarveSpan pixels)
 {
-    const CarveResampleArgs args = job->args;
-    int32_t *restrict edges = job->room->edges[row % 2];
-    const int n = length_of(pixels);
+    const CarveResampler *r = job->room;
 
-    if (job->rows[row % 2] == row)
-        return edges;
+    if (job->rows[row % 2] != row)
+        r->dsp->edges(r->edges[row % 2], &job->args, row, r->positions,
+                      length_of(in_whole_steps(job, pixels)) + 1);
     job->rows[row % 2] = row;
-    for (int i = 0; i <= n; i++)
-        edges[i] = carve_edge_source(&args, row, pixels.begin + i);
-    for (int i = 1; i < job->step; i++)
-        edges[n + i] = edges[n];
-    return edges;
+    return r->edges[row % 2];
 }
 
 CARVE_INLINE CarvePlane crop(const Job *job, CarvePlane plane, CarveSpan pixels, CarveSpan lines)
@@ -170,6 +167,9 @@ static void make_block(Job *job, CarveSpan pixels, CarveSpan lines)
 {
     int32_t blends[MAX_BAND + CARVE_MAX_TILE_LINES];
 
+    for (int i = 0; i <= length_of(in_whole_steps(job, pixels)); i++)
+        job->room->positions[i] =
+            carve_edge_position(&job->args, carve_min(pixels.begin + i, pixels.end));
     job->rows[0] = job->rows[1] = -1;
     for (int line = lines.begin, n; line < lines.end; line += n) {
         const int interval = carve_line_position(&job->args, line) >> CARVE_BLEND_BITS;
@@ -182,6 +182,18 @@ static void make_block(Job *job, CarveSpan pixels, CarveSpan lines)
         for (int i = n; i < CARVE_MAX_TILE_LINES; i++)
             blends[i] = blends[n - 1];
         make_band(job, pixels, (CarveSpan){line, line + n}, interval, blends);
+    }
+}
+
+/* The first and last tiles are short, since their source has to be copied. */
+static void make_columns(Job *job, CarveSpan rows, CarveSpan columns)
+{
+    const int last = (job->args.dst.height - END_LENGTH) & -job->step;
+
+    for (int y = rows.begin, end; y < rows.end; y = end) {
+        end = !y ? END_LENGTH : y < last ? carve_min(y + job->length, last) : y + job->length;
+        end = carve_min(end, rows.end);
+        make_block(job, (CarveSpan){y, end}, columns);
     }
 }
 
@@ -241,6 +253,5 @@ void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, int 
         for (int y = rows.begin; y < rows.end; y++)
             blend_row(r->dsp, args, y);
     else
-        for (int y = rows.begin; y < rows.end; y += job.length)
-            make_block(&job, (CarveSpan){y, carve_min(y + job.length, rows.end)}, columns);
+        make_columns(&job, rows, columns);
 }

@@ -11,7 +11,8 @@
 /* The scratch memory of one thread. */
 typedef struct CarveResampler {
     const CarveResampleDsp *dsp;
-    int32_t *edges[2]; /* the sources of the pixels' edges, in an even and an odd row of the mesh */
+    int32_t *positions; /* of the pixels' edges, along the mesh */
+    int32_t *edges[2];  /* their sources, in an even and an odd row of the mesh */
     CarveFootprints *footprints;
     uint8_t *in, *out; /* copies of a tile's source and result */
     void *scratch;     /* the kernel's */

@@ -12,6 +12,10 @@
 #include "carve/dsp/loops.h"
 #include "carve/ops/general_dp.h"
 
+enum {
+    OP_BLOCK = 32, /* pixels */
+};
+
 #define OP_LOOP(name, edge)                                                                        \
     static void name##_loop(const CarveOpArgs *args, CarveSpan rows)                               \
     {                                                                                              \
@@ -27,6 +31,25 @@
         }                                                                                          \
     }
 CARVE_OPS(OP_LOOP)
+
+/* For an op that has many taps, and may be repeated on a pixel. The last block of a row overlaps
+ * the one before it, so that no pixel is left to scalar code. */
+#define OP_BLOCKS(name)                                                                            \
+    static void name##_blocks(const CarveOpArgs *args, CarveSpan rows)                             \
+    {                                                                                              \
+        const CarveOpArgs a = *args;                                                               \
+        for (int y = rows.begin; y < rows.end && a.dst.width >= OP_BLOCK; y++)                     \
+            for (int at = 0; at < a.dst.width; at += OP_BLOCK) {                                   \
+                const int left = carve_min(at, a.dst.width - OP_BLOCK);                            \
+                INDEPENDENT                                                                        \
+                for (int x = 0; x < OP_BLOCK; x++)                                                 \
+                    carve_op_##name(&a, left + x, y, false);                                       \
+            }                                                                                      \
+        if (a.dst.width < OP_BLOCK)                                                                \
+            name##_loop(args, rows);                                                               \
+    }
+OP_BLOCKS(line_along)
+OP_BLOCKS(line_across)
 
 static void accumulate_row_loop(int32_t *restrict costs, const int32_t *above,
                                 const uint32_t *pixel_costs, int n, int reward)
@@ -163,6 +186,8 @@ static void init_loops(CarveDsp *dsp)
 {
 #define OP_ENTRY(name, edge) dsp->image.ops[CARVE_OP_##name] = name##_loop;
     CARVE_OPS(OP_ENTRY)
+    dsp->image.ops[CARVE_OP_line_along] = line_along_blocks;
+    dsp->image.ops[CARVE_OP_line_across] = line_across_blocks;
     dsp->seam.accumulate_row = accumulate_row_loop;
     dsp->image.downscale = downscale_loop;
 }

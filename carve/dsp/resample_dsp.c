@@ -45,5 +45,5 @@ static void filter_c(const CarveTile *tile)
 
 void carve_resample_dsp_init(CarveResampleDsp *dsp)
 {
-    *dsp = (CarveResampleDsp){1, footprints_loop, filter_c, blend_rows_loop};
+    *dsp = (CarveResampleDsp){1, edges_loop, footprints_loop, filter_c, blend_rows_loop};
 }

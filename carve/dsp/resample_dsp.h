@@ -39,6 +39,10 @@ typedef struct CarveTile {
 typedef struct CarveResampleDsp {
     int n_lines; /* of a tile */
 
+    /* As carve_source_at(), for `n` positions. */
+    void (*edges)(int32_t *edges, const CarveResampleArgs *args, int row, const int32_t *positions,
+                  int n);
+
     /* Sets the footprints of `n` pixels, from the sources of their edges in two neighbouring rows
      * of the mesh. Returns the source samples that filter() may read for them. */
     CarveSpan (*footprints)(CarveFootprints *footprints, const int32_t *before,

@@ -9,6 +9,15 @@
 #include "carve/dsp/loops.h"
 #include "carve/dsp/resample_dsp.h"
 
+static void edges_loop(int32_t *restrict edges, const CarveResampleArgs *any_args, int row,
+                       const int32_t *positions, int n)
+{
+    const CarveResampleArgs args = *any_args;
+
+    for (int i = 0; i < n; i++)
+        edges[i] = carve_source_at(&args, row, positions[i]);
+}
+
 static CarveSpan footprints_loop(CarveFootprints *restrict footprints, const int32_t *before,
                                  const int32_t *after, int n)
 {

@@ -86,18 +86,31 @@ CARVE_INLINE int carve_source_length(const CarveResampleArgs *args)
     return args->params.vertical ? args->src.height : args->src.width;
 }
 
-/* Returns where the edge before output sample `i` comes from, in 16.16 source samples, 0 being the
- * centre of the first. It is less than two samples outside the plane. */
-CARVE_INLINE int32_t carve_edge_source(const CarveResampleArgs *args, int row, int i)
+/* Returns where the edge before output sample `i` lies along the mesh, in 16.16 knots. */
+CARVE_INLINE int32_t carve_edge_position(const CarveResampleArgs *args, int i)
 {
     const CarveSiting s = args->params.along;
-    const int64_t position = ((2 * i - 1) * (1 << s.log_step) + s.offset) * s.scale >> 16;
-    const int knot = carve_clamp((int)(position >> 16), 0, CARVE_KNOTS - 1);
-    const int32_t *knots = args->mesh + row * (CARVE_KNOTS + 1) + knot;
-    const int64_t luma = knots[0] + ((knots[1] - knots[0]) * (position - knot * CARVE_ONE) >> 16);
+    return (int32_t)(((2 * i - 1) * (1 << s.log_step) + s.offset) * s.scale >> 16);
+}
+
+/* Returns where a position in a row of the mesh comes from, in 16.16 source samples, 0 being the
+ * centre of the first. It is less than two samples outside the plane. */
+CARVE_INLINE int32_t carve_source_at(const CarveResampleArgs *args, int row, int32_t position)
+{
+    const CarveSiting s = args->params.along;
+    const int knot = carve_clamp(position >> 16, 0, CARVE_KNOTS - 1);
+    const int32_t *knots = args->mesh + row * (CARVE_KNOTS + 1);
+    const int64_t luma =
+        knots[knot] +
+        ((int64_t)(knots[knot + 1] - knots[knot]) * (position - knot * CARVE_ONE) >> 16);
     const int64_t at = (luma - s.offset * (CARVE_ONE / 2)) >> s.log_step;
     const int64_t end = (int64_t)(carve_source_length(args) + 1) * CARVE_ONE;
     return (int32_t)(at < -2 * CARVE_ONE ? -2 * CARVE_ONE : at > end ? end : at);
+}
+
+CARVE_INLINE int32_t carve_edge_source(const CarveResampleArgs *args, int row, int i)
+{
+    return carve_source_at(args, row, carve_edge_position(args, i));
 }
 
 /* Returns the index of the filter for an output sample that covers `width` source samples, in

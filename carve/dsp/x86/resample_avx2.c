@@ -15,6 +15,11 @@ CARVE_INLINE Vector look_up(const uint32_t *window, Vector index)
     return _mm256_permutevar8x32_epi32(load(window), index);
 }
 
+CARVE_INLINE Vector replace(Vector old, Vector fresh, Lanes where)
+{
+    return (Vector)_mm256_blendv_ps((__m256)fresh, (__m256)old, (__m256)where);
+}
+
 CARVE_INLINE Vector repeat(__m128i part)
 {
     return _mm256_broadcastsi128_si256(part);
@@ -55,5 +60,5 @@ CARVE_INLINE void transpose_parts(Vector *vectors, ptrdiff_t step)
 
 void carve_resample_dsp_init_avx2(CarveResampleDsp *dsp)
 {
-    *dsp = (CarveResampleDsp){N_LANES, footprints_loop, filter_lanes, blend_rows_lanes};
+    *dsp = (CarveResampleDsp){N_LANES, edges_loop, footprints_loop, filter_lanes, blend_rows_lanes};
 }

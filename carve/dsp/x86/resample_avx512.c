@@ -15,6 +15,11 @@ CARVE_INLINE Vector look_up(const uint32_t *window, Vector index)
     return _mm512_permutexvar_epi32(index, load(window));
 }
 
+CARVE_INLINE Vector replace(Vector old, Vector fresh, Lanes where)
+{
+    return _mm512_mask_mov_epi32(old, _mm512_cmpge_epi32_mask((Vector)where, (Vector){0}), fresh);
+}
+
 CARVE_INLINE Vector repeat(__m128i part)
 {
     return _mm512_broadcast_i32x4(part);
@@ -52,5 +57,5 @@ CARVE_INLINE void transpose_parts(Vector *vectors, ptrdiff_t step)
 
 void carve_resample_dsp_init_avx512(CarveResampleDsp *dsp)
 {
-    *dsp = (CarveResampleDsp){N_LANES, footprints_loop, filter_lanes, blend_rows_lanes};
+    *dsp = (CarveResampleDsp){N_LANES, edges_loop, footprints_loop, filter_lanes, blend_rows_lanes};
 }

@@ -18,15 +18,15 @@
 #ifndef CARVE_DSP_X86_RESAMPLE_LANES_H
 #define CARVE_DSP_X86_RESAMPLE_LANES_H
 
-#include <stdlib.h>
-
 #include "carve/dsp/resample_tmpl.h"
 
 typedef int32_t Lanes __attribute__((vector_size(sizeof(Vector)), may_alias));
 typedef int32_t UnalignedLanes __attribute__((vector_size(sizeof(Vector)), may_alias, aligned(1)));
 
-/* Returns window[index] in each lane, where 0 <= index < N_LANES. */
+/* Returns window[index % N_LANES] in each lane. */
 CARVE_INLINE Vector look_up(const uint32_t *window, Vector index);
+/* Returns `fresh` in the lanes where `where` is not negative, and `old` in the others. */
+CARVE_INLINE Vector replace(Vector old, Vector fresh, Lanes where);
 /* These move N_LANES pixels of `size` bytes, each in the low bytes of a lane. */
 CARVE_INLINE Vector load_pixels(const uint8_t *pixels, int size);
 CARVE_INLINE void store_pixels(uint8_t *pixels, Vector lanes, int size);
@@ -192,131 +192,155 @@ CARVE_INLINE void write_columns(CarvePlane dst, const Vector *sums, int size, Ca
 
 /* Where the pixels of a tile find their samples and their weights. */
 typedef struct Taps {
-    /* This is 0 unless the filter has CARVE_MIN_TAPS taps, and one window holds every lane's. */
+    /* This is 0 if the filter has over 16 taps, or the lanes' centres are over a sample apart. */
     int32_t n_pairs[CARVE_MAX_TILE_LENGTH];
-    int32_t pair[CARVE_MAX_TILE_LENGTH];   /* the first that is read */
-    int32_t window[CARVE_MAX_TILE_LENGTH]; /* for that pair, among the curves */
-    int32_t first[CARVE_MAX_TILE_LENGTH];  /* as in the footprint, counted from the window */
+    int32_t pair[CARVE_MAX_TILE_LENGTH];   /* the first that is read, in bytes from the tile's */
+    int32_t window[CARVE_MAX_TILE_LENGTH]; /* the lowest centre's weights for that pair */
+    int32_t range[CARVE_MAX_TILE_LENGTH];  /* phases from there to the highest centre */
+    /* These are as in the footprint, but count from the lowest centre's phase. */
+    int32_t first[CARVE_MAX_TILE_LENGTH], slope[CARVE_MAX_TILE_LENGTH];
 } Taps;
 
 /* Returns where the weights of source sample `s` lie among the curves, for a centre in phases. */
-CARVE_INLINE int curve_index(int filter, int centre, int s, int n_phases)
+CARVE_INLINE int curve_index(int filter, int centre, int s, int shift)
 {
     return (filter >> CARVE_FILTER_BITS) * CARVE_CURVE_SIZE + CARVE_CURVE_LEAD +
-           CARVE_FILTER_SIZE / 2 + centre - s * n_phases;
+           CARVE_FILTER_SIZE / 2 + centre - (int)((uint32_t)s << (16 - shift));
 }
 
 /* Pairs start at even samples, and the lanes' first taps may differ by one, so n taps lie within
  * n / 2 + 1 pairs. The first filter has only six taps with any weight. */
-static void find_taps(Taps *restrict taps, const CarveTile *tile, int n)
+static void find_taps(Taps *restrict taps, const CarveTile *tile, int n, int n_channels)
 {
     const CarveFootprints *f = tile->footprints;
     const int top = tile->blends[0], bottom = tile->blends[N_LANES - 1], origin = tile->origin;
 
     for (int i = 0; i < n; i++) {
         const int32_t a = f->first[i] + f->slope[i] * top, b = f->first[i] + f->slope[i] * bottom;
-        const int low = carve_min(a, b) >> PHASE_SHIFT, high = carve_max(a, b) >> PHASE_SHIFT;
-        const int is_short = !f->filter[i];
-        const int s = (carve_first_tap(carve_min(a, b), CARVE_MIN_TAPS) + is_short) & ~1;
-        const int is_simple = (f->n_taps[i] == CARVE_MIN_TAPS) & (high - low < N_LANES);
+        const int n_taps = f->n_taps[i], is_short = !f->filter[i];
+        const int shift = PHASE_SHIFT + (n_taps > CARVE_MIN_TAPS);
+        const int low = carve_min(a, b) >> shift, range = (carve_max(a, b) >> shift) - low;
+        const int s = (carve_first_tap(carve_min(a, b), n_taps) + is_short) & ~1;
+        const int is_usual = (n_taps <= 2 * CARVE_MIN_TAPS) & (range <= CARVE_ONE >> shift);
 
-        taps->n_pairs[i] = is_simple ? CARVE_MIN_TAPS / 2 + 1 - is_short : 0;
-        taps->pair[i] = (s - origin) >> 1;
-        taps->window[i] = curve_index(f->filter[i], low, s, CARVE_MAX_PHASES);
-        taps->first[i] = f->first[i] - low * (1 << PHASE_SHIFT);
+        taps->n_pairs[i] = is_usual ? (n_taps >> 1) + 1 - is_short : 0;
+        taps->pair[i] = (s - origin) * (n_channels * (int)sizeof(Vector) / 2);
+        taps->window[i] = curve_index(f->filter[i], low, s, shift);
+        taps->range[i] = range;
+        taps->first[i] = f->first[i] - (int32_t)((uint32_t)low << shift);
+        taps->slope[i] = f->slope[i];
     }
 }
 
-/* Adds the products of `n_pairs` pairs to the sum of each channel. */
-CARVE_INLINE void weigh(Vector *sums, const Vector *pairs, const uint32_t *window, Vector index,
-                        int n_pairs, ptrdiff_t n_phases, int n_channels)
+CARVE_INLINE void add_products(Vector *sums, Vector weights, const Vector *pair, int n_channels)
 {
-#pragma GCC unroll 5
-    for (int i = 0; i < n_pairs; i++, window -= 2 * n_phases) {
-        const Vector weights = look_up(window, index);
+    CARVE_UNROLL
+    for (int c = 0; c < n_channels; c++)
+        sums[c] = V(add_epi32)(sums[c], V(madd_epi16)(weights, pair[c]));
+}
 
+/* Adds pixel `i` to the sum of each channel. Where the mesh leans, it takes several windows. */
+CARVE_INLINE void filter_usual(Vector *sums, const CarveTile *tile, const Taps *taps, ptrdiff_t i,
+                               Lanes blends, int n_pairs, int shift, int n_channels)
+{
+    const Vector index = (Vector)((taps->first[i] + taps->slope[i] * blends) >> shift);
+    const Vector *pairs = (const Vector *)((const uint8_t *)tile->scratch + taps->pair[i]);
+    const uint32_t *window = tile->curves + taps->window[i];
+    const ptrdiff_t step = 2 * CARVE_ONE >> shift;
+    Vector weights[CARVE_MIN_TAPS + 1];
+    Lanes rest = (Lanes)index;
+
+    CARVE_UNROLL
+    for (int k = 0; k < n_pairs; k++)
+        weights[k] = look_up(window - k * step, index);
+    for (ptrdiff_t done = N_LANES; done <= taps->range[i]; done += N_LANES) {
+        rest -= N_LANES;
         CARVE_UNROLL
-        for (int c = 0; c < n_channels; c++)
-            sums[c] = V(add_epi32)(sums[c], V(madd_epi16)(weights, *pairs++));
+        for (int k = 0; k < n_pairs; k++)
+            weights[k] = replace(weights[k], look_up(window + done - k * step, index), rest);
     }
+    CARVE_UNROLL
+    for (int k = 0; k < n_pairs; k++)
+        add_products(sums, weights[k], pairs + k * n_channels, n_channels);
 }
 
-static int least_from(Lanes values, int floor)
-{
-    int least = INT32_MAX;
-
-    for (int i = 0; i < N_LANES; i++)
-        least = carve_min(least, values[i] < floor ? INT32_MAX : values[i]);
-    return least;
-}
-
-/* Filters pixel `i` whatever its footprint, with one window after another, from the lowest centre
- * up. A window spans no more than one source sample. */
-CARVE_INLINE void filter_any(Vector *out, const CarveTile *tile, int i, Lanes blends, Vector zero,
-                             int n_channels)
+/* Sets the sums of pixel `i`, whatever its footprint. Each round takes the lowest centre that is
+ * left, and those within a window and within a sample of it. */
+CARVE_INLINE void filter_unusual(Vector *out, const CarveTile *tile, ptrdiff_t i, Vector zero,
+                                 int n_channels)
 {
     const CarveFootprints *f = tile->footprints;
     const int n_taps = f->n_taps[i], shift = 16 - CARVE_FILTER_BITS + __builtin_ctz(n_taps);
     const int n_phases = CARVE_ONE >> shift, width = carve_min(N_LANES, n_phases + 1);
-    const int a = (f->first[i] + f->slope[i] * tile->blends[0]) >> shift,
-              b = (f->first[i] + f->slope[i] * tile->blends[N_LANES - 1]) >> shift;
-    const Lanes centres = (f->first[i] + f->slope[i] * blends) >> shift;
-    const bool has_gaps = abs(a - b) > N_LANES * width;
-    Lanes results[4] = {0};
+    const Lanes centres = (f->first[i] + f->slope[i] * (Lanes)load(tile->blends)) >> shift;
+    const int direction = f->slope[i] < 0 ? -1 : 1, last = direction < 0 ? 0 : N_LANES - 1;
 
-    for (int low = carve_min(a, b); low <= carve_max(a, b);) {
-        const int s = carve_first_tap(low * (1 << shift), n_taps) & ~1;
-        const Vector *pairs =
-            (const Vector *)tile->scratch + ((s - tile->origin) >> 1) * n_channels;
-        const uint32_t *window = tile->curves + curve_index(f->filter[i], low, s, n_phases);
-        const Lanes index = centres - low, is_done = index >> 31;
+    for (int c = 0; c < n_channels; c++)
+        out[c] = zero;
+    for (int lane = N_LANES - 1 - last;;) {
+        const int low = centres[lane], s = carve_first_tap(low * (1 << shift), n_taps) & ~1;
+        const Vector *pairs = (const Vector *)tile->scratch + (s - tile->origin) / 2 * n_channels;
+        const uint32_t *window = tile->curves + curve_index(f->filter[i], low, s, shift);
         Vector sums[4] = {zero, zero, zero, zero};
 
-        if (n_taps == CARVE_MIN_TAPS)
-            weigh(sums, pairs, window, (Vector)index, CARVE_MIN_TAPS / 2 + 1, CARVE_MAX_PHASES,
-                  n_channels);
-        else if (n_taps == 2 * CARVE_MIN_TAPS)
-            weigh(sums, pairs, window, (Vector)index, CARVE_MIN_TAPS + 1, CARVE_MAX_PHASES / 2,
-                  n_channels);
-        else
-            weigh(sums, pairs, window, (Vector)index, n_taps / 2 + 1, n_phases, n_channels);
+        for (int k = 0; k <= n_taps / 2; k++, window -= 2 * n_phases, pairs += n_channels)
+            add_products(sums, look_up(window, (Vector)(centres - low)), pairs, n_channels);
         CARVE_UNROLL
         for (int c = 0; c < n_channels; c++)
-            results[c] = (results[c] & is_done) | ((Lanes)sums[c] & ~is_done);
-        low = has_gaps ? least_from(centres, low + width) : low + width;
+            out[c] = replace(out[c], sums[c], centres - low);
+        if (centres[last] < low + width)
+            return;
+        while (centres[lane] < low + width)
+            lane += direction;
     }
-    CARVE_UNROLL
-    for (int c = 0; c < n_channels; c++)
-        out[c] = (Vector)results[c];
+}
+
+/* Sets the sums of the pixels from `i` on that have `n_pairs` pairs, and returns the next. */
+CARVE_INLINE ptrdiff_t filter_run(Vector *restrict out, const CarveTile *tile, const Taps *taps,
+                                  ptrdiff_t i, int end, Vector zero, int n_pairs, int n_channels)
+{
+    const Lanes blends = (Lanes)load(tile->blends);
+
+    do {
+        Vector sums[4] = {zero, zero, zero, zero};
+
+        filter_usual(sums, tile, taps, i, blends, n_pairs, PHASE_SHIFT + (n_pairs > 5), n_channels);
+        CARVE_UNROLL
+        for (int c = 0; c < n_channels; c++)
+            *out++ = sums[c];
+    } while (++i < end && taps->n_pairs[i] == n_pairs);
+    return i;
 }
 
 /* Sets the sums of some pixels, which start as `zero`. */
-CARVE_INLINE void filter_pixels(Vector *restrict out, const CarveTile *tile, const Taps *taps,
+CARVE_INLINE void filter_pixels(Vector *sums, const CarveTile *tile, const Taps *taps,
                                 CarveSpan pixels, Vector zero, int n_channels)
 {
-    const Lanes blends = (Lanes)load(tile->blends);
-    const int32_t *slopes = tile->footprints->slope;
-    const Vector *all_pairs = tile->scratch;
-    const uint32_t *curves = tile->curves;
+    for (ptrdiff_t i = pixels.begin; i < pixels.end;) {
+        Vector *out = sums + (i - pixels.begin) * n_channels;
 
-    for (ptrdiff_t i = pixels.begin; i < pixels.end; i++, out += n_channels) {
-        if (!taps->n_pairs[i]) {
-            filter_any(out, tile, (int)i, blends, zero, n_channels);
-            continue;
-        }
-        const Vector index = (Vector)((taps->first[i] + slopes[i] * blends) >> PHASE_SHIFT);
-        const Vector *pairs = all_pairs + (ptrdiff_t)taps->pair[i] * n_channels;
-        const uint32_t *window = curves + taps->window[i];
-        Vector sums[4] = {zero, zero, zero, zero};
-
-        weigh(sums, pairs, window, index, 4, CARVE_MAX_PHASES, n_channels);
-        if (taps->n_pairs[i] > 4)
-            weigh(sums, pairs + 4 * n_channels, window - 8 * CARVE_MAX_PHASES, index, 1,
-                  CARVE_MAX_PHASES, n_channels);
-        CARVE_UNROLL
-        for (int c = 0; c < n_channels; c++)
-            out[c] = sums[c];
+        if (taps->n_pairs[i] == 4)
+            i = filter_run(out, tile, taps, i, pixels.end, zero, 4, n_channels);
+        else if (taps->n_pairs[i] == 5)
+            i = filter_run(out, tile, taps, i, pixels.end, zero, 5, n_channels);
+        else if (taps->n_pairs[i] == 9)
+            i = filter_run(out, tile, taps, i, pixels.end, zero, 9, n_channels);
+        else
+            filter_unusual(out, tile, i++, zero, n_channels);
     }
+}
+
+/* Apart from its callers, this has the registers to itself. */
+__attribute__((noinline)) static void filter_channels(Vector *sums, const CarveTile *tile,
+                                                      const Taps *taps, CarveSpan pixels,
+                                                      Vector zero, int n_channels)
+{
+    if (n_channels == 1)
+        filter_pixels(sums, tile, taps, pixels, zero, 1);
+    else if (n_channels == 2)
+        filter_pixels(sums, tile, taps, pixels, zero, 2);
+    else
+        filter_pixels(sums, tile, taps, pixels, zero, 4);
 }
 
 CARVE_INLINE void filter_tile(const CarveTile *tile, int size, CarveDepth depth)
@@ -332,10 +356,10 @@ CARVE_INLINE void filter_tile(const CarveTile *tile, int size, CarveDepth depth)
         read_columns(tile->scratch, tile->src, size, depth);
     else
         read_rows(tile->scratch, tile->src, size, depth);
-    find_taps(&taps, tile, n);
+    find_taps(&taps, tile, n, size / depth.bytes);
     for (int i = 0; i < n; i += run) {
-        filter_pixels(sums, tile, &taps, (CarveSpan){i, carve_min(i + run, n)}, zero,
-                      size / depth.bytes);
+        filter_channels(sums, tile, &taps, (CarveSpan){i, carve_min(i + run, n)}, zero,
+                        size / depth.bytes);
         dst.data = tile->dst.data + i * (tile->vertical ? dst.stride : size);
         dst.height = carve_min(run, n - i);
         if (tile->vertical)
