@@ -159,6 +159,13 @@ typedef enum CarveFormat {
     CARVE_FORMAT_NV21,
     CARVE_FORMAT_I420_10, /* these two have 16-bit samples, aligned, in the machine's byte order */
     CARVE_FORMAT_P010,
+    /* These two have four bytes for each pair of pixels. If the width is odd, the last Y of a row
+     * is spare: it is ignored in an input, and repeats the one before it in a result. */
+    CARVE_FORMAT_YUY2,
+    CARVE_FORMAT_UYVY,
+    CARVE_FORMAT_I422_10, /* these three have 16-bit samples too */
+    CARVE_FORMAT_Y444_10,
+    CARVE_FORMAT_RGBA64,
     CARVE_N_FORMATS,
 } CarveFormat;
 

@@ -45,7 +45,7 @@ CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config, Carv
     const CarveFormatInfo *format = carve_format_info(config->format);
     if (!format)
         return REFUSE("There is no format %d.", config->format);
-    if (mode == CARVE_MODE_EXACT && format->model != CARVE_MODEL_RGB)
+    if (mode == CARVE_MODE_EXACT && !carve_is_packed_rgb(format))
         return REFUSE("Exact mode takes only RGB formats.");
     if ((unsigned)config->view >= CARVE_N_VIEWS)
         return REFUSE("There is no view %d.", config->view);

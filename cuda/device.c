@@ -10,7 +10,7 @@ enum {
     STAGING_SPARE = 1 << 20,
 };
 
-_Static_assert(CARVE_MAX_SIDE * sizeof(CarvePixel) <= STAGING_SPARE, "any row can be staged");
+_Static_assert(CARVE_MAX_SIDE * sizeof(uint16_t[4]) <= STAGING_SPARE, "any row can be staged");
 
 void carve_cuda_device_clear(CarveCudaDevice *cuda)
 {

@@ -18,9 +18,13 @@
     X(A420, A420)                                                                                  \
     X(Y42B, Y42B)                                                                                  \
     X(Y444, Y444)                                                                                  \
+    X(YUY2, YUY2)                                                                                  \
+    X(UYVY, UYVY)                                                                                  \
     X(GRAY8, GRAY8)                                                                                \
     X(NATIVE(I420_10), I420_10)                                                                    \
     X(NATIVE(P010_10), P010)                                                                       \
+    X(NATIVE(I422_10), I422_10)                                                                    \
+    X(NATIVE(Y444_10), Y444_10)                                                                    \
     X(RGBA, RGBA)                                                                                  \
     X(BGRA, BGRA)                                                                                  \
     X(ARGB, ARGB)                                                                                  \
@@ -30,7 +34,8 @@
     X(xRGB, ARGB)                                                                                  \
     X(xBGR, ABGR)                                                                                  \
     X(RGB, RGB)                                                                                    \
-    X(BGR, BGR)
+    X(BGR, BGR)                                                                                    \
+    X(NATIVE(RGBA64_), RGBA64)
 
 #define FORMAT_ROW(video, carve) {GST_VIDEO_FORMAT_##video, CARVE_FORMAT_##carve},
 #define FORMAT_BIT(video, carve) | (1u << CARVE_FORMAT_##carve)

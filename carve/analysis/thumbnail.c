@@ -37,8 +37,12 @@ void carve_thumbnail_reserve(CarveThumbnail *t, CarveWorkspace *workspace, Carve
     *t = (CarveThumbnail){carve_format_info(format), has_colour};
     t->luma = carve_take_mirror(workspace, size, 1);
     t->colour = carve_take_mirror(workspace, half, sizeof(CarvePixel));
-    if (t->format->model == CARVE_MODEL_RGB)
+    if (t->format->model == CARVE_MODEL_RGB) {
         t->downscaled[0] = carve_take_device_plane(&workspace->device, size, sizeof(CarvePixel));
+        for (int i = 0; i < 3 && !carve_is_packed_rgb(t->format); i++)
+            t->primaries[i] = carve_take_device_plane(&workspace->device, size, 1);
+        return;
+    }
     for (int i = 1; i < carve_min(t->format->n_planes, 3); i++)
         t->downscaled[i - 1] =
             carve_take_device_plane(&workspace->device, half, t->format->planes[i].n_channels);
@@ -52,13 +56,29 @@ static void downscale(const CarveThumbnail *t, CarveDevice *device, const CarveD
                                                          t->format->depth});
 }
 
+static void downscale_primaries(const CarveThumbnail *t, CarveDevice *device,
+                                const CarveDeviceImage *frame)
+{
+    CarveOpCall call = {t->downscaled[0], .params.samples.depth = {1, 0, 8, UINT8_MAX}};
+
+    for (int i = 0; i < 3; i++) {
+        downscale(t, device, frame, t->format->colours[i].plane, t->primaries[i]);
+        call.src[i] = t->primaries[i];
+    }
+    device->ops->run_op(device, CARVE_OP_working_colours, &call);
+}
+
 static void from_rgb(const CarveThumbnail *t, CarveDevice *device, const CarveDeviceImage *frame)
 {
+    const bool is_packed = carve_is_packed_rgb(t->format);
     CarveOpCall call = {t->luma.device, {t->downscaled[0]}};
 
     for (int i = 0; i < 3; i++)
-        call.params.rgb.channels[i] = t->format->colours[i].channel;
-    downscale(t, device, frame, 0, t->downscaled[0]);
+        call.params.rgb.channels[i] = is_packed ? t->format->colours[i].channel : i;
+    if (is_packed)
+        downscale(t, device, frame, 0, t->downscaled[0]);
+    else
+        downscale_primaries(t, device, frame);
     device->ops->run_op(device, CARVE_OP_luma, &call);
     call.dst = t->colour.device;
     if (t->has_colour)

@@ -13,6 +13,7 @@ typedef struct CarveThumbnail {
     CarveMirror luma;
     CarveMirror colour; /* half that size, with Y, Cb and Cr from each pixel's lowest byte up */
     CarveDevicePlane downscaled[2]; /* the frame's RGB or chroma planes, on their way there */
+    CarveDevicePlane primaries[3];  /* R, G and B before that, if each has a plane of its own */
 } CarveThumbnail;
 
 /* The size of the luma that cues see: about 320x180, in the frame's shape, with sides that are

@@ -22,7 +22,7 @@ CarveDevicePlane carve_take_device_plane(CarveDeviceArena *arena, CarveSize size
 CarveDeviceImage carve_take_device_image(CarveDeviceArena *arena, CarveFormat format,
                                          CarveSize size)
 {
-    const CarveImage shape = carve_frame_image(&(CarveFrame){0}, format, size);
+    const CarveImage shape = carve_image_shape(format, size);
     CarveDeviceImage image = {.n_planes = shape.n_planes};
 
     for (int i = 0; i < shape.n_planes; i++)

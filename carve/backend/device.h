@@ -22,7 +22,7 @@
 
 /* These are CarveOpArgs, CarveDownscaleArgs and CarveResampleArgs, with the device's own planes. */
 typedef struct CarveOpCall {
-    CarveDevicePlane dst, src[3];
+    CarveDevicePlane dst, src[CARVE_MAX_PLANES];
     CarveOpParams params;
 } CarveOpCall;
 

@@ -2,6 +2,20 @@
 
 #include "carve/backend/frame_store.h"
 
+#include "carve/backend/image_ops.h"
+
+static bool is_interleaved(const CarveFrameStore *store)
+{
+    return carve_is_interleaved(carve_format_info(store->config.format));
+}
+
+static CarveDevicePlane take_interleaved(CarveDeviceArena *arena, CarveFormat format,
+                                         CarveSize size)
+{
+    const CarvePlane shape = carve_frame_image(&(CarveFrame){0}, format, size).planes[0];
+    return carve_take_device_plane(arena, carve_plane_size(shape), shape.pixel_size);
+}
+
 static void reserve(void *self, CarveWorkspace *workspace)
 {
     CarveFrameStore *store = self;
@@ -12,12 +26,17 @@ static void reserve(void *self, CarveWorkspace *workspace)
     store->output = carve_take_device_image(&workspace->device, config->format, config->out);
     store->inputs = carve_take_device_bytes(
         &workspace->device, store->n_copies * carve_image_memory(config->format, config->in));
+    if (store->has_transfers && is_interleaved(store)) {
+        store->uploaded = take_interleaved(&workspace->device, config->format, config->in);
+        store->to_download = take_interleaved(&workspace->device, config->format, config->out);
+    }
 }
 
 CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *device, int n_slots)
 {
     store->config = *device->config;
-    store->n_copies = device->memory == CARVE_MEMORY_HOST ? 0 : n_slots;
+    store->has_transfers = device->memory != CARVE_MEMORY_HOST;
+    store->n_copies = store->has_transfers || is_interleaved(store) ? n_slots : 0;
     return carve_workspace_allocate(&store->workspace, device, reserve, store);
 }
 
@@ -45,28 +64,42 @@ CarveDeviceImage carve_import_frame(const CarveFrameStore *store, int slot, cons
     CarveDevice *device = store->workspace.owner;
     CarveDeviceArena room = store->inputs;
 
-    if (is_native(device, frame))
+    if (is_native(device, frame) && !is_interleaved(store))
         return wrap(device, frame);
 
     room.used += slot * carve_image_memory(store->config.format, store->config.in);
     const CarveDeviceImage image =
         carve_take_device_image(&room, store->config.format, store->config.in);
-    for (int i = 0; i < frame->n_planes; i++)
-        device->ops->upload(device, (CarveMirror){frame->planes[i], image.planes[i]});
+    if (!is_interleaved(store)) {
+        for (int i = 0; i < frame->n_planes; i++)
+            device->ops->upload(device, (CarveMirror){frame->planes[i], image.planes[i]});
+    } else if (is_native(device, frame)) {
+        carve_deinterleave(device, &image, wrap(device, frame).planes[0]);
+    } else {
+        device->ops->upload(device, (CarveMirror){frame->planes[0], store->uploaded});
+        carve_deinterleave(device, &image, store->uploaded);
+    }
     return image;
 }
 
 CarveDeviceImage carve_output_image(const CarveFrameStore *store, const CarveImage *frame)
 {
     CarveDevice *device = store->workspace.owner;
-    return is_native(device, frame) ? wrap(device, frame) : store->output;
+    return is_native(device, frame) && !is_interleaved(store) ? wrap(device, frame) : store->output;
 }
 
 void carve_export_frame(const CarveFrameStore *store, const CarveImage *frame)
 {
     CarveDevice *device = store->workspace.owner;
 
-    for (int i = 0; i < frame->n_planes && !is_native(device, frame); i++)
-        device->ops->download(device, (CarveMirror){frame->planes[i], store->output.planes[i]});
+    if (!is_interleaved(store)) {
+        for (int i = 0; i < frame->n_planes && !is_native(device, frame); i++)
+            device->ops->download(device, (CarveMirror){frame->planes[i], store->output.planes[i]});
+    } else if (is_native(device, frame)) {
+        carve_interleave(device, wrap(device, frame).planes[0], &store->output);
+    } else {
+        carve_interleave(device, store->to_download, &store->output);
+        device->ops->download(device, (CarveMirror){frame->planes[0], store->to_download});
+    }
     device->ops->wait(device);
 }

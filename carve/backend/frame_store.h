@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Brings the caller's frames to a device, and results back. A frame that already lies in the
- * device's kind of memory is used where it is. */
+ * device's kind of memory is used where it is, unless it is interleaved. */
 
 #ifndef CARVE_BACKEND_FRAME_STORE_H
 #define CARVE_BACKEND_FRAME_STORE_H
@@ -11,9 +11,11 @@
 typedef struct CarveFrameStore {
     CarveWorkspace workspace;
     CarveConfig config;
-    int n_copies; /* of inputs; 0 if the device works in the host's memory */
+    bool has_transfers; /* the device does not work in the host's memory */
+    int n_copies;       /* of inputs; 0 if every frame can be used where it is */
     CarveDeviceArena inputs;
     CarveDeviceImage output;
+    CarveDevicePlane uploaded, to_download; /* an interleaved input and result, on their way */
 } CarveFrameStore;
 
 /* Makes room for `n_slots` inputs and one result, of the device's configuration. */

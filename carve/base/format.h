@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the engine knows of each pixel format. */
+/*
+ * What the engine knows of each pixel format.
+ *
+ * A frame is laid out as the caller has it, and an image as the engine works on it. They differ
+ * only for an interleaved format, such as YUY2: its frame is one plane of groups of four samples,
+ * and its image has a plane for each component.
+ */
 
 #ifndef CARVE_BASE_FORMAT_H
 #define CARVE_BASE_FORMAT_H
@@ -27,6 +33,9 @@ typedef struct CarveFormatInfo {
     struct {
         /* The plane is subsampled by 1 << log_x horizontally, and 1 << log_y vertically. */
         int n_channels, log_x, log_y;
+        /* In a row of an interleaved frame, sample x is number first + x * step. Else both are 0.
+         */
+        int first, step;
     } planes[CARVE_MAX_PLANES];
     struct {
         int plane, channel;
@@ -63,6 +72,17 @@ CARVE_INLINE int carve_colour_count(const CarveFormatInfo *format)
     return format->model == CARVE_MODEL_GREY ? 1 : 3;
 }
 
+CARVE_INLINE bool carve_is_interleaved(const CarveFormatInfo *format)
+{
+    return format->planes[0].step;
+}
+
+/* Whether the image is one plane, with three or four bytes for a pixel. */
+CARVE_INLINE bool carve_is_packed_rgb(const CarveFormatInfo *format)
+{
+    return format->planes[0].n_channels >= 3;
+}
+
 /* Returns NULL if there is no such format. */
 const CarveFormatInfo *carve_format_info(CarveFormat format);
 
@@ -70,9 +90,18 @@ const CarveFormatInfo *carve_format_info(CarveFormat format);
  * in the CarvePixel's first three. */
 uint32_t carve_colour_mask(CarveFormat format);
 
+/* Returns a frame's planes. */
 CarveImage carve_frame_image(const CarveFrame *frame, CarveFormat format, CarveSize size);
 
-/* Takes room for an image without gaps between its rows. */
+/* Returns an image's planes, without data. */
+CarveImage carve_image_shape(CarveFormat format, CarveSize size);
+
+/* Returns the image's planes where they lie in a frame. If that is interleaved, `pixel_size` is the
+ * distance from one sample to the next. */
+CarveImage carve_image_in_frame(const CarveImage *frame, CarveFormat format, CarveSize size);
+
+/* Each takes room for planes without gaps between their rows. */
+CarveImage carve_take_frame(CarveArena *arena, CarveFormat format, CarveSize size);
 CarveImage carve_take_image(CarveArena *arena, CarveFormat format, CarveSize size);
 
 /* Returns the bytes that carve_take_image() takes. */

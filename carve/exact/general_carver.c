@@ -2,6 +2,7 @@
 
 #include "carve/exact/general_carver.h"
 
+#include "carve/backend/image_ops.h"
 #include "carve/exact/mask_bias.h"
 #include "carve/seam/passes.h"
 #include "carve/values/map.h"
@@ -70,23 +71,6 @@ static CarveDevicePlane spare(const CarveDevicePlane pair[2], CarveDevicePlane p
     return carve_device_reshape(pair[carve_same_start(plane, pair[0])], size);
 }
 
-static CarveOpParams sample_params(const CarveGeneralCarver *g, int plane)
-{
-    const CarveFormatInfo *format = carve_format_info(g->device->config->format);
-    return (CarveOpParams){.samples = {format->depth, format->planes[plane].log_x,
-                                       format->planes[plane].log_y, g->axis == CARVE_AXIS_Y}};
-}
-
-static void set_colours(const CarveGeneralCarver *g, const CarveDeviceImage *image)
-{
-    const CarveFormatInfo *format = carve_format_info(g->device->config->format);
-    CarveOpCall call = {g->working, .params = sample_params(g, format->colours[1].plane)};
-
-    for (int i = 0; i < 3; i++)
-        call.src[i] = carve_device_component(image, format, i);
-    g->device->ops->run_op(g->device, CARVE_OP_working_colours, &call);
-}
-
 static void upload_mask_bias(CarveGeneralCarver *g)
 {
     const CarveMirror bias = mirror_in(g->host_plane, g->mask_bias);
@@ -125,7 +109,7 @@ static void make_working_image(CarveGeneralCarver *g, const CarveCarverInput *in
     g->axis = CARVE_AXIS_X;
     g->energy = (CarveEnergy)input->options->values[CARVE_OPTION_ENERGY];
     g->working = pair[0];
-    set_colours(g, &input->image);
+    carve_set_working_colours(device, g->working, &input->image);
     g->working =
         carve_diffuse(device, g->working, pair, (int)input->options->values[CARVE_OPTION_DENOISE]);
 
@@ -209,10 +193,7 @@ static CarveDeviceImage remap(const CarveGeneralCarver *g, const CarveDeviceImag
     const CarveDeviceImage image = carve_take_device_image(
         &room, g->device->config->format, g->axis == CARVE_AXIS_Y ? carve_transposed(size) : size);
 
-    for (int i = 0; i < image.n_planes; i++)
-        g->device->ops->run_op(
-            g->device, CARVE_OP_remap,
-            &(CarveOpCall){image.planes[i], {frame->planes[i], g->sources}, sample_params(g, i)});
+    carve_remap_image(g->device, &image, frame, g->sources, g->axis);
     return image;
 }
 

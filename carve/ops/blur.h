@@ -65,7 +65,7 @@ CARVE_OP(blur_columns)
         sum += carve_binomial_weight(i) *
                carve_load_sample(carve_row(a->src[0], carve_mirrored_cell(y + i, a->src[0].height)),
                                  x, depth);
-    carve_words(a->dst, y)[x] = (uint16_t)(sum << (16 - CARVE_BLUR_BITS - depth.bits));
+    carve_words(a->dst, y)[x] = (uint16_t)(sum << (16 - depth.bits) >> CARVE_BLUR_BITS);
 }
 
 /* Smooths the rows of src[0], darkens them, and adds CARVE_BLUR_BORDER cells at each end. */
@@ -155,12 +155,27 @@ CARVE_INLINE int carve_heighten_sample(const CarveOpArgs *a, int x, int y, int b
     return sum >> (16 - bits);
 }
 
+/* Samples of 16 bits show no bands, and have no bits to spare for what short products lose. */
+CARVE_INLINE int carve_heighten_word(const CarveOpArgs *a, int x, int y)
+{
+    const CarveBlurRow row = carve_blur_row(a, y, 16);
+    uint32_t sum = CARVE_ONE / 2;
+
+    CARVE_UNROLL
+    for (int i = 0; i < 3; i++)
+        sum += (uint32_t)row.sources[i][x] * row.weights[i];
+    return (int)(sum >> 16);
+}
+
 /* Enlarges the columns of src[0] into the output. `x` counts samples. `dst` starts at sample `left`
  * of row `top`, and src[0] at the same sample of the grid's first row. */
 CARVE_OP(blur_heighten)
 {
     const CarveDepth depth = a->params.blur.depth;
-    carve_store_sample(carve_row(a->dst, y), x, depth, carve_heighten_sample(a, x, y, depth.bits));
+
+    carve_store_sample(carve_row(a->dst, y), x, depth,
+                       depth.bits == 16 ? carve_heighten_word(a, x, y)
+                                        : carve_heighten_sample(a, x, y, depth.bits));
 }
 
 #endif

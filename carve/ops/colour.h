@@ -72,9 +72,10 @@ CARVE_OP(colour_from_grey)
 CARVE_INLINE int carve_colour_sample(const CarveFormatInfo *format, int component, int r, int g,
                                      int b)
 {
-    const uint32_t colour = format->model == CARVE_MODEL_YCBCR ? carve_to_ycbcr(r, g, b)
-                                                               : (uint32_t)(r | g << 8 | b << 16);
-    return carve_channel(colour, component) << (format->depth.bits - 8);
+    if (format->model == CARVE_MODEL_YCBCR)
+        return carve_channel(carve_to_ycbcr(r, g, b), component) << (format->depth.bits - 8);
+    return carve_channel((uint32_t)(r | g << 8 | b << 16), component) * format->depth.max /
+           UINT8_MAX;
 }
 
 /* Row y is one of evenly spaced rows of a frame, or columns if params.samples.vertical. A pixel is

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * A pixel op sets pixel (x, y) of `dst`, from up to three other planes. It is written once, in
+ * A pixel op sets pixel (x, y) of `dst`, from up to four other planes. It is written once, in
  * integers, and every back end compiles that same source, so all of them give the same bytes.
  *
  * `near_edge` is false where it is known that every column which the op reads lies inside the
@@ -41,6 +41,9 @@ typedef union CarveOpParams {
         bool vertical;    /* the rows of the source map are the frame's columns */
     } samples;
     struct {
+        bool is_luma_first; /* in each pair of bytes */
+    } interleave;
+    struct {
         int source_length; /* pixels */
     } mesh;
     struct {
@@ -58,7 +61,7 @@ typedef union CarveOpParams {
 
 /* On a GPU these lie in constant memory, as all arguments of a kernel do. */
 typedef struct CarveOpArgs {
-    CarvePlane dst, src[3];
+    CarvePlane dst, src[CARVE_MAX_PLANES];
     CarveOpParams params;
 } CarveOpArgs;
 

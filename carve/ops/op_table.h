@@ -10,6 +10,7 @@
 #include "carve/ops/diffusion.h"
 #include "carve/ops/downscale.h"
 #include "carve/ops/gmm.h"
+#include "carve/ops/interleave.h"
 #include "carve/ops/line_filter.h"
 #include "carve/ops/remap.h"
 
@@ -25,7 +26,8 @@
     X(first_sources, 0) X(first_columns, 0) X(next_working, 0) X(next_sources, 0) \
     X(remap, 0) X(sources_to_mesh, 0) \
     X(blur_columns, 0) X(blur_rows, CARVE_BLUR_BORDER + CARVE_BLUR_RADIUS) X(blur_widen, 0) \
-    X(blur_heighten, 0)
+    X(blur_heighten, 0) \
+    X(deinterleave, 0) X(interleave_422, 1) X(interleave_words, 0)
 /* clang-format on */
 
 #define CARVE_OP_ID(name, edge) CARVE_OP_##name,

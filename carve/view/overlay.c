@@ -105,7 +105,7 @@ void carve_draw_window(CarveOverlayLines lines, CarveWindow window)
 static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int i,
                             CarvePlane overlay, CarvePaint paint)
 {
-    const int n_channels = format->planes[format->colours[i].plane].n_channels;
+    const int step = plane.pixel_size / format->depth.bytes;
     const int red = carve_colour_sample(format, i, UINT8_MAX, 0, 0);
     int greys[UINT8_MAX + 1];
 
@@ -120,7 +120,7 @@ static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int
             uint8_t *row = carve_row(plane, y);
             const int down = carve_locate(y, plane.height, overlay.height);
             for (int x = 0; x < n; x++) {
-                const int at = (x0 + x) * n_channels + format->colours[i].channel,
+                const int at = (x0 + x) * step + format->colours[i].channel,
                           value = carve_interpolate(overlay, across[x], down);
                 carve_store_sample(row, at, format->depth,
                                    paint == CARVE_PAINT_RED
@@ -132,36 +132,38 @@ static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int
     }
 }
 
-void carve_paint_overlay(const CarveImage *canvas, CarveFormat format, CarvePlane overlay,
+void carve_paint_overlay(const CarveImage *canvas, const CarveConfig *config, CarvePlane overlay,
                          CarvePaint paint)
 {
-    const CarveFormatInfo *info = carve_format_info(format);
+    const CarveFormatInfo *info = carve_format_info(config->format);
+    const CarveImage image = carve_image_in_frame(canvas, config->format, config->in);
 
     for (int i = 0; i < carve_colour_count(info); i++)
-        paint_component(canvas->planes[info->colours[i].plane], info, i, overlay, paint);
+        paint_component(image.planes[info->colours[i].plane], info, i, overlay, paint);
 }
 
-void carve_paint_box(const CarveImage *canvas, CarveFormat format, CarveBox box, uint32_t colour)
+void carve_paint_box(const CarveImage *canvas, const CarveConfig *config, CarveBox box,
+                     uint32_t colour)
 {
-    const CarveFormatInfo *info = carve_format_info(format);
-    const int thickness = carve_max(
-        carve_min(canvas->planes[0].width, canvas->planes[0].height) / OUTLINE_DIVISOR, 2);
+    const CarveFormatInfo *info = carve_format_info(config->format);
+    const CarveImage image = carve_image_in_frame(canvas, config->format, config->in);
+    const int thickness =
+        carve_max(carve_min(config->in.width, config->in.height) / OUTLINE_DIVISOR, 2);
 
     for (int i = 0; i < carve_colour_count(info); i++) {
-        const int plane = info->colours[i].plane;
+        const int plane = info->colours[i].plane,
+                  step = image.planes[plane].pixel_size / info->depth.bytes;
         const int value = carve_colour_sample(info, i, carve_channel(colour, 2),
                                               carve_channel(colour, 1), carve_channel(colour, 0));
 
         for (int y = 0; y < box.height; y++) {
-            uint8_t *row =
-                carve_row(canvas->planes[plane], (box.y + y) >> info->planes[plane].log_y);
+            uint8_t *row = carve_row(image.planes[plane], (box.y + y) >> info->planes[plane].log_y);
             const bool is_edge = y < thickness || y >= box.height - thickness;
 
             for (int x = 0; x < box.width; x++)
                 if (is_edge || x < thickness || x >= box.width - thickness)
                     carve_store_sample(row,
-                                       ((box.x + x) >> info->planes[plane].log_x) *
-                                               info->planes[plane].n_channels +
+                                       ((box.x + x) >> info->planes[plane].log_x) * step +
                                            info->colours[i].channel,
                                        info->depth, value);
         }

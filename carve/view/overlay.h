@@ -41,14 +41,15 @@ void carve_draw_cell_seams(CarveOverlayLines lines, const CarveSeamOrder *order,
 void carve_draw_window(CarveOverlayLines lines, CarveWindow window);
 
 /* Draws the outline of a box, which must lie inside the canvas, in a colour 0xRRGGBB. */
-void carve_paint_box(const CarveImage *canvas, CarveFormat format, CarveBox box, uint32_t colour);
+void carve_paint_box(const CarveImage *canvas, const CarveConfig *config, CarveBox box,
+                     uint32_t colour);
 
 typedef enum CarvePaint {
     CARVE_PAINT_GREY, /* the overlay takes the picture's place */
     CARVE_PAINT_RED,  /* the overlay is the opacity of red over the picture */
 } CarvePaint;
 
-void carve_paint_overlay(const CarveImage *canvas, CarveFormat format, CarvePlane overlay,
+void carve_paint_overlay(const CarveImage *canvas, const CarveConfig *config, CarvePlane overlay,
                          CarvePaint paint);
 
 #endif

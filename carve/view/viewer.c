@@ -54,7 +54,7 @@ static void reserve(void *self, CarveWorkspace *workspace)
     if (v->config->view == CARVE_VIEW_RESULT)
         return;
     v->overlays = carve_arena_take(&workspace->host, v->n_slots, v->overlay_bytes);
-    v->canvas = carve_take_image(&workspace->host, v->config->format, v->config->in);
+    v->canvas = carve_take_frame(&workspace->host, v->config->format, v->config->in);
 }
 
 CarveStatus carve_viewer_configure(CarveViewer *v, CarveDevice *device, CarveMode mode,
@@ -127,7 +127,7 @@ static void paint(const CarveViewer *v, const CarveImage *frame, CarvePlane over
 {
     for (int i = 0; i < frame->n_planes; i++)
         carve_copy(v->canvas.planes[i], frame->planes[i], (CarveSpan){0, frame->planes[i].height});
-    carve_paint_overlay(&v->canvas, v->config->format, overlay,
+    carve_paint_overlay(&v->canvas, v->config, overlay,
                         v->config->view == CARVE_VIEW_SEAMS ||
                                 v->config->view == CARVE_VIEW_DETECTIONS
                             ? CARVE_PAINT_RED
@@ -147,14 +147,13 @@ void carve_view_detections(CarveViewer *v, const CarveFeatures *features, const 
         const CarveRect rect = {(float)from[0].begin, (float)from[1].begin, (float)from[0].end,
                                 (float)from[1].end};
 
-        carve_paint_box(&v->canvas, v->config->format, carve_rect_box(rect, v->config->in),
-                        pane_colour);
+        carve_paint_box(&v->canvas, v->config, carve_rect_box(rect, v->config->in), pane_colour);
     }
     if (picture.width < v->config->in.width || picture.height < v->config->in.height)
-        carve_paint_box(&v->canvas, v->config->format, picture, picture_colour);
+        carve_paint_box(&v->canvas, v->config, picture, picture_colour);
     for (const CarveTrack *t = tracks->items; t < tracks->items + tracks->count; t++)
         if (t->is_confirmed)
-            carve_paint_box(&v->canvas, v->config->format, t->box, class_colours[t->kind]);
+            carve_paint_box(&v->canvas, v->config, t->box, class_colours[t->kind]);
 }
 
 /* Shows the axis on which an object is removed, or else the first that changes. */
@@ -209,6 +208,6 @@ void carve_view_planned(CarveViewer *v, int slot, const CarveImage *frame,
         const CarvePlane overlay = new_overlay(v, slot, cells_size(v));
 
         carve_draw_window(carve_overlay_lines(overlay, v->axis), plan->panes[0].from[v->axis]);
-        carve_paint_overlay(&v->canvas, v->config->format, overlay, CARVE_PAINT_RED);
+        carve_paint_overlay(&v->canvas, v->config, overlay, CARVE_PAINT_RED);
     }
 }

@@ -19,7 +19,7 @@ typedef struct CarveViewer {
     size_t overlay_bytes;
     uint8_t *overlays;       /* one for each slot */
     CarveSize analysis_size; /* of the overlays that show the analysis */
-    CarveImage canvas;
+    CarveImage canvas;       /* laid out as a frame */
 } CarveViewer;
 
 /* Readies a viewer, which starts as zeros, for the device's view. For CARVE_VIEW_RESULT it

@@ -21,8 +21,8 @@ static const char *const names[] = {CARVE_OPS(NAME)};
 #define FUNCTION(name, edge) carve_op_##name,
 static void (*const functions[])(const CarveOpArgs *, int, int, bool) = {CARVE_OPS(FUNCTION)};
 
-/* The destination and three sources. */
-static uint32_t memory[4][PLANE_BYTES / 4];
+/* The destination and the sources. */
+static uint32_t memory[1 + CARVE_MAX_PLANES][PLANE_BYTES / 4];
 
 static CarvePlane noise(int index, int width, int height, int pixel_size)
 {
@@ -91,7 +91,7 @@ static void set_up_mixtures(CarveOpArgs *a, int width)
 static void set_up_blur(CarveOpArgs *a, CarveOp op, int width)
 {
     static const CarveFormat formats[] = {CARVE_FORMAT_I420, CARVE_FORMAT_I420_10,
-                                          CARVE_FORMAT_P010};
+                                          CARVE_FORMAT_P010, CARVE_FORMAT_RGBA64};
     const CarveDepth depth = carve_format_info(formats[test_between(0, COUNT(formats) - 1)])->depth;
     const int n = test_between(1, 4), border = 2 * CARVE_BLUR_BORDER,
               n_cells = test_between(1, width);
@@ -188,6 +188,20 @@ static CarveOpArgs set_up(CarveOp op, int width)
     case CARVE_OP_blur_widen:
     case CARVE_OP_blur_heighten:
         set_up_blur(&a, op, width);
+        break;
+    case CARVE_OP_deinterleave:
+        a.src[0] = noise(1, width, HEIGHT, 1 << test_between(1, 3));
+        a.dst = noise(0, width, HEIGHT, a.src[0].pixel_size == 8 ? 2 : 1);
+        break;
+    case CARVE_OP_interleave_422:
+        a.params.interleave.is_luma_first = test_between(0, 1);
+        for (int i = 0; i < 3; i++)
+            a.src[i] = noise(1 + i, i ? width : 2 * width - test_between(0, 1), HEIGHT, 1);
+        break;
+    case CARVE_OP_interleave_words:
+        a.dst = noise(0, width, HEIGHT, 8);
+        for (int i = 0; i < 4; i++)
+            a.src[i] = noise(1 + i, width, HEIGHT, 2);
         break;
     default:
         break;

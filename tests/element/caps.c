@@ -88,6 +88,9 @@ static void every_format_is_carved_with_any_stride(void)
         {"A420", CARVE_FORMAT_A420},         {"Y42B", CARVE_FORMAT_Y42B},
         {"Y444", CARVE_FORMAT_Y444},         {"GRAY8", CARVE_FORMAT_GRAY8},
         {"I420_10LE", CARVE_FORMAT_I420_10}, {"P010_10LE", CARVE_FORMAT_P010},
+        {"YUY2", CARVE_FORMAT_YUY2},         {"UYVY", CARVE_FORMAT_UYVY},
+        {"I422_10LE", CARVE_FORMAT_I422_10}, {"Y444_10LE", CARVE_FORMAT_Y444_10},
+        {"RGBA64_LE", CARVE_FORMAT_RGBA64},
     };
     const Harness h = harness_new("", NULL, NULL);
     const int n_rgb = 10, n_formats = harness_is_exact(h) ? n_rgb : COUNT(formats);

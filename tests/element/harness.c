@@ -108,7 +108,7 @@ static void paint_rgb(GstVideoFrame *frame, int number)
     picture_free(picture);
 }
 
-static void paint_yuv(GstVideoFrame *frame, int number)
+static void paint_converted(GstVideoFrame *frame, int number)
 {
     GstVideoInfo info;
     GstVideoFrame rgba;
@@ -178,10 +178,10 @@ GstBuffer *harness_buffer(Harness h, int number, int padding)
         add_padding(&info, padding);
     GstBuffer *buffer = gst_buffer_new_allocate(NULL, info.size, NULL);
     CHECK(gst_video_frame_map(&frame, &info, buffer, GST_MAP_WRITE));
-    if (GST_VIDEO_INFO_IS_RGB(&info))
+    if (GST_VIDEO_INFO_IS_RGB(&info) && GST_VIDEO_INFO_COMP_DEPTH(&info, 0) == 8)
         paint_rgb(&frame, number);
     else
-        paint_yuv(&frame, number);
+        paint_converted(&frame, number);
     if (GST_VIDEO_INFO_FORMAT(&info) == GST_VIDEO_FORMAT_I420)
         paint_flat_rows(&frame, number);
     gst_video_frame_unmap(&frame);

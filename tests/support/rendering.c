@@ -16,6 +16,11 @@ TestImage image_noise(CarveFormat format, CarveSize size)
     TestImage t = {format, size, video_new(format, size)};
 
     t.image = carve_frame_image(&t.frame, format, size);
+    if (carve_is_interleaved(carve_format_info(format))) {
+        t.arena.used = carve_image_memory(format, size);
+        CHECK(carve_arena_allocate(&t.arena));
+        t.image = carve_take_image(&t.arena, format, size);
+    }
     for (const CarvePlane *p = t.image.planes; p < t.image.planes + t.image.n_planes; p++)
         for (int y = 0; y < p->height; y++)
             for (int i = 0; i < p->width * p->pixel_size; i++)
@@ -26,6 +31,7 @@ TestImage image_noise(CarveFormat format, CarveSize size)
 void image_free(const TestImage *image)
 {
     video_free(image->frame, image->format, image->size);
+    carve_arena_free(&(CarveArena){image->arena.block});
 }
 
 bool images_agree_in(const TestImage *a, const TestImage *b, CarveBox box)
@@ -143,6 +149,10 @@ void random_rendering(Rendering *r, CarveSize largest)
 TestImage render_on(const CarveBackendOps *backend, const Rendering *r, const TestImage *input)
 {
     const TestImage output = image_noise(r->config.format, r->config.out);
+    const CarveImage in = carve_frame_image(&input->frame, input->format, input->size),
+                     out = carve_frame_image(&output.frame, output.format, output.size),
+                     in_samples = carve_image_in_frame(&in, input->format, input->size),
+                     out_samples = carve_image_in_frame(&out, output.format, output.size);
     CarveFrameStore store = {0};
     CarveRenderer renderer = {0};
     TestDevice test;
@@ -151,10 +161,15 @@ TestImage render_on(const CarveBackendOps *backend, const Rendering *r, const Te
     CHECK_EQUAL(carve_frame_store_configure(&store, test.device, 1), CARVE_OK);
     CHECK_EQUAL(carve_renderer_configure(&renderer, test.device, true), CARVE_OK);
 
-    const CarveDeviceImage source = carve_import_frame(&store, 0, &input->image),
-                           target = carve_output_image(&store, &output.image);
+    if (input->arena.block)
+        video_copy(&in_samples, &input->image);
+
+    const CarveDeviceImage source = carve_import_frame(&store, 0, &in),
+                           target = carve_output_image(&store, &out);
     CHECK_EQUAL(carve_render(&renderer, &r->plan, &target, &source, r->interlaced), CARVE_OK);
-    carve_export_frame(&store, &output.image);
+    carve_export_frame(&store, &out);
+    if (output.arena.block)
+        video_copy(&output.image, &out_samples);
     carve_renderer_release(&renderer);
     carve_frame_store_release(&store);
     device_close(&test);

@@ -15,6 +15,8 @@ typedef struct TestImage {
     CarveSize size;
     CarveFrame frame;
     CarveImage image;
+    CarveArena
+        arena; /* holds the image if the frame is interleaved; render_on() copies between them */
 } TestImage;
 
 /* Every byte of it is random. */

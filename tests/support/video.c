@@ -48,11 +48,29 @@ void video_free(CarveFrame frame, CarveFormat format, CarveSize size)
     }
 }
 
+CarveImage video_image(const CarveFrame *frame, CarveFormat format, CarveSize size)
+{
+    const CarveImage planes = carve_frame_image(frame, format, size);
+    return carve_image_in_frame(&planes, format, size);
+}
+
+void video_copy(const CarveImage *dst, const CarveImage *src)
+{
+    for (int i = 0; i < dst->n_planes; i++) {
+        const CarvePlane to = dst->planes[i], from = src->planes[i];
+
+        for (int y = 0; y < to.height; y++)
+            for (int x = 0; x < to.width; x++)
+                memcpy(video_pixel(to, x, y), video_pixel(from, x, y),
+                       carve_min(to.pixel_size, from.pixel_size));
+    }
+}
+
 CarveFrame video_from(Picture picture, CarveFormat format)
 {
     const CarveFormatInfo *info = carve_format_info(format);
     const CarveFrame frame = video_new(format, picture_size(picture));
-    const CarveImage image = carve_frame_image(&frame, format, picture_size(picture));
+    const CarveImage image = video_image(&frame, format, picture_size(picture));
 
     for (int p = 0; p < image.n_planes; p++) {
         const int n = info->planes[p].n_channels;
@@ -66,7 +84,7 @@ CarveFrame video_from(Picture picture, CarveFormat format)
                         value = info->model == CARVE_MODEL_RGB
                                     ? rgba[c]
                                     : carve_channel(carve_to_ycbcr(rgba[0], rgba[1], rgba[2]), c);
-                carve_store_sample(carve_row(image.planes[p], y), i, info->depth,
+                carve_store_sample(video_pixel(image.planes[p], i / n, y), i % n, info->depth,
                                    value * (info->depth.max + 1) / 256);
             }
     }

@@ -13,6 +13,17 @@
 CarveFrame video_new(CarveFormat format, CarveSize size);
 void video_free(CarveFrame frame, CarveFormat format, CarveSize size);
 
+/* The planes of a frame's image, whether or not it is interleaved. */
+CarveImage video_image(const CarveFrame *frame, CarveFormat format, CarveSize size);
+
+static inline uint8_t *video_pixel(CarvePlane plane, int x, int y)
+{
+    return carve_row(plane, y) + (ptrdiff_t)x * plane.pixel_size;
+}
+
+/* Copies samples between images of one shape, of which one at most is interleaved. */
+void video_copy(const CarveImage *dst, const CarveImage *src);
+
 /* Converts an RGBA picture. A chroma sample is taken from the first of the pixels that it
  * covers. */
 CarveFrame video_from(Picture picture, CarveFormat format);

@@ -89,6 +89,7 @@ static void a_colour_has_its_standard_values_in_every_format(void)
     for (CarveFormat format = 0; format < CARVE_N_FORMATS; format++) {
         const CarveFormatInfo *info = carve_format_info(format);
         const TestImage input = image_noise(format, (CarveSize){8, 8});
+        const int unit = info->depth.max / UINT8_MAX;
 
         for (int i = 0; i < COUNT(colours); i++) {
             const uint8_t *rgb = colours[i].rgb;
@@ -99,7 +100,8 @@ static void a_colour_has_its_standard_values_in_every_format(void)
             rendering.plan.backdrop.matrix = colours[i].matrix;
             rendering.plan.backdrop.is_full_range = colours[i].is_full_range;
             test_case("format %d, colour %d", format, i);
-            check_flat(&input, info->model == CARVE_MODEL_RGB ? (int[]){rgb[0], rgb[1], rgb[2]}
+            check_flat(&input, info->model == CARVE_MODEL_RGB
+                                   ? (int[]){rgb[0] * unit, rgb[1] * unit, rgb[2] * unit}
                                : info->model == CARVE_MODEL_GREY
                                    ? (int[3]){colours[i].grey}
                                    : colours[i].ycbcr[info->depth.bits > 8]);

@@ -21,16 +21,17 @@ static CarveFrame carve_samples(CarveConfig config, Sampler *sampler, double str
     CarveEngine *engine = video_engine((CarveParams){.n_threads = 1, .backend = CARVE_BACKEND_CPU});
     CarveFrame input = video_new(config.format, config.in),
                output = video_new(config.format, config.out);
-    const CarveImage image = carve_frame_image(&input, config.format, config.in);
+    const CarveImage image = video_image(&input, config.format, config.in);
     CarveControls controls = carve_default_controls();
 
     test_case("%dx%d to %dx%d, format %d", config.in.width, config.in.height, config.out.width,
               config.out.height, config.format);
     for (int p = 0; p < image.n_planes; p++)
         for (int y = 0; y < image.planes[p].height; y++)
-            for (int i = 0; i < image.planes[p].width * format->planes[p].n_channels; i++)
-                carve_store_sample(carve_row(image.planes[p], y), i, format->depth,
-                                   sampler(p, i / format->planes[p].n_channels, y));
+            for (int x = 0; x < image.planes[p].width; x++)
+                for (int i = 0; i < format->planes[p].n_channels; i++)
+                    carve_store_sample(video_pixel(image.planes[p], x, y), i, format->depth,
+                                       sampler(p, x, y));
     input.interlaced = interlaced;
     controls.strength = strength;
     config.lookahead = 0;
@@ -45,15 +46,15 @@ static CarveFrame carve_samples(CarveConfig config, Sampler *sampler, double str
 
 static int sample_of(const CarveFrame *frame, CarveConfig config, int plane, int x, int y)
 {
-    const CarveFormatInfo *format = carve_format_info(config.format);
-    return carve_load_sample((uint8_t *)frame->data[plane] + y * frame->stride[plane],
-                             x * format->planes[plane].n_channels, format->depth);
+    const CarveImage image = video_image(frame, config.format, config.out);
+    return carve_load_sample(video_pixel(image.planes[plane], x, y), 0,
+                             carve_format_info(config.format)->depth);
 }
 
 static void check_all_samples(CarveConfig config, Sampler *sampler, bool interlaced)
 {
     const CarveFrame frame = carve_samples(config, sampler, 1, interlaced);
-    const CarveImage image = carve_frame_image(&frame, config.format, config.out);
+    const CarveImage image = video_image(&frame, config.format, config.out);
 
     for (int p = 0; p < image.n_planes; p++)
         for (int y = 0; y < image.planes[p].height; y++)

@@ -185,7 +185,7 @@ CARVE_INLINE void heighten_row(const CarveOpArgs *a, int y, CarveDepth depth)
 
 static void blur_heighten_avx2(const CarveOpArgs *args, CarveSpan rows)
 {
-    if (args->dst.width < 16) {
+    if (args->dst.width < 16 || args->params.blur.depth.bits == 16) {
         blur_heighten_loop(args, rows);
         return;
     }
