@@ -86,7 +86,7 @@ typedef enum CarveMode {
     /* Squeezes or stretches the least important parts, smoothly in space and time. */
     CARVE_MODE_STEADY = 0,
     /* Classic seam carving: removes or doubles the cheapest seams of each frame, on its own. It
-     * takes only RGB formats, and shimmers on video. */
+     * shimmers on video. */
     CARVE_MODE_EXACT = 1,
     /* Shows only what matters in each shot, in a CarveLayout. It suits large changes of shape. */
     CARVE_MODE_REFRAME = 2,

@@ -326,7 +326,7 @@ CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
 
     stream->n_slots = stream->oldest = 0;
     engine->draining = false;
-    CarveStatus status = carve_validate_config(&engine->log, config, stream->host.params.mode);
+    CarveStatus status = carve_validate_config(&engine->log, config);
     if (status == CARVE_OK && !engine->has_chosen_detectors) {
         status = carve_detector_set_open(&stream->detectors, CARVE_DETECT_AUTO,
                                          stream->host.params.mode, NULL, &engine->log);

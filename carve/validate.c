@@ -37,16 +37,12 @@ static CarveStatus check_sizes(CarveLog *log, CarveSize in, CarveSize out)
     return CARVE_OK;
 }
 
-CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config, CarveMode mode)
+CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config)
 {
     if (!config)
         return REFUSE("There is no configuration.");
-
-    const CarveFormatInfo *format = carve_format_info(config->format);
-    if (!format)
+    if (!carve_format_info(config->format))
         return REFUSE("There is no format %d.", config->format);
-    if (mode == CARVE_MODE_EXACT && !carve_is_packed_rgb(format))
-        return REFUSE("Exact mode takes only RGB formats.");
     if ((unsigned)config->view >= CARVE_N_VIEWS)
         return REFUSE("There is no view %d.", config->view);
     if (config->max_frame_delay < -1)

@@ -8,7 +8,7 @@
 #include "carve/modes/mode.h"
 
 CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params);
-CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config, CarveMode mode);
+CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config);
 CarveStatus carve_validate_mask(CarveLog *log, CarveMaskKind kind, const CarveMask *mask);
 CarveStatus carve_validate_detection(CarveLog *log, const CarveDetection *detection);
 

@@ -108,7 +108,7 @@ static CarveStatus cuda_configure(void *self, int *n_slots)
     return carve_cuda_leave(gpu);
 }
 
-static CarveStatus cuda_start(void *self, int slot, CarvePlane input)
+static CarveStatus cuda_start(void *self, int slot, const CarveImage *input)
 {
     Cuda *cuda = self;
 
@@ -118,7 +118,7 @@ static CarveStatus cuda_start(void *self, int slot, CarvePlane input)
     return carve_cuda_leave(&cuda->gpu);
 }
 
-static CarveStatus cuda_finish(void *self, int slot, CarvePlane output, CarvePlaces **places)
+static CarveStatus cuda_finish(void *self, int slot, const CarveImage *output, CarvePlaces **places)
 {
     Cuda *cuda = self;
 

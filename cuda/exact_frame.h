@@ -6,6 +6,7 @@
 #ifndef CARVE_CUDA_EXACT_FRAME_H
 #define CARVE_CUDA_EXACT_FRAME_H
 
+#include "carve/backend/remapper.h"
 #include "cuda/launch.h"
 
 typedef struct CarveCudaFrame {
@@ -14,8 +15,12 @@ typedef struct CarveCudaFrame {
     void *images[2];                     /* each step reads one and writes the other */
     void *pass_planes;                   /* see carve_cuda_pass_reserve() */
     CarvePlaces *places, *pinned_places; /* one for each axis */
+    void *remapper_block;                /* only for a format that is remapped */
+    CarveRemapper remapper;
 
-    CarvePlane plane;   /* on the GPU: the picture as far as the queued work carves it */
+    /* On the GPU: the picture, or its working image, as far as the queued work carves it. */
+    CarvePlane plane;
+    CarveImage result;  /* on the GPU */
     int n_in_flight;    /* frames that share the GPU */
     bool is_downloaded; /* the result's copy to `pinned` has been queued */
 } CarveCudaFrame;
@@ -28,9 +33,9 @@ void carve_cuda_frame_init(CarveCudaFrame *frame, CarveCudaGpu *gpu);
 void carve_cuda_frame_clear(CarveCudaFrame *frame);
 
 /* Queues all the work of a frame, without waiting for any. */
-void carve_cuda_frame_start(CarveCudaFrame *frame, CarvePlane input, int n_in_flight);
+void carve_cuda_frame_start(CarveCudaFrame *frame, const CarveImage *input, int n_in_flight);
 
 /* Waits for the frame's work, and writes the result. */
-void carve_cuda_frame_finish(CarveCudaFrame *frame, CarvePlane output);
+void carve_cuda_frame_finish(CarveCudaFrame *frame, const CarveImage *output);
 
 #endif

@@ -174,8 +174,7 @@ static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDir
                                               GstCaps *caps, GstCaps *filter)
 {
     g_autoptr(GstCaps) any_size = gst_seam_carve_caps_any_size(caps);
-    g_autoptr(GstCaps) formats = gst_seam_carve_caps_for_mode(
-        gst_seam_carve_current_props(GST_SEAM_CARVE(trans)).params.mode);
+    g_autoptr(GstCaps) formats = gst_seam_carve_caps_all();
     g_autoptr(GstCaps) open = gst_caps_intersect_full(any_size, formats, GST_CAPS_INTERSECT_FIRST);
     return filter ? gst_caps_intersect_full(filter, open, GST_CAPS_INTERSECT_FIRST)
                   : g_steal_pointer(&open);
@@ -506,7 +505,7 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
 
 static void add_pad_templates(GstElementClass *element_class)
 {
-    g_autoptr(GstCaps) caps = gst_seam_carve_caps_for_mode(CARVE_MODE_STEADY);
+    g_autoptr(GstCaps) caps = gst_seam_carve_caps_all();
 
     gst_element_class_add_pad_template(
         element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));

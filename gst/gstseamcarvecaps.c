@@ -48,16 +48,13 @@ static const struct {
 _Static_assert((0 FORMATS(FORMAT_BIT)) == (1u << CARVE_N_FORMATS) - 1,
                "Every CarveFormat needs a row in FORMATS.");
 
-GstCaps *gst_seam_carve_caps_for_mode(CarveMode mode)
+GstCaps *gst_seam_carve_caps_all(void)
 {
     GstVideoFormat list[G_N_ELEMENTS(formats)];
-    guint n = 0;
 
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (mode != CARVE_MODE_EXACT ||
-            GST_VIDEO_FORMAT_INFO_IS_RGB(gst_video_format_get_info(formats[i].video)))
-            list[n++] = formats[i].video;
-    return gst_video_make_raw_caps(list, n);
+        list[i] = formats[i].video;
+    return gst_video_make_raw_caps(list, G_N_ELEMENTS(list));
 }
 
 GstCaps *gst_seam_carve_caps_any_size(const GstCaps *caps)

@@ -8,6 +8,7 @@ support_dep = declare_dependency(
     'support/picture.c',
     'support/composing.c', 'support/planning.c',
     'support/reference.c',
+    'support/reference_planes.c',
     'support/rendering.c',
     'support/scene.c',
     'support/test.c',

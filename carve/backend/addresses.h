@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* For back ends whose buffer handles are plain addresses, as the CPU's and CUDA's are: turns calls
- * into the arguments that kernels take. No other code may include this. */
+ * into the arguments that kernels take. Only they and the remapper may include this. */
 
 #ifndef CARVE_BACKEND_ADDRESSES_H
 #define CARVE_BACKEND_ADDRESSES_H

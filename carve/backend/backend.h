@@ -19,15 +19,15 @@ typedef struct CarveHost {
     const atomic_bool *interrupted; /* while it is set, long work on the CPU should stop */
 } CarveHost;
 
-/* Exact mode with the default energy and no steering, on packed RGB. Each frame in flight has a
+/* Exact mode with the default energy and no steering. Each frame in flight has a
  * numbered slot, which is started, and then finished or abandoned. */
 typedef struct CarveFastPathOps {
     /* Readies at least one slot, and says how many. */
     CarveStatus (*configure)(void *self, int *n_slots);
-    CarveStatus (*start)(void *self, int slot, CarvePlane input);
+    CarveStatus (*start)(void *self, int slot, const CarveImage *input);
     /* Waits for the frame and writes it, unless it was interrupted. Points `places` to one
      * CarvePlaces for each axis, of which those that change in length are set. */
-    CarveStatus (*finish)(void *self, int slot, CarvePlane output, CarvePlaces **places);
+    CarveStatus (*finish)(void *self, int slot, const CarveImage *output, CarvePlaces **places);
     /* Returns when no slot reads its input any more. The host's `interrupted` is set. */
     void (*abandon)(void *self);
 } CarveFastPathOps;

@@ -22,11 +22,12 @@ const CarveFormatInfo *carve_format_info(CarveFormat format)
 
 uint32_t carve_colour_mask(CarveFormat format)
 {
+    const CarveFormatInfo *info = &formats[format];
     uint8_t bytes[sizeof(CarvePixel)] = {0};
     uint32_t mask;
 
     for (int i = 0; i < 3; i++)
-        bytes[formats[format].colours[i].channel] = 0xff;
+        bytes[carve_is_packed_rgb(info) ? info->colours[i].channel : i] = 0xff;
     memcpy(&mask, bytes, sizeof mask);
     return mask;
 }

@@ -86,8 +86,9 @@ CARVE_INLINE bool carve_is_packed_rgb(const CarveFormatInfo *format)
 /* Returns NULL if there is no such format. */
 const CarveFormatInfo *carve_format_info(CarveFormat format);
 
-/* Returns the bits of a CarvePixel that hold colour, for an RGB format. A pixel of three bytes lies
- * in the CarvePixel's first three. */
+/* Returns the bits of a CarvePixel that hold colour, in the picture in which exact mode finds
+ * seams: a frame of packed RGB, or else a working image. A pixel of three bytes lies in the first
+ * three. */
 uint32_t carve_colour_mask(CarveFormat format);
 
 /* Returns a frame's planes. */

@@ -109,24 +109,29 @@ static CarveStatus cpu_configure(void *self, int *n_slots)
                         : carve_fail_for_memory(cpu->host.log, "memory", config->in, bytes);
 }
 
-static CarveStatus cpu_start(void *self, int index, CarvePlane input)
+static CarveStatus cpu_start(void *self, int index, const CarveImage *input)
 {
     Cpu *cpu = self;
 
-    cpu->slots[index].frame.plane = input;
+    cpu->slots[index].frame.input = *input;
+    cpu->slots[index].frame.plane = input->planes[0];
     carve_pool_submit(cpu->pool, &cpu->slots[index].job);
     return CARVE_OK;
 }
 
-static CarveStatus cpu_finish(void *self, int index, CarvePlane output, CarvePlaces **places)
+static CarveStatus cpu_finish(void *self, int index, const CarveImage *output, CarvePlaces **places)
 {
     Cpu *cpu = self;
     Slot *slot = &cpu->slots[index];
 
     carve_pool_wait(cpu->pool, &slot->job);
-    if (!*cpu->host.interrupted)
-        carve_cpu_frame_write(&slot->frame, output);
     *places = slot->frame.places;
+    if (*cpu->host.interrupted)
+        return CARVE_OK;
+    if (carve_is_remapped(cpu->config.format))
+        carve_cpu_frame_write_remapped(&slot->frame, output);
+    else
+        carve_cpu_frame_write(&slot->frame, output->planes[0]);
     return CARVE_OK;
 }
 

@@ -21,6 +21,31 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+typedef struct Op {
+    void (*loop)(const CarveOpArgs *args, CarveSpan rows);
+    const CarveOpArgs *args;
+} Op;
+
+static CarveSpan rows_of_task(int task, int height)
+{
+    return (CarveSpan){task * ROWS_PER_TASK, carve_min((task + 1) * ROWS_PER_TASK, height)};
+}
+
+static void op_part(void *context, int task)
+{
+    const Op *op = context;
+    op->loop(op->args, rows_of_task(task, op->args->dst.height));
+}
+
+static void run_op(void *self, CarveOp op, const CarveOpArgs *args)
+{
+    const CarveFrameContext *context = &((CarveCpuFrame *)self)->context;
+
+    carve_parallel_for(context->loop, context->n_threads, op_part,
+                       &(Op){context->dsp->image.ops[op], args},
+                       carve_div_up(args->dst.height, ROWS_PER_TASK));
+}
+
 static void reserve(CarveCpuFrame *f)
 {
     const CarveSize in = f->config.in, out = f->config.out;
@@ -30,6 +55,7 @@ static void reserve(CarveCpuFrame *f)
             ? 0
             : carve_plane_carver_memory(carve_largest_plane(in, out, CARVE_AXIS_X));
     const size_t carver_y = out.height == in.height ? 0 : carve_plane_carver_memory(transposed);
+    const bool is_remapped = carve_is_remapped(f->config.format);
     size_t sizes[2];
 
     if (out.width > in.width || out.height > in.height) {
@@ -39,13 +65,15 @@ static void reserve(CarveCpuFrame *f)
     } else {
         const bool is_padded =
             carve_format_info(f->config.format)->planes[0].n_channels == sizeof(CarvePixel);
-        const bool is_copied = carver_x && (carver_y || !is_padded);
+        const bool is_copied = is_remapped || (carver_x && (carver_y || !is_padded));
 
         sizes[0] = larger(is_copied ? carve_area(in) * sizeof(CarvePixel) : 1, carver_y);
         sizes[1] = larger(carve_area(transposed) * sizeof(CarvePixel), carver_x);
     }
     for (int i = 0; i < 2; i++)
         f->blocks[i] = carve_arena_take(&f->arena, 1, sizes[i]);
+    if (is_remapped)
+        carve_remapper_reserve(&f->remapper, &f->arena, CARVE_MEMORY_HOST, &f->config, run_op, f);
 }
 
 size_t carve_cpu_frame_memory(const CarveConfig *config)
@@ -97,6 +125,29 @@ static void insert_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
     carve_plane_carver_insert(&f->carver, dst, rows);
 }
 
+/* As CARVE_OP_next_sources, but by the carver's bitmap, which needs no search for each pixel. */
+static void source_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
+{
+    const int last = f->sources.width - 1;
+
+    for (int y = rows.begin; y < rows.end; y++) {
+        const uint32_t *from = carve_pixels(f->sources, y);
+        uint32_t *to = carve_pixels(dst, y), *end = to + dst.width;
+
+        if (dst.width < f->sources.width) {
+            f->context.dsp->seam.gather(to, from, carve_bitmap_alive(&f->carver.columns, y),
+                                        dst.width);
+            continue;
+        }
+        for (int x = 0; x < last; x++) {
+            to[0] = from[x];
+            to[1] = carve_source_between(from[x], from[x + 1]);
+            to += 2 - carve_is_alive(&f->carver.columns, x, y);
+        }
+        to[0] = end[-1] = from[last];
+    }
+}
+
 static void transpose_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
 {
     f->context.dsp->image.transpose(dst, f->plane, rows);
@@ -111,17 +162,19 @@ typedef struct Move {
 static void move_part(void *context, int task)
 {
     const Move *move = context;
-    const int top = task * ROWS_PER_TASK;
+    move->rows(move->frame, move->dst, rows_of_task(task, move->dst.height));
+}
 
-    move->rows(move->frame, move->dst,
-               (CarveSpan){top, carve_min(top + ROWS_PER_TASK, move->dst.height)});
+static void fill(const CarveCpuFrame *f, MoveRows *rows, CarvePlane dst)
+{
+    carve_parallel_for(f->context.loop, f->context.n_threads, move_part, &(Move){f, rows, dst},
+                       carve_div_up(dst.height, ROWS_PER_TASK));
 }
 
 /* Makes `dst` the picture. */
 static void move(CarveCpuFrame *f, MoveRows *rows, CarvePlane dst)
 {
-    carve_parallel_for(f->context.loop, f->context.n_threads, move_part, &(Move){f, rows, dst},
-                       carve_div_up(dst.height, ROWS_PER_TASK));
+    fill(f, rows, dst);
     carve_profile_lap(f->context.profile, CARVE_PHASE_PIXELS);
     f->plane = dst;
     f->has_seams = false;
@@ -156,6 +209,21 @@ static void transpose(void *self)
     f->is_transposed = true;
 }
 
+static void move_sources(CarveCpuFrame *f, const CarveSeamPass *pass)
+{
+    const CarveOpArgs args = carve_remapper_next_sources(&f->remapper, carve_plane_size(f->plane),
+                                                         pass->new_length, pass->is_first);
+
+    f->sources = args.src[0];
+    fill(f, source_rows, args.dst);
+}
+
+static bool is_last(const CarveConfig *config, const CarveSeamPass *pass)
+{
+    return pass->new_length == carve_length(config->out, pass->axis) &&
+           (pass->axis == CARVE_AXIS_Y || config->out.height == config->in.height);
+}
+
 static int run_pass(void *self, const CarveSeamPass *pass)
 {
     CarveCpuFrame *f = self;
@@ -175,10 +243,34 @@ static int run_pass(void *self, const CarveSeamPass *pass)
         return pass->length;
 
     carve_plane_carver_move_places(&f->carver, f->places[pass->axis], pass);
+    if (carve_is_remapped(f->config.format)) {
+        move_sources(f, pass);
+        if (is_last(&f->config, pass))
+            return pass->new_length; /* nothing reads the working image again */
+    }
     f->has_seams = true;
     if (widens)
         move(f, insert_rows, plane_in(spare_block(f), (CarveSize){pass->new_length, size.height}));
     return pass->new_length;
+}
+
+static void remap(void *self, CarveAxis axis)
+{
+    CarveCpuFrame *f = self;
+
+    if (!*f->context.interrupted)
+        carve_remapper_end_axis(&f->remapper, axis);
+}
+
+static void carve_remapped(CarveCpuFrame *f)
+{
+    static const CarveSeamSteps steps = {transpose, run_pass, remap};
+
+    f->plane = plane_in(f->blocks[0], f->config.in);
+    carve_remapper_start(&f->remapper, &f->input, f->plane);
+    carve_run_passes(&steps, f, f->config.in, f->config.out, CARVE_N_AXES);
+    if (!*f->context.interrupted)
+        carve_remapper_finish(&f->remapper);
 }
 
 void carve_cpu_frame_carve(void *self)
@@ -187,7 +279,10 @@ void carve_cpu_frame_carve(void *self)
     CarveCpuFrame *f = self;
 
     f->has_seams = f->is_transposed = false;
-    carve_run_passes(&steps, f, f->config.in, f->config.out, CARVE_N_AXES);
+    if (carve_is_remapped(f->config.format))
+        carve_remapped(f);
+    else
+        carve_run_passes(&steps, f, f->config.in, f->config.out, CARVE_N_AXES);
 }
 
 void carve_cpu_frame_write(CarveCpuFrame *f, CarvePlane output)
@@ -201,4 +296,11 @@ void carve_cpu_frame_write(CarveCpuFrame *f, CarvePlane output)
         move(f, transpose_rows, output);
     else
         copy(f, output);
+}
+
+void carve_cpu_frame_write_remapped(const CarveCpuFrame *f, const CarveImage *output)
+{
+    for (int i = 0; i < output->n_planes; i++)
+        carve_copy_in_parts(f->context.loop, f->context.n_threads, output->planes[i],
+                            f->remapper.picture.planes[i]);
 }

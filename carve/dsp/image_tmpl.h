@@ -51,6 +51,8 @@ CARVE_OPS(OP_LOOP)
 OP_BLOCKS(line_along)
 OP_BLOCKS(line_across)
 
+#include "carve/dsp/remap_tmpl.h"
+
 static void accumulate_row_loop(int32_t *restrict costs, const int32_t *above,
                                 const uint32_t *pixel_costs, int n, int reward)
 {
@@ -188,6 +190,8 @@ static void init_loops(CarveDsp *dsp)
     CARVE_OPS(OP_ENTRY)
     dsp->image.ops[CARVE_OP_line_along] = line_along_blocks;
     dsp->image.ops[CARVE_OP_line_across] = line_across_blocks;
+    dsp->image.ops[CARVE_OP_working_colours] = working_colours_planar;
+    dsp->image.ops[CARVE_OP_remap] = remap_planar;
     dsp->seam.accumulate_row = accumulate_row_loop;
     dsp->image.downscale = downscale_loop;
 }

@@ -63,7 +63,7 @@ static CarveStatus exact_start(void *self, int index, const CarveInput *input)
     carve_tracker_update(&e->tracker, &seen, stream->config.in, carve_step_seconds(input->time));
     slot->is_steered = is_steered(e, &input->options);
     if (!slot->is_steered)
-        return stream->ops->fast_path.start(stream->backend, index, input->image.planes[0]);
+        return stream->ops->fast_path.start(stream->backend, index, &input->image);
     slot->input = *input;
     slot->input.boxes = (CarveCallerBoxes){0};
     slot->tracks = e->tracker.tracks;
@@ -75,7 +75,7 @@ static CarveStatus finish_fast(const CarveStream *stream, int index, const Carve
 {
     CarvePlaces *places = NULL;
     const CarveStatus status =
-        stream->ops->fast_path.finish(stream->backend, index, output->planes[0], &places);
+        stream->ops->fast_path.finish(stream->backend, index, output, &places);
 
     if (status != CARVE_OK)
         return status;

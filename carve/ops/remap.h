@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The general carver's pixel ops, which come before and after its search for seams. They make the
- * working image and the source map, take both through each pass, and remap the frame. For each
- * pixel of the result, the source map holds the column that it comes from, in 16.16 fixed point. */
+/* The pixel ops that come before and after a search for seams, in the general carver and, for
+ * formats other than packed RGB, on the fast path. They make the working image and the source map,
+ * take both through each pass, and remap the frame. For each pixel of the result, the source map
+ * holds the column that it comes from, in 16.16 fixed point. */
 
 #ifndef CARVE_OPS_REMAP_H
 #define CARVE_OPS_REMAP_H
@@ -34,20 +35,24 @@ CARVE_INLINE int carve_interpolate(CarvePlane bytes, int x, int y)
                      carve_mix(lower[left], lower[right], x & 255), y & 255);
 }
 
-/* Makes a working image without a bias. Each of the three sources starts at the first sample of one
- * colour. Uses params.samples, whose subsampling applies to the last two. */
-CARVE_OP(working_colours)
+CARVE_INLINE void carve_set_colours(const CarveOpArgs *a, int x, int chroma_x, int y)
 {
-    const CarveDepth depth = a->params.samples.depth;
     uint32_t pixel = 0;
 
     CARVE_UNROLL
     for (int c = 0; c < 3; c++) {
         const uint8_t *sample = carve_row(a->src[c], c ? y >> a->params.samples.log_y : y) +
-                                (c ? x >> a->params.samples.log_x : x) * a->src[c].pixel_size;
-        pixel |= (uint32_t)carve_load_8_bits(sample, 0, depth) << 8 * c;
+                                (c ? chroma_x : x) * a->src[c].pixel_size;
+        pixel |= (uint32_t)carve_load_8_bits(sample, 0, a->params.samples.depth) << 8 * c;
     }
     carve_pixels(a->dst, y)[x] = pixel;
+}
+
+/* Makes a working image without a bias. Each of the three sources starts at the first sample of one
+ * colour. Uses params.samples, whose subsampling applies to the last two. */
+CARVE_OP(working_colours)
+{
+    carve_set_colours(a, x, x >> a->params.samples.log_x, y);
 }
 
 /* Sets the working image's bias. src[0] has that of the masks, and src[1], which may be of any
@@ -114,15 +119,21 @@ CARVE_OP(next_working)
     carve_pixels(a->dst, y)[x] = (mean & CARVE_COLOUR_BITS) | (own & ~CARVE_COLOUR_BITS);
 }
 
-/* Takes the source map in src[0] through a pass. An inserted pixel comes from half way between its
- * neighbours, unless something was removed there, which must not come back. */
+/* An inserted pixel comes from half way between its neighbours' sources, unless something was
+ * removed there, which must not come back. */
+CARVE_INLINE uint32_t carve_source_between(uint32_t left, uint32_t right)
+{
+    return left + (right - left <= CARVE_ONE ? (right - left) / 2 : 0);
+}
+
+/* Takes the source map in src[0] through a pass. */
 CARVE_OP(next_sources)
 {
-    const int at = carve_source_before_pass(a, x, y);
-    const uint32_t *row = carve_pixels(a->src[0], y), own = row[at / 2];
-    const uint32_t gap = row[carve_min((at + 1) / 2, a->src[0].width - 1)] - own;
+    const int at = carve_source_before_pass(a, x, y), last = a->src[0].width - 1;
+    const uint32_t *row = carve_pixels(a->src[0], y);
 
-    carve_pixels(a->dst, y)[x] = own + (gap <= CARVE_ONE ? gap / 2 : 0);
+    carve_pixels(a->dst, y)[x] =
+        carve_source_between(row[carve_min(at / 2, last)], row[carve_min((at + 1) / 2, last)]);
 }
 
 /* Remaps the plane in src[0] by the source map in src[1], with linear interpolation. Uses
@@ -137,21 +148,27 @@ CARVE_OP(remap)
     const uint32_t source =
         vertical ? carve_pixels(a->src[1], luma_x)[luma_y] >> a->params.samples.log_y
                  : carve_pixels(a->src[1], luma_y)[luma_x] >> a->params.samples.log_x;
-    const int at = (int)(source >> 16),
-              next = carve_min(at + 1, (vertical ? src.height : src.width) - 1);
+    const int at = (int)(source >> 16), part = (int)(source >> 8 & 255);
     const uint8_t *first = vertical ? carve_row(src, at) + x * src.pixel_size
                                     : carve_row(src, y) + at * src.pixel_size;
-    const uint8_t *second = first + (next - at) * (vertical ? src.stride : src.pixel_size);
 
-    if (n == 4 && !(source & 0xff00)) {
+    if (!part && n == 4) {
         memcpy(carve_row(a->dst, y) + 4 * x, first, 4);
         return;
     }
+    if (!part) {
+        for (int c = 0; c < n; c++)
+            carve_store_sample(carve_row(a->dst, y), x * n + c, depth,
+                               carve_load_sample(first, c, depth));
+        return;
+    }
+
+    const bool is_last = at == (vertical ? src.height : src.width) - 1;
+    const uint8_t *second = first + (is_last ? 0 : vertical ? src.stride : src.pixel_size);
     for (int c = 0; c < n; c++)
         carve_store_sample(carve_row(a->dst, y), x * n + c, depth,
                            carve_mix(carve_load_sample(first, c, depth),
-                                     carve_load_sample(second, c, depth),
-                                     (int)(source >> 8 & 255)));
+                                     carve_load_sample(second, c, depth), part));
 }
 
 /* Samples the source map in src[0] to make a CarveMesh. Uses params.mesh. */

@@ -55,8 +55,6 @@ static void what_is_protected_keeps_its_width_when_it_fits(void)
         box.x = test_between(0, 320 - box.width);
         box.y = test_between(0, 180 - box.height);
         test_case("case %d: %dx%d at %d,%d", i, box.width, box.height, box.x, box.y);
-        if (!clip_supports(spec.mode))
-            continue;
         const CarveMask mask = mask_of(levels, box);
         region = (CarveRegion){box};
         spec.masks[CARVE_MASK_PROTECT] = i < 12 ? &mask : NULL;
@@ -73,8 +71,6 @@ static void what_does_not_fit_is_scaled_evenly(void)
 {
     region = (CarveRegion){{50, 20, 240, 100}};
     for (CarveMode mode = CARVE_MODE_STEADY; mode <= CARVE_MODE_EXACT; mode++) {
-        if (!clip_supports(mode))
-            continue;
         test_case("mode %d", mode);
         const CarvedClip clip =
             clip_carve((ClipSpec){.data = &scene, .mode = mode, .before_send = add_region});
@@ -94,8 +90,6 @@ static void what_is_marked_is_taken_out(void)
                                mask_of(levels[1], (CarveBox){44, 54, 72, 72})};
 
     for (int i = 0; i < 6; i++) {
-        if (!clip_supports(i % 2))
-            continue;
         const CarvedClip clip = clip_carve((ClipSpec){.data = &scene,
                                                       .seconds = 0.08,
                                                       .mode = i % 2,
@@ -119,8 +113,6 @@ static void something_flat_goes_with_the_height(void)
     const CarveMask ticker = mask_of(levels, (CarveBox){0, 150, 320, 20});
 
     for (CarveMode mode = CARVE_MODE_STEADY; mode <= CARVE_MODE_EXACT; mode++) {
-        if (!clip_supports(mode))
-            continue;
         test_case("mode %d", mode);
         const CarvedClip clip = clip_carve(
             (ClipSpec){.data = &scene, .mode = mode, .out = {320, 180}, .masks = {NULL, &ticker}});
@@ -186,8 +178,6 @@ static void boxes_outside_the_frame_are_clamped(void)
                                      {9, 9, -9, 0}};
 
     for (int i = 0; i < 2 * COUNT(boxes); i++) {
-        if (!clip_supports(i % 2))
-            continue;
         test_case("mode %d, box %d", i % 2, i / 2);
         region = (CarveRegion){boxes[i / 2]};
         const CarvedClip clip =
@@ -204,8 +194,6 @@ static void the_map_says_where_pixels_went(void)
 
     region = (CarveRegion){{150, 0, 20, 20}};
     for (int i = 0; i < 18; i++) {
-        if (!clip_supports(i % 3))
-            continue;
         const CarveSize out = sizes[i / 3 % 3];
         const CarvedClip clip = clip_carve((ClipSpec){
             .data = &scene, .mode = i % 3, .out = out, .before_send = i < 9 ? NULL : add_region});

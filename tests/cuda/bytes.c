@@ -10,6 +10,13 @@
 #include "tests/support/test.h"
 #include "tests/support/video.h"
 
+enum {
+    FORMAT_STEP = 10, /* going round the formats in such steps meets every one */
+};
+
+_Static_assert(CARVE_N_FORMATS % 2 && CARVE_N_FORMATS % 5,
+               "it has no factor in common with FORMAT_STEP");
+
 static CarveEngine *open_cuda(void)
 {
     return open_engine((CarveParams){.backend = CARVE_BACKEND_CUDA});
@@ -91,8 +98,7 @@ static void check_mode(CarveMode mode, int n_rounds, bool steered)
 
     for (int i = 0; i < (on_gpu ? 8 : test_amount(1, 8)) * n_rounds; i++) {
         CarveConfig config = random_video_config(largest);
-        config.format = (steered ? 7 * i : i) %
-                        (mode == CARVE_MODE_EXACT ? CARVE_FORMAT_GRAY8 : CARVE_N_FORMATS);
+        config.format = (steered ? FORMAT_STEP * i : i) % CARVE_N_FORMATS;
         if (steered)
             steer_at_random(engines, 2);
         check_videos_agree(engines, 2, config, on_gpu ? 12 : i % 8 ? 1 : 3);
@@ -130,7 +136,7 @@ static void every_layout_and_a_plan_match_the_cpu(void)
         const int kind = i % n_kinds;
         const CarveSize wide = {scale * test_between(90, 100), scale * test_between(48, 54)},
                         high = {scale * test_between(48, 54), scale * test_between(90, 100)};
-        const CarveConfig config = {7 * i % CARVE_N_FORMATS, i % 5 ? wide : high,
+        const CarveConfig config = {FORMAT_STEP * i % CARVE_N_FORMATS, i % 5 ? wide : high,
                                     i % 5 ? high : wide, .frame_duration = 40000000};
         const int colour = test_between(0, 0xffffff);
         CarveEngine *engines[2];
@@ -248,10 +254,10 @@ static void copy_frame(CarveCudaStream *stream, CarveFrame dst, CarveFrame src, 
     CHECK(carve_cuda_wait(stream));
 }
 
-static void check_planar_device_frame(CarveCudaGpu *gpu, CarveCudaStream *stream,
-                                      CarveFormat format)
+static void check_device_frame(CarveCudaGpu *gpu, CarveCudaStream *stream, CarveFormat format,
+                               CarveMode mode)
 {
-    const CarveConfig config = {format, {71, 40}, {53, 37}};
+    const CarveConfig config = {format, {71, 40}, {mode == CARVE_MODE_EXACT ? 67 : 53, 37}};
     const CarveImage shape = carve_frame_image(&(CarveFrame){0}, format, config.in);
     /* The input and the result on the host, the same on the device, and that result brought back.
      */
@@ -266,11 +272,13 @@ static void check_planar_device_frame(CarveCudaGpu *gpu, CarveCudaStream *stream
     copy_frame(stream, frames[2], frames[0], format, config.in);
 
     for (int i = 0; i < 2; i++) {
-        CarveEngine *engine = video_engine((CarveParams){
-            .backend = i ? CARVE_BACKEND_CUDA : CARVE_BACKEND_CPU, .cuda_context = gpu->context});
+        CarveEngine *engine =
+            video_engine((CarveParams){mode, .backend = i ? CARVE_BACKEND_CUDA : CARVE_BACKEND_CPU,
+                                       .cuda_context = gpu->context});
 
-        CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_TEXT | CARVE_DETECT_BARS, NULL),
-                    CARVE_OK);
+        if (mode != CARVE_MODE_EXACT)
+            CHECK_EQUAL(carve_set_detectors(engine, CARVE_DETECT_TEXT | CARVE_DETECT_BARS, NULL),
+                        CARVE_OK);
         CHECK_EQUAL(carve_configure(engine, &config), CARVE_OK);
         CHECK_EQUAL(carve_send(engine, &frames[2 * i]), CARVE_OK);
         CHECK_EQUAL(carve_receive(engine, &frames[2 * i + 1]), CARVE_OK);
@@ -283,9 +291,10 @@ static void check_planar_device_frame(CarveCudaGpu *gpu, CarveCudaStream *stream
             carve_cuda_free(gpu, frames[i].memory, frames[i].data[p]);
 }
 
-static void planar_device_frames_match_the_cpu(void)
+static void device_frames_of_other_formats_match_the_cpu(void)
 {
-    static const CarveFormat formats[] = {CARVE_FORMAT_I420, CARVE_FORMAT_NV12, CARVE_FORMAT_P010};
+    static const CarveFormat formats[] = {CARVE_FORMAT_I420, CARVE_FORMAT_NV12, CARVE_FORMAT_P010,
+                                          CARVE_FORMAT_UYVY, CARVE_FORMAT_RGBA64};
     CarveLog log;
     CarveCudaGpu gpu;
     CarveCudaStream stream;
@@ -295,7 +304,8 @@ static void planar_device_frames_match_the_cpu(void)
     carve_cuda_stream_open(&stream, &gpu);
     for (int i = 0; i < COUNT(formats); i++) {
         test_case("format %d", formats[i]);
-        check_planar_device_frame(&gpu, &stream, formats[i]);
+        check_device_frame(&gpu, &stream, formats[i], CARVE_MODE_STEADY);
+        check_device_frame(&gpu, &stream, formats[i], CARVE_MODE_EXACT);
     }
     carve_cuda_stream_close(&stream);
     CHECK_EQUAL(carve_cuda_leave(&gpu), CARVE_OK);
@@ -323,7 +333,7 @@ int main(int argc, char **argv)
         TEST(every_mode_matches_the_cpu_however_it_is_steered),
         TEST(every_layout_and_a_plan_match_the_cpu),
         TEST(two_engines_carve_device_frames_in_the_callers_context),
-        TEST(planar_device_frames_match_the_cpu),
+        TEST(device_frames_of_other_formats_match_the_cpu),
         TEST(seams_can_be_split_over_launches),
     };
     return test_main(tests, COUNT(tests), argc, argv);

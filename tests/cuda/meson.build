@@ -12,6 +12,8 @@ test('cuda-renderer', renderer_test, args: '--cuda',
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 test('cuda-backdrop', backdrop_test, args: '--cuda',
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
+test('cuda-pixel_formats', formats_test, args: '--cuda',
+  suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 test('cuda-partners', partners_test, args: '--cuda',
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 

@@ -60,6 +60,8 @@ static void set_up_samples(CarveOpArgs *a, CarveOp op, int width)
     a->params.samples.vertical = test_between(0, 1);
     for (int i = 0; i < 3; i++)
         a->src[i] = noise(1 + i, width, HEIGHT, size);
+    if (op == CARVE_OP_working_colours)
+        a->src[0] = noise(1, width, HEIGHT, format->planes[0].n_channels * format->depth.bytes);
     if (op == CARVE_OP_probe && a->params.samples.vertical)
         a->dst = noise(0, HEIGHT, width, 1);
     if (op != CARVE_OP_remap)

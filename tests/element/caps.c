@@ -24,14 +24,15 @@ static CarveFrame planes_of(const GstVideoFrame *frame)
     return planes;
 }
 
-/* Checks that the element's first output is what libcarve makes of `buffer` in steady mode. */
+/* Checks that the element's first output is what libcarve makes of `buffer`. */
 static void expect_as_from_libcarve(Harness h, GstBuffer *buffer, CarveFormat format, CarveSize out)
 {
     g_autoptr(GstBuffer) output = gst_harness_try_pull(h.gst);
     GstVideoInfo in_info = harness_input_info(h), out_info = harness_output_info(h);
     const CarveConfig config = {
         format, {in_info.width, in_info.height}, out, .frame_duration = HARNESS_FRAME};
-    CarveEngine *engine = video_engine((CarveParams){.backend = CARVE_BACKEND_CPU});
+    const CarveMode mode = harness_is_exact(h) ? CARVE_MODE_EXACT : CARVE_MODE_STEADY;
+    CarveEngine *engine = video_engine((CarveParams){mode, .backend = CARVE_BACKEND_CPU});
     CarveFrame expected = video_new(format, out);
     GstVideoFrame in_frame, out_frame;
 
@@ -65,7 +66,7 @@ static void carve_one_frame(const char *name, CarveFormat format, int number)
     g_autoptr(GstBuffer) buffer = harness_buffer(h, number, number & 2 ? test_between(1, 9) : 0);
 
     CHECK_EQUAL(gst_harness_push(h.gst, gst_buffer_ref(buffer)), GST_FLOW_OK);
-    if (harness_is_exact(h))
+    if (harness_is_exact(h) && carve_is_packed_rgb(carve_format_info(format)))
         harness_expect(h, number, in, out);
     else
         expect_as_from_libcarve(h, buffer, format, out);
@@ -92,11 +93,8 @@ static void every_format_is_carved_with_any_stride(void)
         {"I422_10LE", CARVE_FORMAT_I422_10}, {"Y444_10LE", CARVE_FORMAT_Y444_10},
         {"RGBA64_LE", CARVE_FORMAT_RGBA64},
     };
-    const Harness h = harness_new("", NULL, NULL);
-    const int n_rgb = 10, n_formats = harness_is_exact(h) ? n_rgb : COUNT(formats);
 
-    harness_free(h);
-    for (int i = 0; i < 4 * n_formats; i++)
+    for (int i = 0; i < 4 * COUNT(formats); i++)
         carve_one_frame(formats[i / 4].name, formats[i / 4].format, i);
 }
 

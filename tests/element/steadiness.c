@@ -33,27 +33,26 @@ static void steady_is_the_default(void)
     CHECK_EQUAL(mode, CARVE_MODE_STEADY);
 }
 
-static void decoders_formats_are_taken_but_not_in_exact_mode(void)
+static void decoders_formats_are_taken_in_exact_mode_too(void)
 {
-    static const char *const formats[] = {"I420", "YV12", "A420",  "NV12",      "NV21",
-                                          "Y42B", "Y444", "GRAY8", "I420_10LE", "P010_10LE"};
+    static const char *const formats[] = {"I420",      "YV12",      "A420",      "NV12",     "NV21",
+                                          "Y42B",      "Y444",      "GRAY8",     "YUY2",     "UYVY",
+                                          "I420_10LE", "P010_10LE", "I422_10LE", "Y444_10LE"};
 
-    for (int i = 0; i < COUNT(formats); i++) {
+    for (int i = 0; i < 2 * COUNT(formats); i++) {
+        const char *format = formats[i / 2];
         g_autofree gchar *text =
-            g_strdup_printf("video/x-raw,format=%s,width=65,height=47,framerate=25/1", formats[i]);
-        g_autoptr(GstCaps) caps = gst_caps_from_string(text);
-        const Harness h = harness_new(STEADY "width=33 height=51", text, NULL),
-                      exact = harness_new("mode=exact width=33", NULL, NULL);
+            g_strdup_printf("video/x-raw,format=%s,width=65,height=47,framerate=25/1", format);
+        const Harness h = harness_new(i % 2 ? "mode=exact max-frame-delay=0 width=33 height=51"
+                                            : STEADY "width=33 height=51",
+                                      text, NULL);
 
         CHECK_EQUAL(push_any(h, 0), GST_FLOW_OK);
         g_autoptr(GstBuffer) buffer = gst_harness_try_pull(h.gst);
         const GstVideoInfo info = harness_output_info(h);
         CHECK(buffer && gst_buffer_get_size(buffer) == info.size);
-        CHECK(!strcmp(GST_VIDEO_INFO_NAME(&info), formats[i]) && info.width == 33 &&
-              info.height == 51);
-        CHECK(!gst_pad_peer_query_accept_caps(exact.gst->srcpad, caps));
+        CHECK(!strcmp(GST_VIDEO_INFO_NAME(&info), format) && info.width == 33 && info.height == 51);
         harness_free(h);
-        harness_free(exact);
     }
 }
 
@@ -188,7 +187,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(steady_is_the_default),
-        TEST(decoders_formats_are_taken_but_not_in_exact_mode),
+        TEST(decoders_formats_are_taken_in_exact_mode_too),
         TEST(colours_keep_their_meaning),
         TEST(files_look_ahead_and_live_sources_do_not),
         TEST(a_forced_pixel_shape_is_made_up_for),

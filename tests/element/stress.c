@@ -13,7 +13,7 @@
 
 typedef struct Stress {
     GstElement *pipeline, *feeder, *carver, *sink;
-    gboolean is_exact, shows_views;
+    gboolean shows_views;
     const gchar *mask;
 
     /* GStreamer itself does not let a seek overtake a change of state. */
@@ -120,8 +120,7 @@ static void change_property(Stress *stress, Random *r)
 
 static void change_caps(Stress *stress, Random *r)
 {
-    const gchar *format =
-        stress->is_exact ? ANY(r, "RGBA", "BGR") : ANY(r, "RGBA", "I420", "NV12", "GRAY8");
+    const gchar *format = ANY(r, "RGBA", "BGR", "I420", "NV12", "YUY2", "GRAY8");
     const gchar *size = ANY(r, "width=64,height=48", "width=64,height=48", "width=45,height=51",
                             "width=2,height=3");
     g_autofree gchar *caps = g_strdup_printf("video/x-raw,format=%s,%s,framerate=%s", format, size,
@@ -252,8 +251,7 @@ static void no_frame_is_lost_doubled_or_out_of_order(void)
         "videotestsrc num-buffers=1 pattern=ball ! video/x-raw,width=200,height=150 ! pngenc");
 
     for (int round = 0; round < test_amount(12, 150); round++) {
-        Stress stress = {.is_exact = round % 3 == 1,
-                         .shows_views = round % 2,
+        Stress stress = {.shows_views = round % 2,
                          .mask = mask,
                          .transport = PTHREAD_MUTEX_INITIALIZER,
                          .lock = PTHREAD_MUTEX_INITIALIZER};

@@ -90,8 +90,7 @@ static void configure(Trial *t, CarveMode mode)
     Dice *dice = &t->dice;
     CarveConfig config = {0};
 
-    config.format =
-        any_int(dice, 0, mode == CARVE_MODE_EXACT ? CARVE_FORMAT_ABGR : CARVE_N_FORMATS - 1);
+    config.format = any_int(dice, 0, CARVE_N_FORMATS - 1);
     config.in = one_in(dice, 3) && t->config.in.width ? t->config.in : any_size(dice);
     config.out = any_size(dice);
     /* Only an output of some size is divided into panes. */

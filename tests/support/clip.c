@@ -181,11 +181,6 @@ static CarveEngine *open_engine(const ClipSpec *spec, CarveFormat format)
     return engine;
 }
 
-bool clip_supports(CarveMode mode)
-{
-    return mode != CARVE_MODE_EXACT || test_variant.value == CARVE_FORMAT_RGBA;
-}
-
 CarvedClip clip_carve(ClipSpec spec)
 {
     CHECK(test_variant.name);

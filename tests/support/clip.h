@@ -58,9 +58,6 @@ typedef struct Rgb {
     int r, g, b;
 } Rgb;
 
-/* Says whether a mode takes the running test's format. Exact mode takes only RGB. */
-bool clip_supports(CarveMode mode);
-
 /* Any error of the engine fails the test. The result must be released. */
 CarvedClip clip_carve(ClipSpec spec);
 void clip_release(CarvedClip clip);

@@ -94,14 +94,22 @@ static bool *remove_seams(Picture *picture, int n_seams)
     return taken;
 }
 
+bool *reference_seams(Picture picture, int n_seams)
+{
+    Picture narrowed = copy_of(picture);
+    bool *taken = remove_seams(&narrowed, n_seams);
+
+    picture_free(narrowed);
+    return taken;
+}
+
 /* These free `picture`. */
 static Picture insert_seams(Picture picture, int n_seams)
 {
     const int width = picture.plane.width, size = picture.plane.pixel_size;
     const Picture result =
         picture_new(picture.format, (CarveSize){width + n_seams, picture.plane.height}, 0);
-    Picture narrowed = copy_of(picture);
-    bool *taken = remove_seams(&narrowed, n_seams);
+    bool *taken = reference_seams(picture, n_seams);
 
     for (int y = 0; y < picture.plane.height; y++) {
         uint8_t *to = carve_row(result.plane, y);
@@ -113,7 +121,6 @@ static Picture insert_seams(Picture picture, int n_seams)
         }
     }
     free(taken);
-    picture_free(narrowed);
     picture_free(picture);
     return result;
 }

@@ -16,6 +16,10 @@ void reference_costs(int *entries, CarveSize size);
 /* Carves a picture to `size` with the dual-gradient energy. The caller frees the result. */
 Picture reference_carve(Picture picture, CarveSize size);
 
+/* Returns a flag for each pixel: whether one of the first `n_seams` seams takes it. The caller
+ * frees them. */
+bool *reference_seams(Picture picture, int n_seams);
+
 /* Narrows a picture to `width` with any energy. The caller frees the result. */
 Picture reference_narrow(Picture picture, int width, CarveEnergy energy);
 

@@ -242,7 +242,6 @@ static void bad_configs_are_named(void)
         const char *words;
     } cases[] = {
         {{.in = {64, 48}, .out = {32, 16385}}, CARVE_ERROR_SIZE, "32x16385 frame is too large"},
-        {{.format = CARVE_FORMAT_I420, .in = {2, 2}, .out = {1, 1}}, CARVE_ERROR_USAGE, "only RGB"},
         {{.in = {2, 2}, .out = {1, 1}, .view = 99}, CARVE_ERROR_USAGE, "view 99"},
         {{.in = {2, 2}, .out = {1, 1}, .lookahead = -2}, CARVE_ERROR_USAGE, "look-ahead"},
         {{.in = {2, 2}, .out = {1, 1}, .pixel_stretch = -1}, CARVE_ERROR_USAGE, "stretched"},

@@ -13,6 +13,8 @@ renderer_test = executable('renderer', 'renderer.c', dependencies: support_dep)
 test('renderer', renderer_test, suite: 'unit', protocol: 'tap', timeout: 300)
 backdrop_test = executable('backdrop', 'backdrop.c', dependencies: support_dep)
 test('backdrop', backdrop_test, suite: 'unit', protocol: 'tap', timeout: 300)
+formats_test = executable('pixel_formats', 'pixel_formats.c', dependencies: support_dep)
+test('pixel_formats', formats_test, suite: 'unit', protocol: 'tap', timeout: 300)
 
 # These count the frames that are analysed.
 partners_test = executable('partners', 'partners.c', dependencies: support_dep,
