@@ -3,64 +3,102 @@
 #include "tools/alpha.h"
 
 enum {
-    ALPHA = 3, /* the byte of a pixel that follows its colours */
-    PIXEL_SIZE = 4,
-    OPAQUE = 255,
+    ALPHA = 3, /* the sample of a pixel that follows its colours */
+    N_SAMPLES = 4,
 };
 
-#define FOR_EACH_PIXEL(pixel, frame)                                                               \
+typedef struct Pixel {
+    guint8 *data;
+    guint opaque; /* the greatest sample */
+} Pixel;
+
+static inline Pixel pixel_at(const AVFrame *frame, gssize x, gssize y)
+{
+    const gboolean is_deep = frame->format == AV_PIX_FMT_RGBA64;
+
+    return (Pixel){frame->data[0] + y * frame->linesize[0] + (x * N_SAMPLES << is_deep),
+                   is_deep ? G_MAXUINT16 : G_MAXUINT8};
+}
+
+static inline guint get(Pixel pixel, gint i)
+{
+    return pixel.opaque == G_MAXUINT8 ? pixel.data[i] : ((const guint16 *)pixel.data)[i];
+}
+
+static inline void set(Pixel pixel, gint i, guint value)
+{
+    if (pixel.opaque == G_MAXUINT8)
+        pixel.data[i] = value;
+    else
+        ((guint16 *)pixel.data)[i] = value;
+}
+
+#define FOR_EACH_PIXEL(frame)                                                                      \
     for (gssize y = 0; y < (frame)->height; y++)                                                   \
-        for (guint8 * (pixel) = (frame)->data[0] + y * (frame)->linesize[0],                       \
-                      *end = (pixel) + PIXEL_SIZE * (frame)->width;                                \
-             (pixel) < end; (pixel) += PIXEL_SIZE)
+        for (gssize x = 0; x < (frame)->width; x++)
 
 gboolean alpha_is_possible(const AVFrame *frame)
 {
     if (frame->format != AV_PIX_FMT_PAL8)
         return !!(av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA);
     for (gint i = 0; i < AVPALETTE_COUNT; i++)
-        if (((const guint32 *)frame->data[1])[i] >> 24 != OPAQUE)
+        if (((const guint32 *)frame->data[1])[i] >> 24 != G_MAXUINT8)
             return TRUE;
     return FALSE;
 }
 
-gboolean alpha_is_opaque(const AVFrame *frame)
+gboolean alpha_is_carved(enum AVPixelFormat format)
 {
-    guint8 all = OPAQUE;
-
-    FOR_EACH_PIXEL (pixel, frame)
-        all &= pixel[ALPHA];
-    return all == OPAQUE;
+    return format == AV_PIX_FMT_RGBA || format == AV_PIX_FMT_RGBA64;
 }
 
-static guint8 blend(gint colour, gint ground, gint alpha)
+gboolean alpha_is_opaque(const AVFrame *frame)
 {
-    return (colour * alpha + ground * (OPAQUE - alpha) + OPAQUE / 2) / OPAQUE;
+    FOR_EACH_PIXEL (frame) {
+        const Pixel pixel = pixel_at(frame, x, y);
+
+        if (get(pixel, ALPHA) != pixel.opaque)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The sum is at most 65535 * 65535 + 32767, which fits 32 bits. */
+static inline void blend(Pixel pixel, guint ground)
+{
+    const guint alpha = get(pixel, ALPHA);
+
+    for (gint i = 0; alpha < pixel.opaque && i < ALPHA; i++)
+        set(pixel, i,
+            (get(pixel, i) * alpha + ground * (pixel.opaque - alpha) + pixel.opaque / 2) /
+                pixel.opaque);
 }
 
 void alpha_multiply(AVFrame *frame)
 {
-    FOR_EACH_PIXEL (pixel, frame)
-        for (gint i = 0; i < ALPHA; i++)
-            pixel[i] = blend(pixel[i], 0, pixel[ALPHA]);
+    FOR_EACH_PIXEL (frame)
+        blend(pixel_at(frame, x, y), 0);
 }
 
 /* Resampling overshoots at edges, so a colour may have come to exceed its alpha. */
 void alpha_divide(AVFrame *frame)
 {
-    FOR_EACH_PIXEL (pixel, frame) {
-        const gint alpha = pixel[ALPHA];
+    FOR_EACH_PIXEL (frame) {
+        const Pixel pixel = pixel_at(frame, x, y);
+        const guint alpha = get(pixel, ALPHA);
 
-        for (gint i = 0; alpha < OPAQUE && i < ALPHA; i++)
-            pixel[i] = alpha ? (MIN(pixel[i], alpha) * OPAQUE + alpha / 2) / alpha : 0;
+        for (gint i = 0; alpha < pixel.opaque && i < ALPHA; i++)
+            set(pixel, i,
+                alpha ? (MIN(get(pixel, i), alpha) * pixel.opaque + alpha / 2) / alpha : 0);
     }
 }
 
 void alpha_flatten(AVFrame *frame, gint ground)
 {
-    FOR_EACH_PIXEL (pixel, frame) {
-        for (gint i = 0; i < ALPHA; i++)
-            pixel[i] = blend(pixel[i], ground, pixel[ALPHA]);
-        pixel[ALPHA] = OPAQUE;
+    FOR_EACH_PIXEL (frame) {
+        const Pixel pixel = pixel_at(frame, x, y);
+
+        blend(pixel, ground * (pixel.opaque / G_MAXUINT8));
+        set(pixel, ALPHA, pixel.opaque);
     }
 }

@@ -11,7 +11,11 @@
 /* Whether a decoded frame's format, or its palette, lets it be transparent. */
 gboolean alpha_is_possible(const AVFrame *frame);
 
-/* The rest take a frame in RGBA, and those that change it need it to be writable. */
+/* Whether it is one of the formats in which pictures with alpha are carved: RGBA of 8 or 16 bits.
+ */
+gboolean alpha_is_carved(enum AVPixelFormat format);
+
+/* The rest take a frame in such a format, and those that change it need it to be writable. */
 gboolean alpha_is_opaque(const AVFrame *frame);
 void alpha_multiply(AVFrame *frame);
 void alpha_divide(AVFrame *frame);

@@ -58,6 +58,9 @@ static void set_webp_quality(AVDictionary **options, gint quality)
     }
 
 /* clang-format off */
+static const DeepFormats deep_png = {AV_PIX_FMT_RGB48BE, AV_PIX_FMT_RGBA64BE, AV_PIX_FMT_GRAY16BE},
+                         deep_tiff = {AV_PIX_FMT_RGB48LE, AV_PIX_FMT_RGBA64LE, AV_PIX_FMT_GRAY16LE};
+
 const Codec codec_h264 = {"h264", AV_CODEC_ID_H264, AV_PIX_FMT_YUV420P, NONE, AV_PIX_FMT_YUV420P10, NONE,
     {{"libx264", "preset=faster", set_rate_factor, TRUE}}, NVENC("h264_nvenc")};
 const Codec codec_h265 = {"h265", AV_CODEC_ID_HEVC, AV_PIX_FMT_YUV420P, NONE, AV_PIX_FMT_YUV420P10, NONE,
@@ -68,7 +71,7 @@ const Codec codec_av1 = {"av1", AV_CODEC_ID_AV1, AV_PIX_FMT_YUV420P, NONE, AV_PI
     {{"libsvtav1", "preset=8", set_svt_quality},
      {"libaom-av1", "cpu-used=6,row-mt=1", set_wide_rate_factor}}, NVENC("av1_nvenc")};
 const Codec codec_png = {"png", AV_CODEC_ID_PNG, AV_PIX_FMT_RGB24, AV_PIX_FMT_RGBA, NONE, AV_PIX_FMT_GRAY8,
-    {{"png", "pred=mixed,threads=1"}}};
+    {{"png", "pred=mixed,threads=1"}}, .deep = &deep_png};
 const Codec codec_jpeg = {"jpeg", AV_CODEC_ID_MJPEG, AV_PIX_FMT_YUVJ420P, NONE, NONE, NONE,
     {{"mjpeg", "flags=+qscale+bitexact,qmin=1,threads=1", set_jpeg_quality}}};
 /* The encoder compares frames by their colours' numbers, which is wrong when each has a palette. */
@@ -77,7 +80,7 @@ const Codec codec_gif = {"gif", AV_CODEC_ID_GIF, AV_PIX_FMT_PAL8, AV_PIX_FMT_PAL
 const Codec codec_webp = {"webp", AV_CODEC_ID_WEBP, AV_PIX_FMT_RGB32, AV_PIX_FMT_RGB32, NONE, NONE,
     {{"libwebp_anim", "", set_webp_quality}}};
 const Codec codec_tiff = {"tiff", AV_CODEC_ID_TIFF, AV_PIX_FMT_RGB24, AV_PIX_FMT_RGBA, NONE, AV_PIX_FMT_GRAY8,
-    {{"tiff", "compression_algo=lzw,flags=+bitexact,threads=1"}}};
+    {{"tiff", "compression_algo=lzw,flags=+bitexact,threads=1"}}, .deep = &deep_tiff};
 /* clang-format on */
 
 const Codec *codec_named(const gchar *name, gboolean *wants_nvenc)

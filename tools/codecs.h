@@ -15,6 +15,10 @@ typedef struct EncoderChoice {
     gboolean is_capped; /* with a bitrate, it is also held to that rate over two seconds */
 } EncoderChoice;
 
+typedef struct DeepFormats {
+    enum AVPixelFormat format, alpha_format, grey_format;
+} DeepFormats;
+
 typedef struct Codec {
     const gchar *name; /* as --codec takes it */
     enum AVCodecID id;
@@ -22,6 +26,7 @@ typedef struct Codec {
     enum AVPixelFormat format, alpha_format, hdr_format, grey_format;
     EncoderChoice encoders[2]; /* the first that opens is taken */
     EncoderChoice nvenc;
+    const DeepFormats *deep; /* NULL if it holds no picture of 16 bits a channel */
 } Codec;
 
 #define CODEC_NAMES "h264, h265, vp9 or av1"

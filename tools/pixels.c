@@ -83,6 +83,11 @@ gboolean pixels_are_grey(const Pixels *pixels)
     return is_grey(pixels->format);
 }
 
+gint pixels_depth(const Pixels *pixels)
+{
+    return av_pix_fmt_desc_get(pixels->format)->comp[0].depth;
+}
+
 Pixels pixels_in_format(const Pixels *pixels, enum AVPixelFormat format, gint height)
 {
     const AVPixFmtDescriptor *old = av_pix_fmt_desc_get(pixels->format);

@@ -30,6 +30,9 @@ enum AVColorSpace pixels_usual_matrix(gint height);
 gboolean pixels_are_hdr(const Pixels *pixels);
 gboolean pixels_are_grey(const Pixels *pixels);
 
+/* The bits of a channel. */
+gint pixels_depth(const Pixels *pixels);
+
 /* Returns the same colours in another format. From RGB to YUV, `height` picks the matrix. */
 Pixels pixels_in_format(const Pixels *pixels, enum AVPixelFormat format, gint height);
 

@@ -10,19 +10,27 @@ enum {
     ICC_SPACE_OFFSET = 16, /* of the four letters that name a profile's colour space */
 };
 
+/* Tone mapping ends in 8 bits. */
+static gboolean keeps_depth(const Source *source, const Codec *codec)
+{
+    return codec->deep && source->input->is_picture && pixels_depth(&source->pixels) > 8 &&
+           !pixels_are_hdr(&source->pixels);
+}
+
 static enum AVPixelFormat choose_format(const Job *job, const Source *source, const Codec *codec,
                                         gboolean keeps_alpha)
 {
     const gboolean adds_colour =
         options_have(job->options, "view") || options_have(job->options, "fill-color");
+    const gboolean is_deep = keeps_depth(source, codec);
 
     if (pixels_are_hdr(&source->pixels) && codec->hdr_format != AV_PIX_FMT_NONE)
         return codec->hdr_format;
     if (keeps_alpha)
-        return codec->alpha_format;
+        return is_deep ? codec->deep->alpha_format : codec->alpha_format;
     if (pixels_are_grey(&source->pixels) && codec->grey_format != AV_PIX_FMT_NONE && !adds_colour)
-        return codec->grey_format;
-    return codec->format;
+        return is_deep ? codec->deep->grey_format : codec->grey_format;
+    return is_deep ? codec->deep->format : codec->format;
 }
 
 static GBytes *find_profile(const Source *source)
@@ -62,7 +70,7 @@ static gboolean has_wide_gamut(const Pixels *pixels)
 static void name_losses(Job *job, const Source *source, const Recipe *recipe)
 {
     const Container *container = recipe->container;
-    const gint depth = av_pix_fmt_desc_get(source->pixels.format)->comp[0].depth;
+    const gint depth = pixels_depth(&source->pixels);
     g_autofree gchar *tags =
         source->tags && container->muxer ? picture_tags_describe(source->tags) : NULL;
 
@@ -77,7 +85,7 @@ static void name_losses(Job *job, const Source *source, const Recipe *recipe)
         job_warn(job, "its colours will be wrong, as FFmpeg cannot convert YCgCo to RGB.");
     if (tags)
         job_warn(job, "its %s data is dropped: %s cannot hold it.", tags, container->name);
-    if (alpha_is_possible(source->first) && recipe->carved.format != AV_PIX_FMT_RGBA)
+    if (alpha_is_possible(source->first) && !alpha_is_carved(recipe->carved.format))
         job_warn(job, "alpha is dropped, as it does not go with HDR.");
 
     if (pixels_are_hdr(&source->pixels) && !pixels_are_hdr(&recipe->encoded))
@@ -89,8 +97,7 @@ static void name_losses(Job *job, const Source *source, const Recipe *recipe)
     else if (has_wide_gamut(&source->pixels) && !(container->holds & HOLDS_TRACKS) &&
              recipe->codec != &codec_png && !recipe->profile)
         job_warn(job, "its wide gamut is dropped, so colours will be paler: png can hold it.");
-    else if (source->input->is_picture &&
-             depth > av_pix_fmt_desc_get(recipe->carved.format)->comp[0].depth)
+    else if (source->input->is_picture && depth > pixels_depth(&recipe->carved))
         job_warn(job, "its %d bits a channel become 8.", depth);
 }
 
@@ -115,7 +122,9 @@ Recipe recipe_choose(Job *job, const Source *source, const Container *container)
                                                          : WHITE};
 
     /* Video is carved as it is encoded, so that its frames need no conversion after that. */
-    if (has_alpha || !is_video || options_mode(job->options) == CARVE_MODE_EXACT)
+    if (keeps_depth(source, codec))
+        recipe.carved = pixels_in_format(&colours, AV_PIX_FMT_RGBA64, 0);
+    else if (has_alpha || !is_video)
         recipe.carved =
             pixels_in_format(&colours, has_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24, 0);
     else

@@ -144,7 +144,7 @@ static gboolean treat_alpha(const Source *s, AVFrame *frame)
 {
     Job *job = s->input->job;
 
-    if (frame->format != AV_PIX_FMT_RGBA || alpha_is_opaque(frame))
+    if (!alpha_is_carved(frame->format) || alpha_is_opaque(frame))
         return TRUE;
     if (!job_check(job, av_frame_make_writable(frame), "copy a frame"))
         return FALSE;

@@ -76,7 +76,7 @@ static gboolean take_result(Target *t, Job *job, const Source *source, const Rec
         return TRUE;
     t->n_frames++;
     result->pts -= source->input->start;
-    if (result->format == AV_PIX_FMT_RGBA && recipe->ground == KEEP_ALPHA &&
+    if (alpha_is_carved(result->format) && recipe->ground == KEEP_ALPHA &&
         !alpha_is_opaque(result)) {
         if (!job_check(job, av_frame_make_writable(result), "copy a frame"))
             return FALSE;

@@ -4,7 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
-from harness import check_warns, convert, convert_cleanly, main, make, streams
+from harness import check_warns, convert, convert_cleanly, ffmpeg, main, make, streams
 from inputs import X265, encode, hdr_tags, marked, save
 from measures import ORANGE, first_frame, frames, hdr_metadata, laid_on, middle, near, picture, size
 from PIL import Image, ImageDraw
@@ -116,6 +116,57 @@ def test_a_half_clear_colour_keeps_its_colour():
     source = save(Image.new("RGBA", (160, 90), (*ORANGE, 100)), "in.png")
     convert_cleanly(source, "out.png", "--size", "70x50")
     assert near(picture("out.png"), (*ORANGE, 100), 3)
+
+
+def write_deep(name, samples, layout):
+    height, width = samples.shape[:2]
+    return ffmpeg(f"-f rawvideo -pix_fmt {layout}le -s {width}x{height} -i -", name,
+                  input=samples.astype("<u2").tobytes())
+
+
+def read_deep(name, layout, height):
+    assert streams(name, "video")[0]["pix_fmt"].startswith(layout), name
+    data = Path(ffmpeg(f"-i {name} -f rawvideo -pix_fmt {layout}le", "samples.raw")).read_bytes()
+    return np.frombuffer(data, "<u2").reshape(height, -1).astype(int)
+
+
+def test_a_picture_keeps_its_16_bits():
+    """Every row is of one colour, so no change of the width may alter a sample."""
+    rows = np.random.default_rng(1).integers(0, 65536, (48, 1, 4))
+    rows[..., 3] = 65535
+    for layout, depth, source, result, mode in (("rgb48", 3, "a.png", "out.png", "steady"),
+                                                ("rgb48", 3, "b.tif", "out.png", "exact"),
+                                                ("rgba64", 4, "c.png", "out.tiff", "exact"),
+                                                ("gray16", 1, "d.png", "out.png", "exact"),
+                                                ("gray16", 1, "e.tif", "out.tiff", "steady")):
+        write_deep(source, np.repeat(rows[..., :depth], 64, axis=1), layout)
+        convert_cleanly(source, result, "-f", "--width", 50, "--mode", mode)
+        error = read_deep(result, layout, 48) - np.tile(rows[:, 0, :depth], 50)
+        # swscale does not turn grey into RGB and back exactly. With 8 bits, this would be 128.
+        assert np.abs(error).max() <= (8 if depth == 1 else 0), (source, np.abs(error).max())
+    check_warns(["16 bits a channel become 8"], "a.png", "out.jpg", *SQUARE)
+
+
+def test_hidden_colours_leave_no_halo_in_16_bits():
+    source = write_deep("in.png", 257 * np.array(disc(), int), "rgba64")
+    convert_cleanly(source, "out.png", "--size", "70x50")
+    pixels = read_deep("out.png", "rgba64", 50).reshape(50, 70, 4)
+    alpha = pixels[..., 3]
+    assert alpha[0, 0] == 0 and ((alpha > 0) & (alpha < 65535)).any()
+    assert (pixels[alpha > 0, :3] == 65535).all()
+
+
+def test_exact_mode_keeps_colours_that_rgb_cannot_hold():
+    for bits, tags in ((8, ""), (10, "-color_trc smpte2084 -color_primaries bt2020")):
+        layout, kind = ("yuv420p", "u1") if bits == 8 else ("yuv420p10le", "<u2")
+        levels = np.array([40, 220, 30]) << bits - 8
+        frame = np.repeat(levels, [96 * 64, 48 * 32, 48 * 32]).astype(kind).tobytes()
+        source = ffmpeg(f"-f rawvideo -pix_fmt {layout} -s 96x64 {tags} -i - -c:v ffv1", "in.mkv",
+                        input=frame * 2)
+        convert_cleanly(source, "out.mkv", "-f", "--width", 80, "--mode", "exact")
+        data = Path(ffmpeg(f"-i out.mkv -f rawvideo -pix_fmt {layout}", "out.raw")).read_bytes()
+        found = np.frombuffer(data, kind)[[0, 80 * 64, 80 * 64 + 40 * 32]]
+        assert np.abs(found - levels).max() <= 2, (bits, found)
 
 
 def test_a_colour_that_stands_for_clear_is_clear():

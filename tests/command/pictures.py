@@ -102,7 +102,7 @@ def test_every_picture_format_is_read():
                ffmpeg("-i a.bmp -c:v png -f image2", "a png named.jpg")]
     result = convert(*sources, "--output-dir", "out", "--format", "png", "--width", 80,
                      "--mode", "steady")
-    assert result.stderr == "h.png: warning: its 16 bits a channel become 8.\n", result.stderr
+    assert not result.stderr, result.stderr
     for source in sources:
         pixels = picture(Path("out", source).with_suffix(".png"))
         check_upright(pixels, 1, source)
