@@ -37,15 +37,17 @@ CARVE_INLINE void colour_rows(CarveOpArgs a, CarveSpan rows, CarveDepth depth, i
 static void working_colours_planar(const CarveOpArgs *a, CarveSpan rows)
 {
     const CarveDepth any_depth = a->params.samples.depth;
+    const bool is_planar = a->src[0].pixel_size == any_depth.bytes;
+    const int n_chroma = a->src[1].pixel_size / any_depth.bytes, log_x = a->params.samples.log_x;
 
-    if (a->src[0].pixel_size != any_depth.bytes)
-        working_colours_loop(a, rows);
-    else if (!a->params.samples.log_x)
+    if (is_planar && n_chroma == 1 && !log_x)
         WITH_DEPTH(any_depth, colour_rows(*a, rows, depth, 1, 0));
-    else if (a->src[1].pixel_size == any_depth.bytes)
+    else if (is_planar && n_chroma == 1 && log_x == 1)
         WITH_DEPTH(any_depth, colour_rows(*a, rows, depth, 1, 1));
-    else
+    else if (is_planar && n_chroma == 2 && log_x == 1)
         WITH_DEPTH(any_depth, colour_rows(*a, rows, depth, 2, 1));
+    else
+        working_colours_loop(a, rows);
 }
 
 CARVE_INLINE void remap_rows(CarveOpArgs a, CarveSpan rows, CarveDepth depth, int n_channels,
@@ -70,16 +72,17 @@ CARVE_INLINE void remap_rows(CarveOpArgs a, CarveSpan rows, CarveDepth depth, in
 static void remap_planar(const CarveOpArgs *a, CarveSpan rows)
 {
     const CarveDepth any_depth = a->params.samples.depth;
-    const int n_channels = a->src[0].pixel_size / any_depth.bytes, log_y = a->params.samples.log_y;
+    const int n_channels = a->src[0].pixel_size / any_depth.bytes, log_x = a->params.samples.log_x,
+              log_y = a->params.samples.log_y;
 
-    if (n_channels > 2)
-        remap_loop(a, rows);
-    else if (!a->params.samples.log_x)
+    if (n_channels == 1 && !log_x && !log_y)
         WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 1, 0, 0));
-    else if (n_channels == 1)
+    else if (n_channels == 1 && log_x == 1)
         WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 1, 1, log_y));
+    else if (n_channels == 2 && log_x == 1)
+        WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 2, 1, log_y));
     else
-        WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 2, 1, 1));
+        remap_loop(a, rows);
 }
 
 #endif
