@@ -4,6 +4,7 @@ bench_dep = declare_dependency(
 )
 
 executable('bench-background', 'background.c', dependencies: bench_dep)
+executable('bench-energies', 'energies.c', dependencies: bench_dep)
 executable('bench-gpu', 'gpu.c', dependencies: bench_dep)
 executable('bench-layouts', 'layouts.c', dependencies: bench_dep)
 executable('bench-machine', 'machine.c', dependencies: bench_dep)
