@@ -152,23 +152,18 @@ static void cpu_resample(CarveDevice *device, const CarveResampleCall *call)
     share_work(device, resample_part, &args, args.dst.width * args.dst.height);
 }
 
-static size_t cpu_general_dp_scratch(CarveSize size)
-{
-    CarveArena scratch = {0};
-
-    carve_general_dp_reserve(&(CarveGeneralDp){0}, &scratch, size);
-    return scratch.used;
-}
-
 static int cpu_general_dp(CarveDevice *device, const CarveGeneralDpCall *call)
 {
-    const CarveHost *host = ((CarveCpuDevice *)device)->host;
+    const CarveCpuDevice *cpu = (CarveCpuDevice *)device;
     CarveArena scratch;
-    CarveGeneralDp dp = carve_resolve_general_dp(device, call, &scratch);
+    const CarveGeneralDp dp = carve_resolve_general_dp(device, call, &scratch);
+    const int n_threads = carve_clamp(
+        carve_area(carve_plane_size(dp.working)) / CARVE_PIXELS_PER_THREAD, 1, cpu->n_threads);
+    const CarveFrameContext context = {cpu->host->dsp, cpu->loop, n_threads,
+                                       cpu->host->interrupted};
 
-    carve_general_dp_reserve(&dp, &scratch, carve_plane_size(dp.working));
-    const int width = carve_general_dp(&dp, host->dsp, host->interrupted);
-    return *host->interrupted ? dp.working.width : width;
+    const int width = carve_general_dp(&dp, &scratch, &context);
+    return *context.interrupted ? dp.working.width : width;
 }
 
 void carve_cpu_device_init(CarveCpuDevice *cpu, const CarveHost *host, const CarveConfig *config,
@@ -188,7 +183,7 @@ void carve_cpu_device_init(CarveCpuDevice *cpu, const CarveHost *host, const Car
         .downscale = cpu_downscale,
         .resample = cpu_resample,
         .general_dp = cpu_general_dp,
-        .general_dp_scratch = cpu_general_dp_scratch,
+        .general_dp_scratch = carve_general_dp_memory,
     };
     static const CarveDeviceOps task_ops = {
         .upload = cpu_upload, .download = cpu_download, .wait = cpu_wait, .run_op = run_op_alone};

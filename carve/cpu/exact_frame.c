@@ -11,7 +11,6 @@
 
 enum {
     ROWS_PER_TASK = 64,
-    PIXELS_PER_THREAD = 400000, /* with fewer, sharing a frame costs more than it saves */
 };
 
 _Static_assert(CARVE_MAX_SIDE / ROWS_PER_TASK <= CARVE_MAX_TASKS, "a plane is one parallel for");
@@ -86,7 +85,7 @@ size_t carve_cpu_frame_memory(const CarveConfig *config)
 
 int carve_cpu_frame_threads(const CarveConfig *config, int available)
 {
-    return carve_clamp(carve_area(config->in) / PIXELS_PER_THREAD, 1, available);
+    return carve_clamp(carve_area(config->in) / CARVE_PIXELS_PER_THREAD, 1, available);
 }
 
 bool carve_cpu_frame_init(CarveCpuFrame *frame, const CarveConfig *config)

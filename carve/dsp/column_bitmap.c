@@ -23,3 +23,21 @@ void carve_bitmap_reset(const CarveColumnBitmap *columns, int y, int width)
     for (int i = 0; i < columns->n_ranks; i++)
         rank[i] = (int16_t)(i < columns->n_words ? 64 * i : INT16_MAX);
 }
+
+void carve_bitmap_list(uint16_t *list, const CarveColumnBitmap *columns, int y, int n)
+{
+    const uint64_t *alive = carve_bitmap_alive(columns, y);
+    const uint16_t *end = list + n;
+
+    for (int x = 0; list < end; x += 64) {
+        uint64_t bits = *alive++;
+        if (bits == UINT64_MAX) {
+            for (int i = 0; i < 64; i++)
+                list[i] = (uint16_t)(x + i);
+            list += 64;
+        } else {
+            for (; bits; bits &= bits - 1)
+                *list++ = (uint16_t)(x + __builtin_ctzll(bits));
+        }
+    }
+}

@@ -33,6 +33,9 @@ void carve_bitmap_reserve(CarveColumnBitmap *columns, CarveArena *arena, CarveSi
 /* Makes all `width` columns of row `y` alive. */
 void carve_bitmap_reset(const CarveColumnBitmap *columns, int y, int width);
 
+/* Lists the `n` columns of row `y` that are alive. */
+void carve_bitmap_list(uint16_t *list, const CarveColumnBitmap *columns, int y, int n);
+
 CARVE_INLINE uint64_t *carve_bitmap_alive(const CarveColumnBitmap *columns, int y)
 {
     return columns->alive + (ptrdiff_t)y * columns->n_words;
@@ -84,6 +87,24 @@ CARVE_INLINE CarveSeamNeighbours carve_remove_bit(uint64_t *alive, int word, uin
         right = left;
     const int far_left = x > 1 ? carve_take_previous(alive, &down, &lower) : left;
     const int far_right = x + 1 < width ? carve_take_next(alive, &up, &upper) : right;
+    return (CarveSeamNeighbours){
+        {(uint16_t)far_left, (uint16_t)left, (uint16_t)right, (uint16_t)far_right}};
+}
+
+/* Returns the next two columns on each side, beyond the `near` ones that carve_remove_bit() gave.
+ */
+CARVE_INLINE CarveSeamNeighbours carve_far_neighbours(const uint64_t *alive,
+                                                      CarveSeamNeighbours near, int x, int width)
+{
+    const int first = near.column[0], last = near.column[3];
+    int down = first / 64, up = last / 64;
+    uint64_t lower = alive[down] & ~(UINT64_MAX << first % 64),
+             upper = alive[up] & (UINT64_MAX - 1) << last % 64;
+
+    const int left = x > 2 ? carve_take_previous(alive, &down, &lower) : first;
+    const int far_left = x > 3 ? carve_take_previous(alive, &down, &lower) : left;
+    const int right = x + 2 < width ? carve_take_next(alive, &up, &upper) : last;
+    const int far_right = x + 3 < width ? carve_take_next(alive, &up, &upper) : right;
     return (CarveSeamNeighbours){
         {(uint16_t)far_left, (uint16_t)left, (uint16_t)right, (uint16_t)far_right}};
 }

@@ -28,6 +28,11 @@ enum {
     /* No seam passes these: an energy just outside each end of a row, and all costs outside. */
     CARVE_ENERGY_WALL = UINT16_MAX,
     CARVE_COST_WALL = 1 << 30,
+    /* The energy of a pixel that is to be removed. It takes a reward off a seam's cost. */
+    CARVE_ENERGY_OBJECT = CARVE_ENERGY_WALL - 1,
+    /* Within a band, a cost that a wall has blocked goes on gaining energies and losing rewards. A
+     * seam's rewards are at most half a wall, so it stays above this, and true costs stay below. */
+    CARVE_COST_BLOCKED = CARVE_COST_WALL / 4,
 
     CARVE_BLOCK = 8, /* pixels a side, of a block whose motion is estimated */
 };
@@ -37,12 +42,30 @@ enum {
 /* An empty span, which is neutral when joined to another. */
 #define CARVE_SPAN_NONE ((CarveSpan){2 * CARVE_MAX_SIDE, -CARVE_MAX_SIDE})
 
+/* What the DP's rows hold. */
+typedef enum CarveEntryKind {
+    CARVE_ENTRY_ENERGY,     /* 16 bits */
+    CARVE_ENTRY_PIXEL_COST, /* 32 bits, as in ops/pixel_cost.h */
+    CARVE_N_ENTRY_KINDS,
+} CarveEntryKind;
+
 /* Each pointer is to column 0. */
 typedef struct CarveBand {
-    const int32_t *above;    /* the costs of the row above the band */
-    uint16_t *const *energy; /* the band's CARVE_BAND rows */
-    int32_t *cost;           /* the costs of its last row */
+    const int32_t *above; /* the costs of the row above the band */
+    void *const *rows;    /* the band's CARVE_BAND rows of entries */
+    int32_t *cost;        /* the costs of its last row */
+    int reward;           /* for each entry of the object; if it is 0, there may be none */
 } CarveBand;
+
+CARVE_INLINE const uint16_t *carve_band_energies(const CarveBand *band, int y)
+{
+    return band->rows[y];
+}
+
+CARVE_INLINE const uint32_t *carve_band_pixel_costs(const CarveBand *band, int y)
+{
+    return band->rows[y];
+}
 
 /* The four neighbours of each pixel in a run. */
 typedef struct CarveNeighbours {
@@ -65,6 +88,12 @@ typedef struct CarveSeamDsp {
      * the triangle is cheaper than that, and what saturates costs more than the seam. */
     void (*backtrack)(int16_t *path, const CarveBand *band, int x);
 
+    /* Those two take only energies, with no walls but the outer ones and no object. These do the
+     * same in 32-bit lanes, for any entries of each kind. A cost that no seam can reach is set to
+     * CARVE_COST_WALL, and backtracking may not start from one. */
+    CarveSpan (*accumulate_32[CARVE_N_ENTRY_KINDS])(const CarveBand *band, CarveSpan span);
+    void (*backtrack_32[CARVE_N_ENTRY_KINDS])(int16_t *path, const CarveBand *band, int x);
+
     /* Returns the index of the least of `n` costs, and the first among equals. */
     int (*argmin)(const int32_t *cost, int n);
 
@@ -75,10 +104,6 @@ typedef struct CarveSeamDsp {
 
     /* Copies together the `n` pixels of a row whose bits are set. `dst` may be `src`. */
     void (*gather)(CarvePixel *dst, const CarvePixel *src, const uint64_t *alive, int n);
-
-    /* One row of the general DP: carve_general_step() for each of `n` columns. */
-    void (*accumulate_row)(int32_t *costs, const int32_t *above, const uint32_t *pixel_costs, int n,
-                           int reward);
 } CarveSeamDsp;
 
 typedef struct CarveImageDsp {

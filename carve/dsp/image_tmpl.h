@@ -10,7 +10,6 @@
 
 #include "carve/dsp/dsp.h"
 #include "carve/dsp/loops.h"
-#include "carve/ops/general_dp.h"
 
 enum {
     OP_BLOCK = 32, /* pixels */
@@ -52,13 +51,6 @@ OP_BLOCKS(line_along)
 OP_BLOCKS(line_across)
 
 #include "carve/dsp/remap_tmpl.h"
-
-static void accumulate_row_loop(int32_t *restrict costs, const int32_t *above,
-                                const uint32_t *pixel_costs, int n, int reward)
-{
-    for (int x = 0; x < n; x++)
-        costs[x] = carve_general_step(&(uint8_t){0}, above + x, pixel_costs[x], reward);
-}
 
 CARVE_INLINE uint16_t sum_of_rows(const uint8_t *const *rows, int x, CarveDepth depth)
 {
@@ -192,7 +184,6 @@ static void init_loops(CarveDsp *dsp)
     dsp->image.ops[CARVE_OP_line_across] = line_across_blocks;
     dsp->image.ops[CARVE_OP_working_colours] = working_colours_planar;
     dsp->image.ops[CARVE_OP_remap] = remap_planar;
-    dsp->seam.accumulate_row = accumulate_row_loop;
     dsp->image.downscale = downscale_loop;
 }
 

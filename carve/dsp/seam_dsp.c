@@ -3,7 +3,9 @@
 #include "carve/dsp/dsp.h"
 
 #include <stdbool.h>
+#include <string.h>
 
+#include "carve/dsp/dp_32.h"
 #include "carve/ops/energy.h"
 
 static void energy_c(uint16_t *energy, const CarveNeighbours *pixels, int n, uint32_t colour)
@@ -57,7 +59,7 @@ static CarveSpan accumulate_c(const CarveBand *band, CarveSpan span)
 
     narrow_costs(lanes[0], band->above + x, n + 2 * CARVE_BAND, base);
     for (int y = 1; y <= CARVE_BAND; y++)
-        next_row(lanes[y & 1], lanes[~y & 1], band->energy[y - 1] + x + y,
+        next_row(lanes[y & 1], lanes[~y & 1], carve_band_energies(band, y - 1) + x + y,
                  (n + 2 * (CARVE_BAND - y) + WHOLE - 1) & -WHOLE);
 
     const uint16_t *last = lanes[CARVE_BAND & 1];
@@ -88,7 +90,7 @@ static void backtrack_c(int16_t *path, const CarveBand *band, int x)
 
     narrow_costs(lanes[0], band->above + left, LANES, band->cost[x] - CARVE_MAX_GAIN);
     for (int y = 1; y < CARVE_BAND; y++)
-        next_row(lanes[y], lanes[y - 1], band->energy[y - 1] + left + y,
+        next_row(lanes[y], lanes[y - 1], carve_band_energies(band, y - 1) + left + y,
                  y <= CARVE_BAND / 2 ? LANES : LANES / 2);
 
     for (int y = CARVE_BAND - 1, i = 0; y >= 0; y--) {
@@ -98,6 +100,77 @@ static void backtrack_c(int16_t *path, const CarveBand *band, int x)
         path[y] = (int16_t)(left + y + i);
     }
 }
+
+/* Sets the costs of arriving at an entry from the left, from straight above and from the right. */
+CARVE_INLINE void arrive(int32_t costs[3], const int32_t *above, const void *row, int x,
+                         CarveEntryKind kind)
+{
+    const uint32_t extras = kind == CARVE_ENTRY_PIXEL_COST ? ((const uint32_t *)row)[x] : 0;
+
+    costs[0] = above[0] + carve_cost_extra(extras, 0);
+    costs[1] = above[1];
+    costs[2] = above[2] + carve_cost_extra(extras, 1);
+}
+
+/* As next_row(), for row `y` of a band from column `x` on. */
+CARVE_INLINE void next_row_32(int32_t *restrict lanes, const int32_t *above, const CarveBand *band,
+                              int x, int y, int n, CarveEntryKind kind)
+{
+    const bool is_energy = kind == CARVE_ENTRY_ENERGY;
+    const int wall = is_energy ? CARVE_ENERGY_WALL : CARVE_PIXEL_COST_WALL,
+              object = is_energy ? CARVE_ENERGY_OBJECT : CARVE_PIXEL_COST_REMOVE,
+              reward = band->reward;
+    const void *row = band->rows[y];
+
+    for (int i = 0; i < n; i++) {
+        const int own = is_energy ? ((const uint16_t *)row)[x + i]
+                                  : carve_cost_base(((const uint32_t *)row)[x + i]);
+        int32_t costs[3];
+
+        arrive(costs, above + i, row, x + i, kind);
+        const int32_t cost =
+            carve_min(carve_min(costs[0], costs[1]), costs[2]) + (own == object ? -reward : own);
+        lanes[i] = own == wall ? CARVE_COST_WALL : cost;
+    }
+}
+
+CARVE_INLINE CarveSpan accumulate_32(const CarveBand *band, CarveSpan span, CarveEntryKind kind)
+{
+    const int n = span.end - span.begin, x = span.begin - CARVE_BAND;
+    const int32_t *above = band->above + x;
+    int32_t lanes[2][CARVE_TILE + 2 * CARVE_BAND];
+    CarveSpan changed = CARVE_SPAN_NONE;
+
+    for (int y = 1; y <= CARVE_BAND; above = lanes[y++ & 1])
+        next_row_32(lanes[y & 1], above, band, x + y, y - 1, n + 2 * (CARVE_BAND - y), kind);
+    for (int i = 0, at = span.begin; i < n; i++, at++) {
+        const int32_t cost = above[i] > CARVE_COST_BLOCKED ? CARVE_COST_WALL : above[i];
+        if (cost != band->cost[at])
+            changed = (CarveSpan){carve_min(changed.begin, at), at + 1};
+        band->cost[at] = cost;
+    }
+    return changed;
+}
+
+CARVE_INLINE void backtrack_32(int16_t *path, const CarveBand *band, int x, CarveEntryKind kind)
+{
+    const int left = x - CARVE_BAND;
+    int32_t lanes[CARVE_BAND][2 * CARVE_BAND + 1];
+
+    memcpy(lanes[0], band->above + left, sizeof *lanes);
+    for (int y = 1; y < CARVE_BAND; y++)
+        next_row_32(lanes[y], lanes[y - 1], band, left + y, y - 1, 2 * (CARVE_BAND - y) + 1, kind);
+
+    for (int y = CARVE_BAND - 1, i = 0; y >= 0; y--) {
+        int32_t costs[3];
+
+        arrive(costs, lanes[y] + i, band->rows[y], left + y + 1 + i, kind);
+        i += carve_min(costs[0], costs[2]) < costs[1] ? 2 * (costs[2] < costs[0]) : 1;
+        path[y] = (int16_t)(left + y + i);
+    }
+}
+
+CARVE_DP_32_KERNELS
 
 static int argmin_c(const int32_t *cost, int n)
 {
@@ -158,6 +231,7 @@ void carve_seam_dsp_init(CarveDsp *dsp)
     dsp->seam.energy = energy_c;
     dsp->seam.accumulate = accumulate_c;
     dsp->seam.backtrack = backtrack_c;
+    init_dp_32(dsp);
     dsp->seam.argmin = argmin_c;
     dsp->seam.remove_column = remove_column_c;
     dsp->seam.gather = gather_c;

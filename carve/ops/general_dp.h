@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The steps of the general dynamic programme (DP) for seams, for every back end. It is slower than
- * the fast paths' DPs, but takes protected pixels, pixels to be removed, and forward energy. */
+/* The general dynamic programme (DP) for seams, which takes protected pixels, pixels to be removed,
+ * and forward energy. Its steps here define it, and a GPU runs them. The CPU finds the same seams
+ * in seam/general_dp.c. */
 
 #ifndef CARVE_OPS_GENERAL_DP_H
 #define CARVE_OPS_GENERAL_DP_H
@@ -27,7 +28,7 @@ typedef struct CarveGeneralDp {
     CarvePlane pixel_costs, columns;
     CarveGeneralDpParams params;
 
-    /* The back end provides this scratch memory. */
+    /* A back end that runs the steps below provides this scratch memory. */
     /* The rows of costs that it stores, and one above them. Each has a spare entry at both ends. */
     int32_t *costs;
     int32_t *seam; /* the latest seam's column in each row */

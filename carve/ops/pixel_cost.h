@@ -17,6 +17,8 @@
 #include "carve/ops/op.h"
 
 enum {
+    CARVE_BASE_BITS = 12,
+    CARVE_EXTRA_BITS = 10,
     /* These two biases mark a pixel for removal or protection. Any lower one adds twice its value
      * to the energy. */
     CARVE_BIAS_REMOVE = 254,
@@ -35,13 +37,14 @@ typedef struct CarveSquare {
 
 CARVE_INLINE int carve_cost_base(uint32_t pixel_cost)
 {
-    return (int)(pixel_cost & 4095);
+    return (int)(pixel_cost & ((1 << CARVE_BASE_BITS) - 1));
 }
 
 /* Returns the extra cost of arriving from the left, if `side` is 0, or from the right, if 1. */
 CARVE_INLINE int carve_cost_extra(uint32_t pixel_cost, int side)
 {
-    return (int)(pixel_cost >> (12 + 10 * side) & 1023);
+    return (int)(pixel_cost >> (CARVE_BASE_BITS + CARVE_EXTRA_BITS * side) &
+                 ((1 << CARVE_EXTRA_BITS) - 1));
 }
 
 /* Returns a pixel cost as a single number, for the views and for the edge cue. */
@@ -94,8 +97,10 @@ CARVE_INLINE uint32_t carve_energy_of(const CarveSquare *s, CarveEnergy energy)
     case CARVE_ENERGY_SOBEL:
         return carve_sobel(s);
     case CARVE_ENERGY_FORWARD:
-        return carve_colour_distance(left, right) | carve_colour_distance(above, left) << 12 |
-               (uint32_t)carve_colour_distance(above, right) << 22;
+        return carve_colour_distance(left, right) |
+               carve_colour_distance(above, left) << CARVE_BASE_BITS |
+               (uint32_t)carve_colour_distance(above, right)
+                   << (CARVE_BASE_BITS + CARVE_EXTRA_BITS);
     default:
         return carve_dual_gradient(left, right, above, below, CARVE_COLOUR_BITS);
     }

@@ -24,13 +24,19 @@ void carve_profile_lap(CarveProfile *profile, CarvePhase phase)
     profile->since = now;
 }
 
-void carve_plane_carver_reserve(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size)
+void carve_plane_carver_reserve_with(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size,
+                                     CarveDpRules rules)
 {
     carver->neighbours = carve_arena_take(arena, size.height, sizeof *carver->neighbours);
     carver->beside = carve_arena_take(arena, size.height, sizeof *carver->beside);
     carver->kept = carve_arena_take(arena, size.width, sizeof *carver->kept);
     carve_bitmap_reserve(&carver->columns, arena, size);
-    carve_dp_reserve(&carver->dp, arena, size);
+    carve_dp_reserve_with(&carver->dp, arena, size, rules);
+}
+
+void carve_plane_carver_reserve(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size)
+{
+    carve_plane_carver_reserve_with(carver, arena, size, (CarveDpRules){0});
 }
 
 size_t carve_plane_carver_memory(CarveSize size)
@@ -60,14 +66,18 @@ void carve_energy_row(const CarveDsp *dsp, uint16_t *energy, CarvePlane plane, i
     energy[last] = carve_dual_gradient(row[last - 1], row[last], above[last], below[last], colour);
 }
 
+static void fill_energies(const CarvePlaneCarver *carver, void *row, int y)
+{
+    carve_energy_row(carver->dp.dsp, row, carver->source, y, carver->colour);
+}
+
 static void start_slice(void *context, int slice)
 {
     CarvePlaneCarver *carver = context;
     const CarveSpan rows = carve_dp_slice_rows(&carver->dp, slice);
 
     for (int y = rows.begin; y < rows.end; y++) {
-        carve_energy_row(carver->dp.dsp, carve_dp_new_row(&carver->dp, y), carver->source, y,
-                         carver->colour);
+        carver->entries->fill(carver, carve_dp_new_row(&carver->dp, y), y);
         carve_bitmap_reset(&carver->columns, y, carver->source.width);
     }
 }
@@ -105,10 +115,9 @@ static void fetch_slice(void *context, int slice)
 
 /* Only the two entries that now meet where the seam was have new neighbours. The seam moves by one
  * column at most, so the pixels above and below them are among those beside it in their rows. */
-static void update_energies(CarvePlaneCarver *carver, int slice)
+static void renew_energies(const CarvePlaneCarver *carver, CarveSpan rows)
 {
     const CarveDp *dp = &carver->dp;
-    const CarveSpan rows = carve_dp_slice_rows(dp, slice);
     const int16_t *seam = dp->seam;
     uint32_t left[CARVE_SLICE][2], right[CARVE_SLICE][2], above[CARVE_SLICE][2],
         below[CARVE_SLICE][2];
@@ -126,11 +135,12 @@ static void update_energies(CarvePlaneCarver *carver, int slice)
                                             (CarvePixel *)above, (CarvePixel *)below},
                          2 * (rows.end - rows.begin), carver->colour);
     for (int y = rows.begin, i = 0; y < rows.end; y++, i++) {
+        uint16_t *row = dp->rows[y];
         const int x = seam[y];
         if (x > 0)
-            dp->energy[y][x - 1] = energy[i][0];
+            row[x - 1] = energy[i][0];
         if (x < dp->width)
-            dp->energy[y][x] = energy[i][1];
+            row[x] = energy[i][1];
     }
 }
 
@@ -155,39 +165,50 @@ static void remove_and_update(CarvePlaneCarver *carver, const CarveFrameContext 
             n_fetched = shares_dp ? dp->n_slices : carve_min(slice + 2, dp->n_slices);
             carve_parallel_await(context->loop, n_fetched);
         }
-        update_energies(carver, slice);
+        carver->entries->renew(carver, carve_dp_slice_rows(dp, slice));
         carve_profile_lap(context->profile, CARVE_PHASE_REMOVE);
         carve_dp_update(dp, slice, context->loop, shares_dp ? n_threads : 1);
         carve_profile_lap(context->profile, CARVE_PHASE_DP);
     }
 }
 
-void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *context,
-                            CarvePlane source, uint32_t colour, int width)
+int carve_plane_find_seams_with(CarvePlaneCarver *carver, const CarveFrameContext *context,
+                                CarvePlane source, const CarveEntryOps *entries, int width)
 {
     CarveDp *dp = &carver->dp;
 
     carver->source = source;
-    carver->colour = colour;
+    carver->entries = entries;
     carve_dp_reset(dp, context->dsp);
     carve_parallel_for(context->loop, context->n_threads, start_slice, carver, dp->n_slices);
     carve_profile_lap(context->profile, CARVE_PHASE_ENERGY);
-    if (width == source.width)
-        return;
+    if (width >= source.width)
+        return source.width;
     for (int slice = 0; slice < dp->n_slices; slice++)
         carve_dp_update(dp, slice, context->loop,
                         carve_min(context->n_threads, carve_parallel_threads(context->loop)));
     carve_profile_lap(context->profile, CARVE_PHASE_DP);
 
-    while (!*context->interrupted) {
-        carve_dp_backtrack(dp);
+    while (!*context->interrupted && carve_dp_backtrack(dp)) {
         carve_profile_lap(context->profile, CARVE_PHASE_BACKTRACK);
+        if (entries->accepts_seam && !entries->accepts_seam(carver))
+            return ++dp->width;
         if (dp->width == width) {
             carve_parallel_for(context->loop, 1, remove_from_bitmap, carver, dp->n_slices);
             break;
         }
         remove_and_update(carver, context);
     }
+    return dp->width;
+}
+
+void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *context,
+                            CarvePlane source, uint32_t colour, int width)
+{
+    static const CarveEntryOps dual_gradient = {fill_energies, renew_energies};
+
+    carver->colour = colour;
+    carve_plane_find_seams_with(carver, context, source, &dual_gradient, width);
 }
 
 void carve_plane_carver_gather(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows)
@@ -197,20 +218,12 @@ void carve_plane_carver_gather(const CarvePlaneCarver *carver, CarvePlane dst, C
                                     carve_bitmap_alive(&carver->columns, y), carver->dp.width);
 }
 
-static void list_kept_columns(const CarvePlaneCarver *carver, int y)
-{
-    const uint64_t *alive = carve_bitmap_alive(&carver->columns, y);
-    uint64_t bits = alive[0];
-
-    for (int i = 0, word = 0; i < carver->dp.width; i++)
-        carver->kept[i] = (uint16_t)carve_take_next(alive, &word, &bits);
-}
-
 void carve_plane_carver_move_places(const CarvePlaneCarver *carver, CarvePlaces places,
                                     const CarveSeamPass *pass)
 {
     for (int row = 0; row < CARVE_MAP_ROWS; row++) {
-        list_kept_columns(carver, carve_map_line(row, carver->source.height));
+        carve_bitmap_list(carver->kept, &carver->columns,
+                          carve_map_line(row, carver->source.height), carver->dp.width);
         for (int i = 0; i <= CARVE_KNOTS; i++)
             places[row][i] = carve_place_after_pass(
                 pass->is_first ? carve_uniform_place(i, pass->length) : places[row][i],

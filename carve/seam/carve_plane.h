@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One pass of the CPU's fast path: it finds the cheapest seams of a plane, one after another, and
+/* One pass of seams on the CPU: it finds the cheapest seams of a plane, one after another, and
  * so the columns that are kept. docs/exact.md describes the method. */
 
 #ifndef CARVE_SEAM_CARVE_PLANE_H
@@ -11,6 +11,10 @@
 #include "carve/dsp/column_bitmap.h"
 #include "carve/seam/dp.h"
 #include "carve/seam/passes.h"
+
+enum {
+    CARVE_PIXELS_PER_THREAD = 400000, /* with fewer, sharing a frame costs more than it saves */
+};
 
 typedef enum CarvePhase {
     CARVE_PHASE_ENERGY,
@@ -35,7 +39,21 @@ typedef struct CarveFrameContext {
     CarveProfile *profile; /* may be NULL */
 } CarveFrameContext;
 
-typedef struct CarvePlaneCarver {
+typedef struct CarvePlaneCarver CarvePlaneCarver;
+
+/* How the DP's entries come from the pixels. */
+typedef struct CarveEntryOps {
+    /* Sets row `y` before any seam. Threads may do different rows at once. */
+    void (*fill)(const CarvePlaneCarver *carver, void *row, int y);
+    /* Sets the entries that the latest seam has changed in `rows`, which are at most a slice. The
+     * bitmap, `neighbours` and `beside` are ready in those and in one more row at each end. */
+    void (*renew)(const CarvePlaneCarver *carver, CarveSpan rows);
+    /* Returns whether to remove the seam just found, or else to stop. It may be NULL. */
+    bool (*accepts_seam)(const CarvePlaneCarver *carver);
+} CarveEntryOps;
+
+struct CarvePlaneCarver {
+    const CarveEntryOps *entries;
     CarvePlane source; /* four-byte pixels */
     uint32_t colour;   /* the bits of a pixel that are not alpha */
     CarveDp dp;
@@ -44,7 +62,7 @@ typedef struct CarvePlaneCarver {
     uint32_t (*beside)[4];           /* the pixels in those columns */
     uint16_t *kept;                  /* scratch, for a list of one row's kept columns */
     bool fetch_closes; /* whoever fetches a slice's pixels also closes its rows of energies */
-} CarvePlaneCarver;
+};
 
 /* Charges the time since the last call to `phase`. */
 void carve_profile_lap(CarveProfile *profile, CarvePhase phase);
@@ -61,6 +79,13 @@ void carve_energy_row(const CarveDsp *dsp, uint16_t *energy, CarvePlane plane, i
 /* Finds which `width` columns of `source` to keep, unless interrupted. */
 void carve_plane_find_seams(CarvePlaneCarver *carver, const CarveFrameContext *context,
                             CarvePlane source, uint32_t colour, int width);
+
+/* These two do the same for any entries. The search ends early if walls block every seam or one is
+ * not accepted, and returns how many columns are kept. */
+void carve_plane_carver_reserve_with(CarvePlaneCarver *carver, CarveArena *arena, CarveSize size,
+                                     CarveDpRules rules);
+int carve_plane_find_seams_with(CarvePlaneCarver *carver, const CarveFrameContext *context,
+                                CarvePlane source, const CarveEntryOps *entries, int width);
 
 /* Copies the kept pixels to `rows` of `dst`, which may be the source. */
 void carve_plane_carver_gather(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows);

@@ -9,7 +9,6 @@ enum {
      * the cores' caches costs more than sharing saves. */
     MIN_STRIP = 768,
     MAX_STRIPS = CARVE_MAX_SIDE / MIN_STRIP,
-    ENTRIES_PER_LINE = CARVE_CACHE_LINE / sizeof(uint16_t),
     COSTS_PER_LINE = CARVE_CACHE_LINE / sizeof(int32_t),
     /* Backtracking prefetches the costs this many columns to each side of the seam. */
     PREFETCH_REACH = 24,
@@ -17,38 +16,49 @@ enum {
 
 _Static_assert(MIN_STRIP >= 2 * CARVE_SLICE, "neighbouring inverted triangles must not meet");
 _Static_assert(CARVE_MAX_GAIN < UINT16_MAX, "backtrack() needs a band's gain to fit a lane");
-_Static_assert((CARVE_MAX_SIDE * CARVE_MAX_ENERGY) < CARVE_COST_WALL, "no cost may reach the wall");
+_Static_assert((CARVE_MAX_SIDE * CARVE_MAX_ENERGY) < CARVE_COST_BLOCKED,
+               "no cost may seem blocked");
 
-void carve_dp_reserve(CarveDp *dp, CarveArena *arena, CarveSize size)
+static int entry_size(CarveDpRules rules)
 {
+    return rules.kind == CARVE_ENTRY_ENERGY ? sizeof(uint16_t) : sizeof(uint32_t);
+}
+
+static bool fits_16_bit_lanes(CarveDpRules rules)
+{
+    return rules.kind == CARVE_ENTRY_ENERGY && !rules.has_walls && !rules.reward;
+}
+
+void carve_dp_reserve_with(CarveDp *dp, CarveArena *arena, CarveSize size, CarveDpRules rules)
+{
+    const int per_line = CARVE_CACHE_LINE / entry_size(rules);
     const int n_bands = carve_div_up(size.height, CARVE_BAND), n_rows = n_bands * CARVE_BAND;
     /* A row has room for two walls. Its stride is an odd number of cache lines, so that the rows
      * spread over the cache's sets. */
-    const int energy_stride =
-        (carve_div_up(size.width + 2, ENTRIES_PER_LINE) | 1) * ENTRIES_PER_LINE;
+    const int entry_stride = (carve_div_up(size.width + 2, per_line) | 1) * per_line;
     const int cost_stride = size.width + 2 * CARVE_OVERREAD;
-    const size_t n_energies =
-        (size_t)(size.height + 1) * energy_stride + (size_t)4 * CARVE_OVERREAD;
+    const size_t n_entries = (size_t)(size.height + 1) * entry_stride + (size_t)4 * CARVE_OVERREAD;
 
     *dp = (CarveDp){
+        .rules = rules,
         .width = size.width,
         .height = size.height,
         .n_slices = carve_div_up(n_bands, CARVE_SLICE_BANDS),
         .n_bands = n_bands,
         .top = size.height - n_rows,
-        .store = {.energy_stride = energy_stride, .cost_stride = cost_stride},
+        .store = {.entry_stride = entry_stride, .cost_stride = cost_stride},
     };
     dp->cost = carve_arena_take(arena, n_bands + 1, sizeof(int32_t *));
-    dp->store.energy_rows = carve_arena_take(arena, n_rows, sizeof(uint16_t *));
+    dp->store.rows = carve_arena_take(arena, n_rows, sizeof(void *));
     dp->store.seam = carve_arena_take(arena, n_rows + 1, sizeof(int16_t));
     dp->store.cost = carve_arena_take(arena, n_bands + 1, cost_stride * sizeof(int32_t));
-    dp->store.energy = carve_arena_take(arena, n_energies, sizeof(uint16_t));
+    dp->store.entries = carve_arena_take(arena, n_entries, entry_size(rules));
 }
 
 static CarveBand band_at(const CarveDp *dp, int b)
 {
-    return (CarveBand){dp->cost[b], dp->store.energy_rows + (ptrdiff_t)b * CARVE_BAND,
-                       dp->cost[b + 1]};
+    return (CarveBand){dp->cost[b], dp->store.rows + (ptrdiff_t)b * CARVE_BAND, dp->cost[b + 1],
+                       dp->rules.reward};
 }
 
 static int band_top(const CarveDp *dp, int b)
@@ -70,15 +80,17 @@ CarveSpan carve_dp_slice_rows(const CarveDp *dp, int slice)
 
 void carve_dp_reset(CarveDp *dp, const CarveDsp *dsp)
 {
+    const size_t size = entry_size(dp->rules);
+
     dp->dsp = dsp;
-    dp->energy = dp->store.energy_rows - dp->top;
+    dp->rows = dp->store.rows - dp->top;
     dp->seam = dp->store.seam + 1 - dp->top;
     memset(dp->store.seam, 0, (dp->n_bands * CARVE_BAND + 1) * sizeof(int16_t));
 
     /* The store starts with the row of zeros. */
-    memset(dp->store.energy, 0, (dp->width + 2 * CARVE_OVERREAD) * sizeof(uint16_t));
+    memset(dp->store.entries, 0, (dp->width + 2 * CARVE_OVERREAD) * size);
     for (int y = dp->top; y < 0; y++)
-        dp->energy[y] = dp->store.energy + CARVE_OVERREAD;
+        dp->rows[y] = dp->store.entries + CARVE_OVERREAD * size;
 
     for (int b = 0; b <= dp->n_bands; b++) {
         int32_t *row = dp->store.cost + (ptrdiff_t)b * dp->store.cost_stride + CARVE_OVERREAD;
@@ -90,32 +102,31 @@ void carve_dp_reset(CarveDp *dp, const CarveDsp *dsp)
     dp->fresh = true;
 }
 
-uint16_t *carve_dp_new_row(CarveDp *dp, int y)
+void *carve_dp_new_row(CarveDp *dp, int y)
 {
-    uint16_t *row =
-        dp->store.energy + (ptrdiff_t)(y + 1) * dp->store.energy_stride + 2 * CARVE_OVERREAD + 1;
-    row[-1] = row[dp->width] = CARVE_ENERGY_WALL;
-    return dp->energy[y] = row;
+    const ptrdiff_t size = entry_size(dp->rules);
+    uint8_t *row = dp->store.entries +
+                   ((ptrdiff_t)(y + 1) * dp->store.entry_stride + 2 * CARVE_OVERREAD + 1) * size;
+
+    /* An entry of either kind is a wall if all its bits are set. */
+    memset(row - size, UINT8_MAX, size);
+    memset(row + dp->width * size, UINT8_MAX, size);
+    return dp->rows[y] = row;
 }
 
-/* Does what accumulate() does in 32 bits, for the rare tile whose costs lie over 65535 apart. */
-static void accumulate_32(const CarveBand *band, CarveSpan span)
+CARVE_INLINE CarveSpan update_tile(const CarveDp *dp, const CarveBand *band, CarveSpan tile)
 {
-    const int x = span.begin - CARVE_BAND;
-    int n = span.end - span.begin + 2 * CARVE_BAND;
-    int32_t lanes[CARVE_TILE + 2 * CARVE_BAND];
+    const CarveSeamDsp *kernels = &dp->dsp->seam;
 
-    memcpy(lanes, band->above + x, n * sizeof *lanes);
-    for (int y = 1; y <= CARVE_BAND; y++) {
-        const uint16_t *energy = band->energy[y - 1] + x + y;
-        n -= 2;
-        for (int i = 0; i < n; i++) {
-            const int32_t cost =
-                energy[i] + carve_min(carve_min(lanes[i], lanes[i + 1]), lanes[i + 2]);
-            lanes[i] = energy[i] == CARVE_ENERGY_WALL ? CARVE_COST_WALL : cost;
-        }
-    }
-    memcpy(band->cost + span.begin, lanes, n * sizeof *lanes);
+    if (!fits_16_bit_lanes(dp->rules))
+        return kernels->accumulate_32[dp->rules.kind](band, tile);
+
+    const CarveSpan changed = kernels->accumulate(band, tile);
+    if (changed.begin != CARVE_SPAN_SATURATED.begin)
+        return changed;
+    /* This is the rare tile whose costs lie over 65535 apart. Its old costs are lost. */
+    kernels->accumulate_32[CARVE_ENTRY_ENERGY](band, tile);
+    return tile;
 }
 
 /* Redoes `span` of a band's costs, and returns the part that changed. */
@@ -126,12 +137,7 @@ static CarveSpan update_band(const CarveDp *dp, int b, CarveSpan span)
 
     for (int x = span.begin; x < span.end; x += CARVE_TILE) {
         const CarveSpan tile = {x, carve_min(x + CARVE_TILE, span.end)};
-        CarveSpan part = dp->dsp->seam.accumulate(&band, tile);
-        if (part.begin == CARVE_SPAN_SATURATED.begin) {
-            accumulate_32(&band, tile);
-            part = tile;
-        }
-        changed = carve_join(changed, part);
+        changed = carve_join(changed, update_tile(dp, &band, tile));
     }
     return changed;
 }
@@ -225,29 +231,37 @@ void carve_dp_update(CarveDp *dp, int slice, CarveParallelFor *loop, int n_threa
 CARVE_INLINE void prefetch_band(const CarveDp *dp, int b, int x)
 {
     const CarveBand band = band_at(dp, b);
+    const ptrdiff_t at = (ptrdiff_t)x * entry_size(dp->rules);
+
     for (int i = -PREFETCH_REACH; i <= PREFETCH_REACH; i += COSTS_PER_LINE)
         __builtin_prefetch(band.above + x + i);
     for (int y = 0; y < CARVE_BAND; y++) {
-        __builtin_prefetch(band.energy[y] + x - ENTRIES_PER_LINE / 2);
-        __builtin_prefetch(band.energy[y] + x + ENTRIES_PER_LINE / 2);
+        __builtin_prefetch((const uint8_t *)band.rows[y] + at - CARVE_CACHE_LINE / 2);
+        __builtin_prefetch((const uint8_t *)band.rows[y] + at + CARVE_CACHE_LINE / 2);
     }
 }
 
-void carve_dp_backtrack(CarveDp *dp)
+bool carve_dp_backtrack(CarveDp *dp)
 {
-    int x = dp->dsp->seam.argmin(dp->cost[dp->n_bands], dp->width);
+    const CarveSeamDsp *kernels = &dp->dsp->seam;
+    void (*backtrack)(int16_t *, const CarveBand *, int) =
+        fits_16_bit_lanes(dp->rules) ? kernels->backtrack : kernels->backtrack_32[dp->rules.kind];
+    int x = kernels->argmin(dp->cost[dp->n_bands], dp->width);
 
+    if (dp->cost[dp->n_bands][x] == CARVE_COST_WALL)
+        return false;
     dp->seam[dp->height - 1] = (int16_t)x;
     for (int b = dp->n_bands - 1; b >= 0; b--) {
         const CarveBand band = band_at(dp, b);
         int16_t *path = dp->seam + band_top(dp, b) - 1;
         if (b > 0)
             prefetch_band(dp, b - 1, x);
-        dp->dsp->seam.backtrack(path, &band, x);
+        backtrack(path, &band, x);
         x = path[0];
     }
     dp->width--;
     dp->fresh = false;
+    return true;
 }
 
 /* Moves the shorter side of a row, with its wall, over entry `x`. That leaves `width` entries of
@@ -266,10 +280,10 @@ CARVE_INLINE void *close_row(void *row, ptrdiff_t size, int x, int width)
 void carve_dp_remove(CarveDp *dp, int slice)
 {
     const CarveSpan rows = carve_dp_slice_rows(dp, slice), bands = slice_bands(dp, slice);
+    const int size = entry_size(dp->rules), width = dp->width;
 
     for (int y = rows.begin; y < rows.end; y++)
-        dp->energy[y] = close_row(dp->energy[y], sizeof(uint16_t), dp->seam[y], dp->width);
+        dp->rows[y] = close_row(dp->rows[y], size, dp->seam[y], width);
     for (int b = bands.begin + 1; b <= bands.end; b++)
-        dp->cost[b] =
-            close_row(dp->cost[b], sizeof(int32_t), dp->seam[band_top(dp, b) - 1], dp->width);
+        dp->cost[b] = close_row(dp->cost[b], sizeof(int32_t), dp->seam[band_top(dp, b) - 1], width);
 }

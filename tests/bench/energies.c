@@ -49,7 +49,8 @@ static void set_mask(CarveEngine *engine, const Case *c, CarveSize size)
                        carve_centred(y, size.height) * 1.5f) < 1)
                 levels[y * size.width + x] = UINT8_MAX;
     if (carve_set_mask(engine, c->mask_kind,
-                       &(CarveMask){.data = levels, .stride = size.width, .size = size}) != CARVE_OK)
+                       &(CarveMask){.data = levels, .stride = size.width, .size = size}) !=
+        CARVE_OK)
         bench_fail("libcarve", carve_error(engine));
     free(levels);
 }

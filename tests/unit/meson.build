@@ -4,7 +4,7 @@ foreach name : ['engine', 'exact', 'filters', 'glimpses', 'planner', 'planner_de
     suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach
 
-foreach name : ['composer', 'keys', 'panes', 'recording', 'shot_list']
+foreach name : ['composer', 'general_dp', 'keys', 'panes', 'recording', 'shot_list']
   test(name, executable(name, name + '.c', dependencies: support_dep),
     suite: 'unit', protocol: 'tap', timeout: 300)
 endforeach

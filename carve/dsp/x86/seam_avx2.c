@@ -124,7 +124,7 @@ static CarveSpan accumulate_avx2(const CarveBand *band, CarveSpan span)
         store(lanes + i, narrow_costs(band->above + x + i, base));
     }
     for (int y = 1; y <= CARVE_BAND; y++) {
-        const uint16_t *energy = band->energy[y - 1] + x + y;
+        const uint16_t *energy = carve_band_energies(band, y - 1) + x + y;
         __m256i these = load(lanes);
         for (int i = 0; i < n_lanes; i += 16) {
             const __m256i next = load(lanes + i + 16);
@@ -156,7 +156,7 @@ static void backtrack_avx2(int16_t *path, const CarveBand *band, int x)
 
 #pragma GCC unroll 16
     for (int y = 0; y < CARVE_BAND; y++) {
-        const uint16_t *energy = band->energy[y] + left + y + 1;
+        const uint16_t *energy = carve_band_energies(band, y) + left + y + 1;
         /* Half way down, the triangle fits one register. */
         const Parents a = parents_of(low, high),
                       b = y < CARVE_BAND / 2 ? parents_of(high, high) : a;
@@ -170,6 +170,57 @@ static void backtrack_avx2(int16_t *path, const CarveBand *band, int x)
     }
     carve_follow_turns(path, turns, left);
 }
+
+/* What dp_32_tmpl.h needs. */
+typedef int32_t Costs __attribute__((vector_size(32)));
+
+CARVE_INLINE Costs load_costs(const void *from)
+{
+    return (Costs)load(from);
+}
+
+CARVE_INLINE Costs load_energies(const uint16_t *from)
+{
+    return (Costs)_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i_u *)from));
+}
+
+CARVE_INLINE Costs min_costs(Costs a, Costs b)
+{
+    return (Costs)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+CARVE_INLINE unsigned equal_costs(Costs a, Costs b)
+{
+    return equal_lanes((__m256i)a, (__m256i)b);
+}
+
+CARVE_INLINE Costs replace_where(Costs costs, Costs keys, int32_t key, int32_t value)
+{
+    return (Costs)_mm256_blendv_ps((__m256)costs, (__m256)_mm256_set1_epi32(value),
+                                   (__m256)(keys == key));
+}
+
+CARVE_INLINE void slide_costs(Costs slid[2], Costs lanes, Costs next)
+{
+    const __m256i later = _mm256_permute2x128_si256((__m256i)lanes, (__m256i)next, 0x21);
+    slid[0] = (Costs)_mm256_alignr_epi8(later, (__m256i)lanes, 4);
+    slid[1] = (Costs)_mm256_alignr_epi8(later, (__m256i)lanes, 8);
+}
+
+CARVE_INLINE unsigned exchange_costs(int32_t *to, Costs costs, int n)
+{
+    if (n >= 8) {
+        const unsigned same = equal_costs(costs, load_costs(to));
+        store(to, (__m256i)costs);
+        return same ^ 0xff;
+    }
+    const __m256i used = (__m256i)((Costs){0, 1, 2, 3, 4, 5, 6, 7} < n);
+    const unsigned same = equal_lanes((__m256i)costs & used, _mm256_maskload_epi32(to, used));
+    _mm256_maskstore_epi32(to, used, (__m256i)costs);
+    return same ^ 0xff;
+}
+
+#include "carve/dsp/x86/dp_32_tmpl.h"
 
 static int argmin_avx2(const int32_t *cost, int n)
 {
@@ -223,6 +274,7 @@ void carve_seam_dsp_init_avx2(CarveDsp *dsp)
     dsp->seam.energy = energy_avx2;
     dsp->seam.accumulate = accumulate_avx2;
     dsp->seam.backtrack = backtrack_avx2;
+    init_dp_32(dsp);
     dsp->seam.argmin = argmin_avx2;
     dsp->seam.remove_column = remove_column_avx2;
     dsp->seam.gather = gather_avx2;

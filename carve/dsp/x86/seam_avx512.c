@@ -81,7 +81,7 @@ CARVE_INLINE CarveSpan accumulate_tile(const CarveBand *band, CarveSpan span, co
         lanes[v] = narrow_costs(low[v], high[v], base);
 
     for (int y = 1; y <= CARVE_BAND; y++) {
-        const uint16_t *energy = band->energy[y - 1] + x + y;
+        const uint16_t *energy = carve_band_energies(band, y - 1) + x + y;
 #pragma GCC unroll 8
         for (int v = 0; v < n_vectors; v++)
             lanes[v] = _mm512_adds_epu16(
@@ -151,11 +151,58 @@ static void backtrack_avx512(int16_t *path, const CarveBand *band, int x)
                                 _mm512_cmpneq_epi16_mask(parents.left, least)};
         /* Only the triangle is loaded, which saves cache lines. */
         const uint32_t used = first_lanes(2 * (CARVE_BAND - y) - 1);
-        lanes = _mm512_adds_epu16(least,
-                                  _mm512_maskz_loadu_epi16(used, band->energy[y] + left + y + 1));
+        lanes = _mm512_adds_epu16(
+            least, _mm512_maskz_loadu_epi16(used, carve_band_energies(band, y) + left + y + 1));
     }
     carve_follow_turns(path, turns, left);
 }
+
+/* What dp_32_tmpl.h needs. */
+typedef int32_t Costs __attribute__((vector_size(64)));
+
+CARVE_INLINE Costs load_costs(const void *from)
+{
+    return (Costs)_mm512_loadu_si512(from);
+}
+
+CARVE_INLINE Costs load_energies(const uint16_t *from)
+{
+    return (Costs)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i_u *)from));
+}
+
+CARVE_INLINE Costs min_costs(Costs a, Costs b)
+{
+    return (Costs)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+CARVE_INLINE unsigned equal_costs(Costs a, Costs b)
+{
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+CARVE_INLINE Costs replace_where(Costs costs, Costs keys, int32_t key, int32_t value)
+{
+    return (Costs)_mm512_mask_mov_epi32(
+        (__m512i)costs, _mm512_cmpeq_epi32_mask((__m512i)keys, _mm512_set1_epi32(key)),
+        _mm512_set1_epi32(value));
+}
+
+CARVE_INLINE void slide_costs(Costs slid[2], Costs lanes, Costs next)
+{
+    slid[0] = (Costs)_mm512_alignr_epi32((__m512i)next, (__m512i)lanes, 1);
+    slid[1] = (Costs)_mm512_alignr_epi32((__m512i)next, (__m512i)lanes, 2);
+}
+
+CARVE_INLINE unsigned exchange_costs(int32_t *to, Costs costs, int n)
+{
+    const __mmask16 used = first_lanes(n);
+    const __m512i old = _mm512_maskz_loadu_epi32(used, to);
+
+    _mm512_mask_storeu_epi32(to, used, (__m512i)costs);
+    return _mm512_mask_cmpneq_epi32_mask(used, (__m512i)costs, old);
+}
+
+#include "carve/dsp/x86/dp_32_tmpl.h"
 
 static int argmin_avx512(const int32_t *cost, int n)
 {
@@ -213,6 +260,7 @@ void carve_seam_dsp_init_avx512(CarveDsp *dsp)
     dsp->seam.energy = energy_avx512;
     dsp->seam.accumulate = accumulate_avx512;
     dsp->seam.backtrack = backtrack_avx512;
+    init_dp_32(dsp);
     dsp->seam.argmin = argmin_avx512;
     dsp->seam.remove_column = remove_column_avx512;
     dsp->seam.gather = gather_avx512;
