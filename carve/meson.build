@@ -7,8 +7,10 @@ carve_deps = [
 # Only these files are compiled for more than the baseline CPU.
 carve_simd = []
 simd_sources = {
-  'avx2': ['dsp/x86/image_avx2.c', 'dsp/x86/resample_avx2.c', 'dsp/x86/seam_avx2.c', 'nn/x86/conv_avx2.c', 'nn/x86/transformer_avx2.c'],
-  'avx512': ['dsp/x86/resample_avx512.c', 'dsp/x86/seam_avx512.c', 'nn/x86/conv_avx512.c', 'nn/x86/transformer_avx512.c'],
+  'avx2': ['dsp/x86/carver_avx2.c', 'dsp/x86/image_avx2.c', 'dsp/x86/resample_avx2.c',
+           'dsp/x86/seam_avx2.c', 'nn/x86/conv_avx2.c', 'nn/x86/transformer_avx2.c'],
+  'avx512': ['dsp/x86/resample_avx512.c', 'dsp/x86/seam_avx512.c', 'nn/x86/conv_avx512.c',
+             'nn/x86/transformer_avx512.c'],
 }
 if host_machine.cpu_family() == 'x86_64'
   foreach name, flags : {'avx2': ['-mavx2', '-mfma'], 'avx512': ['-mavx512bw', '-mavx512vl']}
@@ -80,6 +82,7 @@ carve_static = static_library('carve-static',
   'detect/subject.c',
   'detect/text.c',
   'detect/text_finder.c',
+  'dsp/carver_dsp.c',
   'dsp/column_bitmap.c',
   'dsp/dsp.c',
   'dsp/image_dsp.c',

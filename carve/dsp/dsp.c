@@ -8,6 +8,7 @@ CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit)
     carve_seam_dsp_init(dsp);
     carve_image_dsp_init(dsp);
     carve_resample_dsp_init(&dsp->resample);
+    carve_carver_dsp_init(dsp);
 #ifdef __x86_64__
     /* These also ask whether the operating system saves the registers. */
     if (limit < CARVE_SIMD_AVX2 || !__builtin_cpu_supports("avx2") ||
@@ -18,6 +19,7 @@ CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit)
     carve_seam_dsp_init_avx2(dsp);
     carve_image_dsp_init_avx2(dsp);
     carve_resample_dsp_init_avx2(&dsp->resample);
+    carve_carver_dsp_init_avx2(dsp);
     if (limit < CARVE_SIMD_AVX512 || !__builtin_cpu_supports("avx512bw") ||
         !__builtin_cpu_supports("avx512vl"))
         return CARVE_SIMD_AVX2;

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The loops of the general carver's ops, compiled for AVX2. */
+
+#include "carve/dsp/carver_tmpl.h"
+
+void carve_carver_dsp_init_avx2(CarveDsp *dsp)
+{
+    init_carver_loops(dsp);
+}
