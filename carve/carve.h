@@ -301,7 +301,7 @@ typedef struct CarveMask {
 /* Settings that last as long as the engine. Zero is the default for each. */
 typedef struct CarveParams {
     CarveMode mode;
-    int n_threads;      /* 0: as many as OpenMP suggests */
+    int n_threads;      /* 0: OMP_NUM_THREADS, or else one for each CPU that may be used */
     CarveSimd max_simd; /* an upper bound: the CPU may offer less */
     CarveBackend backend;
     int cuda_device;    /* CUDA's number for the GPU, plus one; 0: the first that is usable */
@@ -459,6 +459,16 @@ CARVE_API unsigned carve_version(void);
 /* Finds the GPUs that a back end can use, without starting any. Writes up to `max` of their numbers
  * to `ids`, and returns how many it wrote. Add one to such a number for CarveParams.cuda_device. */
 CARVE_API int carve_list_devices(CarveBackend backend, int *ids, int max);
+
+/* Returns how many CPUs the calling thread and those that it starts can keep busy: as many as it
+ * may run on, or fewer if its cgroup has a quota of CPU time. */
+CARVE_API int carve_count_cpus(void);
+
+/* With OMP_PROC_BIND or OMP_PLACES set, GCC's OpenMP runtime binds the thread that loads it to one
+ * place, and later threads inherit that. This lets the calling thread run on all places again. The
+ * library does so as it is loaded, unless the program or another library also links the runtime. A
+ * program that has no use for the binding may then call this before it starts any thread. */
+CARVE_API void carve_unbind_thread(void);
 
 /* Makes an engine, and starts its threads or its GPU. Even on failure *engine is set, so that
  * carve_error() can explain it, and must be closed. */

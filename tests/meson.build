@@ -18,6 +18,10 @@ support_dep = declare_dependency(
   dependencies: carve_dep,
 )
 
+# With this, the engine reads the CPU quota from files under $MOCK_ROOT.
+mock_quota_dep = declare_dependency(sources: files('support/mock_quota.c'),
+  link_args: '-Wl,--wrap=carve_cpu_quota')
+
 subdir('dsp')
 subdir('nn')
 subdir('unit')

@@ -131,8 +131,8 @@ static void launch(Batch *batch, guint index)
     g_ptr_array_add(words, g_strdup_printf("--only=%u", index + 1));
     if (batch->n_workers > 1)
         g_ptr_array_add(words, g_strdup_printf("--n-threads=%u",
-                                               CLAMP(g_get_num_processors() / batch->n_workers, 1,
-                                                     CARVE_MAX_THREADS)));
+                                               CLAMP((guint)carve_count_cpus() / batch->n_workers,
+                                                     1, CARVE_MAX_THREADS)));
     if (batch->gpus->len)
         g_ptr_array_add(words,
                         g_strdup_printf("--cuda-device-id=%d",
@@ -200,7 +200,7 @@ gboolean batch_run(const Options *options, gchar **argv)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) gpus = find_gpus(options);
     const guint wanted = options->jobs ? (guint)options->jobs
-                                       : MAX(g_get_num_processors() / CORES_PER_JOB, gpus->len);
+                                       : MAX((guint)carve_count_cpus() / CORES_PER_JOB, gpus->len);
     Worker *workers = g_new0(Worker, n_files);
     Batch batch = {options, argv, gpus, workers, CLAMP(wanted, 1, n_files)};
 

@@ -119,7 +119,7 @@ static void set_properties(const Carver *c, const Source *source)
     g_object_get(c->element, "mode", &mode, NULL);
     if (mode != CARVE_MODE_EXACT && !options_have(options, "n-threads"))
         g_object_set(c->element, "n-threads",
-                     CLAMP(g_get_num_processors() / CORES_PER_THREAD, 1, MAX_THREADS), NULL);
+                     CLAMP(carve_count_cpus() / CORES_PER_THREAD, 1, MAX_THREADS), NULL);
     g_object_set(c->element, "width", setup->size.w, "height", setup->size.h, "plan-location",
                  setup->plan_to_follow, "save-plan-location", setup->plan_to_save, NULL);
 

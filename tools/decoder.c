@@ -3,6 +3,7 @@
 #include "tools/decoder.h"
 
 #include "carve/carve.h"
+#include "tools/threads.h"
 
 /* A frame is in the part if half of it is, or this much of a long one. */
 #define SLIVER (25 * (gint64)GST_MSECOND)
@@ -34,8 +35,10 @@ Decoder *decoder_new(Input *input, PacketTaker *take, gpointer data)
     const AVCodecParameters *video = input->video->codecpar;
     /* JPEG's decoder would otherwise make up the rest of a truncated picture. */
     const gboolean is_strict = input->is_picture && video->codec_id == AV_CODEC_ID_MJPEG;
+    g_autofree gchar *threads =
+        g_strdup_printf("threads=%d", MIN(threads_for_quota(), MAX_FFMPEG_THREADS));
     AVCodecContext *context =
-        input_open_decoder(input->video, is_strict ? "err_detect=explode" : "threads=auto");
+        input_open_decoder(input->video, is_strict ? "err_detect=explode" : threads);
 
     if (!context) {
         job_fail(input->job, "No decoder for %s is in the FFmpeg that is installed.",

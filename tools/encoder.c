@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "tools/side_data.h"
+#include "tools/threads.h"
 
 /* Browsers show a shorter frame of a GIF for a tenth of a second. */
 #define SHORTEST_GIF_FRAME (20 * (gint64)GST_MSECOND)
@@ -77,9 +78,10 @@ static AVDictionary *settings_for(const EncoderChoice *choice, const Options *op
 {
     const gint64 bitrate =
         recipe->container->holds & HOLDS_TRACKS ? 1000 * (gint64)options->bitrate : 0;
+    const gint n_threads = threads_for_quota();
     AVDictionary *settings = NULL;
 
-    av_dict_set(&settings, "threads", "auto", 0);
+    av_dict_set_int(&settings, "threads", n_threads, 0);
     av_dict_parse_string(&settings, choice->settings, "=", ",", 0);
     av_dict_set_int(&settings, "b", bitrate, 0);
     if (bitrate && choice->is_capped) {
@@ -96,6 +98,10 @@ static AVDictionary *settings_for(const EncoderChoice *choice, const Options *op
         g_autofree gchar *hdr = side_data_for_x265(source);
         av_dict_set(&settings, "x265-params", hdr, AV_DICT_APPEND);
         av_dict_set(&settings, "x265-params", reorders ? "" : ":bframes=0", AV_DICT_APPEND);
+        /* To x265, "threads" are frames in flight, which it chooses to suit its pool. */
+        g_autofree gchar *pool = g_strdup_printf(":pools=%d", n_threads);
+        av_dict_set(&settings, "x265-params", n_threads ? pool : "", AV_DICT_APPEND);
+        av_dict_set_int(&settings, "threads", 0, 0);
     }
     return settings;
 }

@@ -5,6 +5,8 @@
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 
+#include "tools/threads.h"
+
 struct Filter {
     Job *job;
     AVFilterGraph *graph;
@@ -73,6 +75,7 @@ Filter *filter_new(Job *job, const AVFrame *example, const gchar *description)
 
     *f = (Filter){job, must(avfilter_graph_alloc()), .format = describe(example),
                   .time_base = time_base_for(example)};
+    f->graph->nb_threads = MIN(threads_for_quota(), MAX_FFMPEG_THREADS);
     if (!job_check(job, build(f, example->nb_samples, description),
                    example->nb_samples ? "convert its sound" : "convert its pictures"))
         g_clear_pointer(&f, filter_free);

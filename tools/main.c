@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "carve/carve.h"
 #include "tools/batch.h"
 #include "tools/convert.h"
 #include "tools/ffmpeg_log.h"
@@ -54,6 +55,7 @@ int main(int argc, char **argv)
     Options options;
     int status = EXIT_USAGE;
 
+    carve_unbind_thread();
     setlocale(LC_CTYPE, "");
     g_set_prgname("gst-seamcarve");
     signal(SIGXFSZ, SIG_IGN); /* from here, since GStreamer may write its registry */

@@ -17,6 +17,8 @@
 
 #include "carve/base/clock.h"
 #include "carve/base/common.h"
+#include "carve/base/cpu_quota.h"
+#include "carve/base/openmp.h"
 
 enum {
     /* A helping thread looks for tasks for this long before it sleeps. That bridges the
@@ -47,6 +49,7 @@ struct CarveParallelFor {
 
 struct CarveThreadPool {
     pthread_t host;
+    CarveCpuSet cpus; /* on which its threads run */
     int size;
     CarveParallelFor *loops;
 
@@ -155,28 +158,54 @@ static void *pass_lock(void *lock)
 static int count_startable(CarveThreadPool *pool, int wanted)
 {
     pthread_t threads[CARVE_MAX_THREADS];
+    pthread_attr_t attributes;
     int n = 0;
 
+    if (!carve_openmp_thread_attributes(&attributes))
+        return 0;
     pthread_mutex_lock(&pool->lock);
-    while (n < wanted && !pthread_create(&threads[n], NULL, pass_lock, &pool->lock))
+    while (n < wanted && !pthread_create(&threads[n], &attributes, pass_lock, &pool->lock))
         n++;
     pthread_mutex_unlock(&pool->lock);
     for (int i = 0; i < n; i++)
         pthread_join(threads[i], NULL);
+    pthread_attr_destroy(&attributes);
     return n;
+}
+
+/* OpenMP would bind the threads of every engine, in every process, to the same first places. */
+static void unbind(CarveThreadPool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    const CarveCpuSet cpus = pool->cpus;
+    pthread_mutex_unlock(&pool->lock);
+    carve_move_thread(&cpus);
 }
 
 static void *host(void *context)
 {
     CarveThreadPool *pool = context;
+
+    pthread_mutex_lock(&pool->lock);
+    pool->cpus = carve_openmp_unbound_cpus();
+    pthread_mutex_unlock(&pool->lock);
 #pragma omp parallel num_threads(pool->size)
-    serve(pool);
+    {
+        unbind(pool);
+#pragma omp barrier
+        serve(pool);
+    }
     return NULL;
 }
 
 int carve_count_threads(int n_threads)
 {
-    return carve_min(n_threads ? n_threads : omp_get_max_threads(), CARVE_MAX_THREADS);
+    if (!n_threads) {
+        n_threads = carve_openmp_max_threads();
+        if (!getenv("OMP_NUM_THREADS"))
+            n_threads = carve_min(n_threads, carve_cpu_quota(""));
+    }
+    return carve_min(n_threads, CARVE_MAX_THREADS);
 }
 
 CarveThreadPool *carve_pool_new(int wanted)

@@ -21,6 +21,9 @@ if get_option('b_sanitize') == 'none'
   # These tests limit the address space, of which a sanitizer reserves terabytes.
   launch = executable('launch', 'launch.c', dependencies: gst_video_dep)
   scripts += embedding + {'limits': [command, plugin, launch]}
+  scripts += {'cpus': [command, plugin, launch,
+    executable('mock-quota-command', '../../tools/main.c', c_args: [version_args, tools_args],
+      dependencies: [tools_dep, mock_quota_dep], link_language: 'cpp')]}
 else
   command_env += {'ASAN_OPTIONS': 'detect_leaks=0'} # the codec libraries leak
   if get_option('b_sanitize').contains('address') and cc.get_id() == 'gcc'

@@ -37,3 +37,17 @@ foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign'
 endforeach
 test('memory', executable('memory', 'memory.c', dependencies: support_dep, link_args: wrapped),
   suite: 'unit', protocol: 'tap', timeout: 300)
+
+test('cpu_quota', executable('cpu_quota', 'cpu_quota.c', dependencies: [support_dep, mock_quota_dep]),
+  suite: 'unit', protocol: 'tap')
+
+# Programs that come to have libcarve in three ways.
+hosts = []
+foreach name, more : {'linked': [[], libcarve, []], 'openmp': [[], libcarve, dependency('openmp')],
+                      'loading': ['-DLOADS', [], cc.find_library('dl', required: false)]}
+  hosts += executable('host-' + name, 'host.c', c_args: more[0], link_with: more[1],
+    dependencies: more[2], include_directories: root_inc)
+endforeach
+if not meson.is_cross_build()
+  test('affinity', find_program('affinity.sh'), args: [libcarve, hosts], suite: 'unit', protocol: 'tap')
+endif
