@@ -7,6 +7,7 @@
 
 #include "carve/dsp/dsp.h"
 #include "carve/dsp/x86/backtrack.h"
+#include "carve/dsp/x86/remove_bit.h"
 #include "carve/ops/energy.h"
 
 CARVE_INLINE __m256i load(const void *from)
@@ -243,12 +244,11 @@ static void remove_column_avx2(CarveSeamNeighbours *neighbours, const CarveColum
         int word = -1;
 
         for (int i = 0; i < c.n_words; i += 16) {
-            const __m256i later = _mm256_cmpgt_epi16(load(rank + i), _mm256_set1_epi16(seam[y]));
+            const __m256i later = _mm256_cmpgt_epi16(load(rank + i), _mm256_set1_epi16((int16_t)x));
             store(rank + i, _mm256_add_epi16(load(rank + i), later));
             word += 16 - __builtin_popcount(_mm256_movemask_epi8(later)) / 2;
         }
-        const uint64_t bit = _pdep_u64(UINT64_C(1) << (x - rank[word]), alive[word]);
-        neighbours[y] = carve_remove_bit(alive, word, bit, x, width);
+        carve_remove_nth_bit(neighbours + y, alive, word, x - rank[word], x, width);
     }
 }
 

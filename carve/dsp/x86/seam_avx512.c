@@ -6,6 +6,7 @@
 
 #include "carve/dsp/dsp.h"
 #include "carve/dsp/x86/backtrack.h"
+#include "carve/dsp/x86/remove_bit.h"
 
 /* Returns the mask of the first `n` lanes, of at most 32. */
 CARVE_INLINE uint32_t first_lanes(int n)
@@ -231,13 +232,12 @@ static void remove_column_avx512(CarveSeamNeighbours *neighbours, const CarveCol
 
         for (int i = 0; i < c.n_ranks; i += 32) {
             const __m512i ranks = _mm512_load_si512(rank + i);
-            const __mmask32 later = _mm512_cmpgt_epi16_mask(ranks, _mm512_set1_epi16(seam[y]));
+            const __mmask32 later = _mm512_cmpgt_epi16_mask(ranks, _mm512_set1_epi16((int16_t)x));
             _mm512_store_si512(rank + i,
                                _mm512_mask_sub_epi16(ranks, later, ranks, _mm512_set1_epi16(1)));
             word -= __builtin_popcount(later);
         }
-        const uint64_t bit = _pdep_u64(UINT64_C(1) << (x - rank[word]), alive[word]);
-        neighbours[y] = carve_remove_bit(alive, word, bit, x, width);
+        carve_remove_nth_bit(neighbours + y, alive, word, x - rank[word], x, width);
     }
 }
 
