@@ -86,28 +86,45 @@ CARVE_INLINE Parents parents_of(__m256i lanes, __m256i next)
     return (Parents){lanes, straight, _mm256_min_epu16(_mm256_min_epu16(lanes, straight), right)};
 }
 
+/* Returns the mask of the first `n` 32-bit lanes. */
+CARVE_INLINE __m256i first_lanes(int n)
+{
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(n), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+/* Stores up to `n` costs, and returns a bit for each that has changed. */
+CARVE_INLINE unsigned exchange(int32_t *to, __m256i costs, int n)
+{
+    if (n >= 8) {
+        const unsigned same = equal_lanes(costs, load(to));
+        store(to, costs);
+        return same ^ 0xff;
+    }
+    const __m256i used = first_lanes(n);
+    const unsigned same = equal_lanes(costs & used, _mm256_maskload_epi32(to, used));
+    _mm256_maskstore_epi32(to, used, costs);
+    return same ^ 0xff;
+}
+
 /* Widens `n` lanes into costs, and returns what accumulate() does, counting from `cost`. */
 CARVE_INLINE CarveSpan store_costs(int32_t *cost, const uint16_t *lanes, int n, __m256i base)
 {
-    CarveSpan changed = CARVE_SPAN_NONE;
+    uint64_t differs[(CARVE_TILE + 63) / 64] = {0}; /* a bit for each cost */
     __m256i most = _mm256_setzero_si256();
+    CarveSpan changed = CARVE_SPAN_NONE;
 
-    for (int at = 0; at < n; at += 8) {
-        const __m256i lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-        const __m256i used = _mm256_cmpgt_epi32(_mm256_set1_epi32(n - at), lane);
-        const __m256i widened =
-            _mm256_cvtepu16_epi32(_mm_load_si128((const __m128i *)(lanes + at))) & used;
-        const __m256i value = _mm256_add_epi32(widened, base) & used;
-        const unsigned differs = equal_lanes(value, _mm256_maskload_epi32(cost + at, used)) ^ 0xff;
+    for (int i = 0; n > 0; i++, n -= 8, cost += 8, lanes += 8) {
+        __m256i widened = _mm256_cvtepu16_epi32(_mm_load_si128((const __m128i *)lanes));
 
-        if (at + 8 <= n)
-            store(cost + at, value);
-        else
-            _mm256_maskstore_epi32(cost + at, used, value);
+        if (n < 8)
+            widened &= first_lanes(n);
         most = _mm256_max_epi32(most, widened);
-        changed.begin = carve_min(changed.begin, differs ? at + __builtin_ctz(differs) : INT32_MAX);
-        changed.end = differs ? at + 32 - __builtin_clz(differs) : changed.end;
+        ((uint8_t *)differs)[i] = (uint8_t)exchange(cost, _mm256_add_epi32(widened, base), n);
     }
+    for (int i = 0; i < (int)(sizeof differs / sizeof *differs); i++)
+        if (differs[i])
+            changed = carve_join(changed, (CarveSpan){64 * i + __builtin_ctzll(differs[i]),
+                                                      64 * i + 64 - __builtin_clzll(differs[i])});
     return equal_lanes(most, _mm256_set1_epi32(UINT16_MAX)) ? CARVE_SPAN_SATURATED : changed;
 }
 
@@ -127,7 +144,10 @@ static CarveSpan accumulate_avx2(const CarveBand *band, CarveSpan span)
     for (int y = 1; y <= CARVE_BAND; y++) {
         const uint16_t *energy = carve_band_energies(band, y - 1) + x + y;
         __m256i these = load(lanes);
-        for (int i = 0; i < n_lanes; i += 16) {
+#pragma GCC unroll 16
+        for (ptrdiff_t i = 0; i < CARVE_TILE + 2 * CARVE_BAND; i += 16) {
+            if (i >= n_above - 2 * y)
+                break;
             const __m256i next = load(lanes + i + 16);
             store(lanes + i, _mm256_adds_epu16(parents_of(these, next).least, load(energy + i)));
             these = next;
@@ -210,15 +230,7 @@ CARVE_INLINE void slide_costs(Costs slid[2], Costs lanes, Costs next)
 
 CARVE_INLINE unsigned exchange_costs(int32_t *to, Costs costs, int n)
 {
-    if (n >= 8) {
-        const unsigned same = equal_costs(costs, load_costs(to));
-        store(to, (__m256i)costs);
-        return same ^ 0xff;
-    }
-    const __m256i used = (__m256i)((Costs){0, 1, 2, 3, 4, 5, 6, 7} < n);
-    const unsigned same = equal_lanes((__m256i)costs & used, _mm256_maskload_epi32(to, used));
-    _mm256_maskstore_epi32(to, used, (__m256i)costs);
-    return same ^ 0xff;
+    return exchange(to, (__m256i)costs, n);
 }
 
 #include "carve/dsp/x86/dp_32_tmpl.h"
