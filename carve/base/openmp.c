@@ -88,10 +88,12 @@ static bool needs_libgomp(const struct dl_phdr_info *object)
     for (const ElfW(Dyn) *e = entries; e && e->d_tag != DT_NULL; e++)
         if (e->d_tag == DT_STRTAB)
             names = e->d_un.d_ptr;
+    if (!names)
+        return false;
     /* Only some loaders relocate that entry. */
     if (names < object->dlpi_addr)
         names += object->dlpi_addr;
-    for (const ElfW(Dyn) *e = entries; e && e->d_tag != DT_NULL; e++)
+    for (const ElfW(Dyn) *e = entries; e->d_tag != DT_NULL; e++)
         if (e->d_tag == DT_NEEDED && strstr((const char *)names + e->d_un.d_val, "libgomp"))
             return true;
     return false;
