@@ -11,6 +11,9 @@ enum {
 };
 
 _Static_assert((int)CARVE_UNREACHABLE == (int)CARVE_COST_WALL, "rewards are bounded by the first");
+_Static_assert(CARVE_ENERGY_WALL - CARVE_ENERGY_OBJECT ==
+                   CARVE_PIXEL_COST_WALL - CARVE_PIXEL_COST_REMOVE,
+               "one offset turns both into energies");
 
 typedef struct Search {
     CarvePlaneCarver carver; /* comes first, so that the entry ops can find the rest */
@@ -37,21 +40,23 @@ static CarveDpRules find_rules(const CarveGeneralDp *general)
 }
 
 /* Turns pixel costs into entries. An object that brings no reward just costs nothing. */
-CARVE_INLINE void make_entries(void *restrict entries, const uint32_t *pixel_costs, int n,
-                               CarveDpRules rules)
+static void make_entries(void *restrict entries, const uint32_t *pixel_costs, int n,
+                         CarveDpRules rules)
 {
-    const uint32_t free_cost = rules.reward ? 0 : CARVE_PIXEL_COST_REMOVE;
+    const int16_t free_cost = rules.reward ? 0 : CARVE_PIXEL_COST_REMOVE;
 
+    if (rules.kind == CARVE_ENTRY_PIXEL_COST) {
+        for (int i = 0; i < n; i++)
+            ((uint32_t *)entries)[i] = pixel_costs[i] == (uint32_t)free_cost ? 0 : pixel_costs[i];
+        return;
+    }
+    /* This is written with 16-bit masks, so that it vectorises. */
     for (int i = 0; i < n; i++) {
-        const uint32_t cost = pixel_costs[i] == free_cost ? 0 : pixel_costs[i];
-        const int16_t energy = (int16_t)cost;
-
-        if (rules.kind == CARVE_ENTRY_PIXEL_COST)
-            ((uint32_t *)entries)[i] = cost;
-        else
-            ((uint16_t *)entries)[i] = energy + (energy >= CARVE_PIXEL_COST_REMOVE
-                                                     ? CARVE_ENERGY_OBJECT - CARVE_PIXEL_COST_REMOVE
-                                                     : 0);
+        const int16_t cost = (int16_t)pixel_costs[i];
+        const uint16_t is_special = -(cost >= CARVE_PIXEL_COST_REMOVE),
+                       is_kept = -(cost != free_cost);
+        ((uint16_t *)entries)[i] =
+            (cost + (is_special & (CARVE_ENERGY_OBJECT - CARVE_PIXEL_COST_REMOVE))) & is_kept;
     }
 }
 
