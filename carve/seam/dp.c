@@ -228,16 +228,20 @@ void carve_dp_update(CarveDp *dp, int slice, CarveParallelFor *loop, int n_threa
 }
 
 /* Where the seam enters a band is known only once the band below is done. It is rarely far. */
-CARVE_INLINE void prefetch_band(const CarveDp *dp, int b, int x, const ptrdiff_t entry_bytes)
+CARVE_INLINE void prefetch_band(const CarveDp *dp, int b, int x)
 {
     const CarveBand band = band_at(dp, b);
-    const ptrdiff_t reach = (CARVE_BAND + 1) * entry_bytes;
+    const ptrdiff_t size = entry_size(dp->rules), first = (x - CARVE_BAND - 1) * size;
 
     for (int i = -PREFETCH_REACH; i <= PREFETCH_REACH; i += COSTS_PER_LINE)
         __builtin_prefetch(band.above + x + i);
-    for (int y = 0; y < CARVE_BAND; y++)
-        for (ptrdiff_t i = -reach; i <= reach; i += CARVE_CACHE_LINE)
-            __builtin_prefetch((const uint8_t *)band.rows[y] + x * entry_bytes + i);
+    for (int y = 0; y < CARVE_BAND; y++) {
+        __builtin_prefetch((const uint8_t *)band.rows[y] + first);
+        __builtin_prefetch((const uint8_t *)band.rows[y] + first + CARVE_CACHE_LINE);
+    }
+    if (dp->rules.kind == CARVE_ENTRY_PIXEL_COST)
+        for (int y = 0; y < CARVE_BAND; y++)
+            __builtin_prefetch(carve_band_pixel_costs(&band, y) + x + CARVE_BAND + 1);
 }
 
 bool carve_dp_backtrack(CarveDp *dp)
@@ -253,10 +257,8 @@ bool carve_dp_backtrack(CarveDp *dp)
     for (int b = dp->n_bands - 1; b >= 0; b--) {
         const CarveBand band = band_at(dp, b);
         int16_t *path = dp->seam + band_top(dp, b) - 1;
-        if (b > 0 && dp->rules.kind == CARVE_ENTRY_ENERGY)
-            prefetch_band(dp, b - 1, x, sizeof(uint16_t));
-        else if (b > 0)
-            prefetch_band(dp, b - 1, x, sizeof(uint32_t));
+        if (b > 0)
+            prefetch_band(dp, b - 1, x);
         backtrack(path, &band, x);
         x = path[0];
     }
