@@ -7,70 +7,91 @@
 #define CARVE_DSP_CARVER_TMPL_H
 
 #include "carve/dsp/dsp.h"
+#include "carve/dsp/loops.h"
 
-static const CarveDepth eight_bits = {1, 0, 8, UINT8_MAX};
+enum {
+    /* The source map of the Y axis is transposed, so this many rows share a cache line of it. */
+    REMAP_TILE = CARVE_CACHE_LINE / sizeof(uint32_t),
+};
 
-/* The callers of these two first overwrite some arguments with constants of the same value, so that
- * the compiler can fold them. */
-CARVE_INLINE void working_colours_rows(const CarveOpArgs *a, CarveSpan rows)
+/* This and remap_rows() call the op itself, with the layout of the planes as constants. A pixel of
+ * the first plane has `n_luma` samples, and one of the others `n_chroma`. Pixels that share their
+ * chroma are made together. */
+CARVE_INLINE void colour_rows(CarveOpArgs a, CarveSpan rows, CarveDepth depth, int n_luma,
+                              int n_chroma, int log_x)
 {
+    const int n_groups = a.dst.width >> log_x;
+
+    a.params.samples.depth = depth;
+    a.params.samples.log_x = log_x;
+    a.src[0].pixel_size = n_luma * depth.bytes;
+    a.src[1].pixel_size = a.src[2].pixel_size = n_chroma * depth.bytes;
     for (int y = rows.begin; y < rows.end; y++) {
-        for (int x = 0; x < a->dst.width; x++)
-            carve_op_working_colours(a, x, y, false);
+        INDEPENDENT
+        for (int i = 0; i < n_groups; i++) {
+            carve_set_colours(&a, i << log_x, i, y);
+            if (log_x)
+                carve_set_colours(&a, 2 * i + 1, i, y);
+        }
+        carve_op_working_colours(&a, a.dst.width - 1, y, true);
     }
 }
 
-CARVE_INLINE void remap_rows(const CarveOpArgs *a, CarveSpan rows)
+static void working_colours_loop(const CarveOpArgs *a, CarveSpan rows)
 {
-    for (int y = rows.begin; y < rows.end; y++)
-        for (int x = 0; x < a->dst.width; x++)
-            carve_op_remap(a, x, y, false);
-}
+    const CarveDepth any_depth = a->params.samples.depth;
+    const int n_luma = a->src[0].pixel_size / any_depth.bytes,
+              n_chroma = a->src[1].pixel_size / any_depth.bytes, log_x = a->params.samples.log_x;
 
-static void working_colours_loop(const CarveOpArgs *args, CarveSpan rows)
-{
-    CarveOpArgs a = *args;
-    bool is_packed = a.params.samples.depth.bytes == 1 && !a.params.samples.log_x;
-
-    for (int c = 0; c < 3; c++)
-        is_packed &= a.src[c].pixel_size == 4;
-    if (is_packed) {
-        a.params.samples.depth = eight_bits;
-        a.params.samples.log_x = 0;
-        a.src[0].pixel_size = a.src[1].pixel_size = a.src[2].pixel_size = 4;
-        working_colours_rows(&a, rows);
-    } else {
-        working_colours_rows(&a, rows);
-    }
-}
-
-CARVE_INLINE void remap_8_bits(CarveOpArgs a, CarveSpan rows, int pixel_size, bool vertical)
-{
-    a.params.samples.depth = eight_bits;
-    a.params.samples.vertical = vertical;
-    a.src[0].pixel_size = pixel_size;
-    if (pixel_size == 4)
-        a.params.samples.log_x = a.params.samples.log_y = 0;
-    remap_rows(&a, rows);
-}
-
-static void remap_loop(const CarveOpArgs *args, CarveSpan rows)
-{
-    const CarveOpArgs a = *args;
-    const int size = a.params.samples.depth.bytes == 1 ? a.src[0].pixel_size : 0;
-    const bool vertical = a.params.samples.vertical,
-               is_packed = size == 4 && !a.params.samples.log_x && !a.params.samples.log_y;
-
-    if (is_packed && vertical)
-        remap_8_bits(a, rows, 4, true);
-    else if (is_packed)
-        remap_8_bits(a, rows, 4, false);
-    else if (size == 1 && vertical)
-        remap_8_bits(a, rows, 1, true);
-    else if (size == 1)
-        remap_8_bits(a, rows, 1, false);
+    if (n_luma == 1 && n_chroma == 1 && !log_x)
+        WITH_DEPTH(any_depth, colour_rows(*a, rows, depth, 1, 1, 0));
+    else if (n_luma == 1 && n_chroma == 1 && log_x == 1)
+        WITH_DEPTH(any_depth, colour_rows(*a, rows, depth, 1, 1, 1));
+    else if (n_luma == 1 && n_chroma == 2 && log_x == 1)
+        WITH_DEPTH(any_depth, colour_rows(*a, rows, depth, 1, 2, 1));
+    else if (n_luma == 4 && n_chroma == 4 && !log_x)
+        WITH_DEPTH(any_depth, colour_rows(*a, rows, depth, 4, 4, 0));
     else
-        remap_rows(&a, rows);
+        for (int y = rows.begin; y < rows.end; y++)
+            for (int x = 0; x < a->dst.width; x++)
+                carve_op_working_colours(a, x, y, false);
+}
+
+CARVE_INLINE void remap_rows(CarveOpArgs a, CarveSpan rows, CarveDepth depth, int n_channels,
+                             int log_x, int log_y)
+{
+    a.params.samples.depth = depth;
+    a.params.samples.log_x = log_x;
+    a.params.samples.log_y = log_y;
+    a.src[0].pixel_size = n_channels * depth.bytes;
+    if (!a.params.samples.vertical) {
+        for (int y = rows.begin; y < rows.end; y++)
+            for (int x = 0; x < a.dst.width; x++)
+                carve_op_remap(&a, x, y, false);
+        return;
+    }
+    for (int top = rows.begin; top < rows.end; top += REMAP_TILE)
+        for (int x = 0; x < a.dst.width; x++)
+            for (int y = top; y < carve_min(top + REMAP_TILE, rows.end); y++)
+                carve_op_remap(&a, x, y, false);
+}
+
+static void remap_loop(const CarveOpArgs *a, CarveSpan rows)
+{
+    const CarveDepth any_depth = a->params.samples.depth;
+    const int n_channels = a->src[0].pixel_size / any_depth.bytes, log_x = a->params.samples.log_x,
+              log_y = a->params.samples.log_y;
+
+    if (n_channels == 1 && !log_x && !log_y)
+        WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 1, 0, 0));
+    else if (n_channels == 1 && log_x == 1)
+        WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 1, 1, log_y));
+    else if (n_channels == 2 && log_x == 1)
+        WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 2, 1, log_y));
+    else if (n_channels == 4 && !log_x && !log_y)
+        WITH_DEPTH(any_depth, remap_rows(*a, rows, depth, 4, 0, 0));
+    else
+        remap_rows(*a, rows, any_depth, n_channels, log_x, log_y);
 }
 
 /* Sets `n` samples of row `y` of the cues, as it is stretched to `width`, from column `x` on. */

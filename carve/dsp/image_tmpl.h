@@ -50,8 +50,6 @@ CARVE_OPS(OP_LOOP)
 OP_BLOCKS(line_along)
 OP_BLOCKS(line_across)
 
-#include "carve/dsp/remap_tmpl.h"
-
 CARVE_INLINE uint16_t sum_of_rows(const uint8_t *const *rows, int x, CarveDepth depth)
 {
     int sum = 0;
@@ -182,8 +180,6 @@ static void init_loops(CarveDsp *dsp)
     CARVE_OPS(OP_ENTRY)
     dsp->image.ops[CARVE_OP_line_along] = line_along_blocks;
     dsp->image.ops[CARVE_OP_line_across] = line_across_blocks;
-    dsp->image.ops[CARVE_OP_working_colours] = working_colours_planar;
-    dsp->image.ops[CARVE_OP_remap] = remap_planar;
     dsp->image.downscale = downscale_loop;
 }
 
