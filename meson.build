@@ -1,5 +1,5 @@
 project('seamcarve', 'c',
-  version: '0.3.0',
+  version: '0.4.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],

@@ -43,7 +43,7 @@ extern "C" {
 
 /* The version of this header. The minor version rises whenever the interface gains something. */
 #define CARVE_VERSION_MAJOR 0
-#define CARVE_VERSION_MINOR 3
+#define CARVE_VERSION_MINOR 4
 #define CARVE_VERSION_MICRO 0
 #define CARVE_MAKE_VERSION(major, minor, micro) ((major) << 16 | (minor) << 8 | (micro))
 #define CARVE_VERSION                                                                              \
@@ -574,8 +574,8 @@ CARVE_API CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind,
 CARVE_API CarveStatus carve_add_detection(CarveEngine *engine, const CarveDetection *detection);
 
 /* Queues a frame. The struct is copied, but the pixels are only borrowed: they must stay as they
- * are until the frame is received or flushed. NULL drains the queue: every frame that is held
- * becomes due, and once they are received the engine takes frames again. */
+ * are until the frame is received, skipped or flushed. NULL drains the queue: every frame that is
+ * held becomes due, and once they are received the engine takes frames again. */
 CARVE_API CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame);
 
 /* Returns CARVE_OK if a frame is due, and else what carve_receive() would. It never blocks. */
@@ -584,6 +584,15 @@ CARVE_API CarveStatus carve_peek(const CarveEngine *engine);
 /* Waits for the frame that is due, writes it to the caller's planes, and sets result->opaque. The
  * planes must not overlap an input that is held. */
 CARVE_API CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result);
+
+/* Takes the frame that is due without rendering it, as a player does with one that is late, and
+ * sets *opaque unless that is NULL. It returns what carve_receive() would. The frame is still
+ * planned and recorded, so later results do not change. The calls that describe the last frame go
+ * on describing the one that was last received.
+ *
+ * Exact mode saves the carving too, unless that has begun. It begins as soon as an unsteered frame
+ * is sent, if frames are held or the back end is a GPU, and this call then waits for it. */
+CARVE_API CarveStatus carve_skip(CarveEngine *engine, void **opaque);
 
 /* The map of the frame that was last received, or of its first pane if it has several. It is valid
  * until the next call on the engine. */

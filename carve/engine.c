@@ -493,6 +493,27 @@ CarveStatus carve_peek(const CarveEngine *engine)
     return CARVE_NEED_MORE;
 }
 
+/* Takes the frame that is due out of the queue. With no `output`, it is not rendered. */
+static CarveStatus finish_oldest(CarveEngine *engine, const CarveImage *output, void **opaque)
+{
+    CarveStream *stream = &engine->stream;
+
+    stream->position = engine->options.values[CARVE_OPTION_POSITION];
+    const CarveStatus status =
+        engine->ops->finish(engine->mode, stream->oldest, output, &engine->report);
+    engine->has_failed |= status != CARVE_OK;
+    if (status != CARVE_OK)
+        return status;
+    if (engine->interrupted)
+        return CARVE_INTERRUPTED;
+
+    if (opaque)
+        *opaque = engine->opaque[stream->oldest];
+    stream->oldest = carve_slot(stream, 1);
+    stream->n_held--;
+    return CARVE_OK;
+}
+
 CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
 {
     CarveStream *stream = &engine->stream;
@@ -506,18 +527,13 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
         return status;
 
     const CarveImage output = carve_frame_image(result, stream->config.format, stream->config.out);
-    stream->position = engine->options.values[CARVE_OPTION_POSITION];
-    status = engine->ops->finish(engine->mode, stream->oldest, &output, &engine->report);
-    engine->has_failed |= status != CARVE_OK;
-    if (status != CARVE_OK)
-        return status;
-    if (engine->interrupted)
-        return CARVE_INTERRUPTED;
+    return finish_oldest(engine, &output, &result->opaque);
+}
 
-    result->opaque = engine->opaque[stream->oldest];
-    stream->oldest = carve_slot(stream, 1);
-    stream->n_held--;
-    return CARVE_OK;
+CarveStatus carve_skip(CarveEngine *engine, void **opaque)
+{
+    const CarveStatus status = carve_peek(engine);
+    return status == CARVE_OK ? finish_oldest(engine, NULL, opaque) : status;
 }
 
 const CarveMap *carve_last_map(const CarveEngine *engine)

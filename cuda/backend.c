@@ -129,6 +129,16 @@ static CarveStatus cuda_finish(void *self, int slot, const CarveImage *output, C
     return carve_cuda_leave(&cuda->gpu);
 }
 
+static CarveStatus cuda_skip(void *self, int slot)
+{
+    Cuda *cuda = self;
+
+    if (cuda->gpu.driver.status != CARVE_OK || !carve_cuda_enter(&cuda->gpu))
+        return cuda->gpu.driver.status;
+    carve_cuda_wait(&cuda->slots[slot].stream);
+    return carve_cuda_leave(&cuda->gpu);
+}
+
 /* Queued work cannot be taken back, and its copies use buffers that the next frames will need. */
 static void cuda_abandon(void *self)
 {
@@ -150,5 +160,5 @@ const CarveBackendOps carve_cuda_backend = {
     .describe = cuda_describe,
     .reset = cuda_reset,
     .device = cuda_device,
-    .fast_path = {cuda_configure, cuda_start, cuda_finish, cuda_abandon},
+    .fast_path = {cuda_configure, cuda_start, cuda_finish, cuda_abandon, cuda_skip},
 };

@@ -20,7 +20,7 @@ typedef struct CarveHost {
 } CarveHost;
 
 /* Exact mode with the default energy and no steering. Each frame in flight has a
- * numbered slot, which is started, and then finished or abandoned. */
+ * numbered slot, which is started, and then finished, skipped or abandoned. */
 typedef struct CarveFastPathOps {
     /* Readies at least one slot, and says how many. */
     CarveStatus (*configure)(void *self, int *n_slots);
@@ -30,6 +30,8 @@ typedef struct CarveFastPathOps {
     CarveStatus (*finish)(void *self, int slot, const CarveImage *output, CarvePlaces **places);
     /* Returns when no slot reads its input any more. The host's `interrupted` is set. */
     void (*abandon)(void *self);
+    /* Returns when the slot reads its input no more, and writes nothing. */
+    CarveStatus (*skip)(void *self, int slot);
 } CarveFastPathOps;
 
 typedef struct CarveBackendOps {

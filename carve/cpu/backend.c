@@ -109,13 +109,21 @@ static CarveStatus cpu_configure(void *self, int *n_slots)
                         : carve_fail_for_memory(cpu->host.log, "memory", config->in, bytes);
 }
 
+/* With one slot, a frame is due at once. Carving it only when it is finished then loses no time,
+ * and a frame that is skipped costs nothing. */
+static bool carves_on_demand(const Cpu *cpu)
+{
+    return cpu->n_slots == 1;
+}
+
 static CarveStatus cpu_start(void *self, int index, const CarveImage *input)
 {
     Cpu *cpu = self;
 
     cpu->slots[index].frame.input = *input;
     cpu->slots[index].frame.plane = input->planes[0];
-    carve_pool_submit(cpu->pool, &cpu->slots[index].job);
+    if (!carves_on_demand(cpu))
+        carve_pool_submit(cpu->pool, &cpu->slots[index].job);
     return CARVE_OK;
 }
 
@@ -124,6 +132,8 @@ static CarveStatus cpu_finish(void *self, int index, const CarveImage *output, C
     Cpu *cpu = self;
     Slot *slot = &cpu->slots[index];
 
+    if (carves_on_demand(cpu))
+        carve_pool_submit(cpu->pool, &slot->job);
     carve_pool_wait(cpu->pool, &slot->job);
     *places = slot->frame.places;
     if (*cpu->host.interrupted)
@@ -143,11 +153,19 @@ static void cpu_abandon(void *self)
         carve_pool_wait(cpu->pool, &cpu->slots[i].job);
 }
 
+static CarveStatus cpu_skip(void *self, int index)
+{
+    Cpu *cpu = self;
+
+    carve_pool_wait(cpu->pool, &cpu->slots[index].job);
+    return CARVE_OK;
+}
+
 const CarveBackendOps carve_cpu_backend = {
     .open = cpu_open,
     .close = cpu_close,
     .describe = cpu_describe,
     .reset = cpu_reset,
     .device = cpu_device,
-    .fast_path = {cpu_configure, cpu_start, cpu_finish, cpu_abandon},
+    .fast_path = {cpu_configure, cpu_start, cpu_finish, cpu_abandon, cpu_skip},
 };

@@ -101,6 +101,11 @@ static CarveStatus begin_steered(Exact *e)
     return status == CARVE_OK ? stages->device->ops->begin(stages->device) : status;
 }
 
+static bool needs_analysis(const Exact *e, const CarveOptions *resolved)
+{
+    return e->stream->detectors.count || carve_uses_cues(resolved);
+}
+
 static CarveStatus finish_steered(Exact *e, Slot *slot, const CarveImage *output, CarveMap *map)
 {
     const CarveOptions resolved = carve_resolve_options(&slot->input.options, CARVE_MODE_EXACT);
@@ -112,7 +117,7 @@ static CarveStatus finish_steered(Exact *e, Slot *slot, const CarveImage *output
 
     CarveCarverInput input = {carve_import_frame(&stages->store, 0, &slot->input.image), &resolved,
                               &slot->tracks};
-    if (e->stream->detectors.count || carve_uses_cues(&resolved)) {
+    if (needs_analysis(e, &resolved)) {
         carve_stages_analyse(stages, &slot->input, &input.image, 0, &e->features);
         for (int i = 0; i < e->features.tracks.count && slot->tracks.count < CARVE_MAX_TRACKS; i++)
             slot->tracks.items[slot->tracks.count++] = e->features.tracks.items[i];
@@ -125,12 +130,35 @@ static CarveStatus finish_steered(Exact *e, Slot *slot, const CarveImage *output
     return carve_stages_finish(stages, &e->plan, output, &carved, false);
 }
 
+/* Cues and detectors remember the frames before, so they must see this one too. */
+static CarveStatus skip_steered(Exact *e, const Slot *slot)
+{
+    const CarveOptions resolved = carve_resolve_options(&slot->input.options, CARVE_MODE_EXACT);
+    CarveStages *stages = &e->stages;
+
+    if (!needs_analysis(e, &resolved))
+        return CARVE_OK;
+
+    const CarveStatus status = begin_steered(e);
+    if (status != CARVE_OK)
+        return status;
+
+    const CarveDeviceImage image = carve_import_frame(&stages->store, 0, &slot->input.image);
+    carve_stages_analyse(stages, &slot->input, &image, 0, &e->features);
+    return stages->device->ops->end(stages->device);
+}
+
 static CarveStatus exact_finish(void *self, int index, const CarveImage *output,
                                 CarveReport *report)
 {
     Exact *e = self;
-    CarveMap *map = carve_report_whole(report, e->stream->config.out);
 
+    if (!output)
+        return e->slots[index].is_steered
+                   ? skip_steered(e, &e->slots[index])
+                   : e->stream->ops->fast_path.skip(e->stream->backend, index);
+
+    CarveMap *map = carve_report_whole(report, e->stream->config.out);
     return e->slots[index].is_steered ? finish_steered(e, &e->slots[index], output, map)
                                       : finish_fast(e->stream, index, output, map);
 }

@@ -52,6 +52,8 @@ static CarveStatus view_finish(void *self, int slot, const CarveImage *output, C
     const CarveConfig *config = &stages->stream->config;
     CarveStatus status = CARVE_OK;
 
+    if (!output)
+        return CARVE_OK;
     if (carve_viewer_shows_carver(&v->viewer))
         status = carve_general_carver_prepare(&stages->carver, stages->device, config->in,
                                               &stages->stream->masks);

@@ -56,6 +56,7 @@ typedef struct CarveModeOps {
      * been reset. After a failure, only clear() is called. */
     CarveStatus (*configure)(void *self, const CarveStream *stream, int *n_slots);
     CarveStatus (*start)(void *self, int slot, const CarveInput *input);
+    /* With no `output`, this does only what later frames depend on, and leaves `report` alone. */
     CarveStatus (*finish)(void *self, int slot, const CarveImage *output, CarveReport *report);
     /* Returns when no input is read any more. The host's `interrupted` is set. */
     void (*flush)(void *self);

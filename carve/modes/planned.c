@@ -268,7 +268,7 @@ static CarveStatus planned_finish(void *self, int index, const CarveImage *outpu
 
     read_masks(p, slot);
     plan_oldest(p);
-    if (p->stream->is_planning_only)
+    if (p->stream->is_planning_only || !output)
         return device->ops->end(device);
     if (config->view != CARVE_VIEW_RESULT)
         source = show_view(p, index);
