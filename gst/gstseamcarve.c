@@ -43,12 +43,6 @@
  * that output. See stop_holding(). */
 #define STALL_TIMEOUT (3 * GST_SECOND)
 
-/* Time constants, in frames, of the exponential moving average of the time that a frame takes. It
- * rises quickly and falls slowly, because too low an estimate makes QoS carve frames that are then
- * too late to show. */
-#define FRAME_TIME_RISE_FRAMES 2
-#define FRAME_TIME_FALL_FRAMES 16
-
 #define parent_class gst_seam_carve_parent_class
 G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
 GST_ELEMENT_REGISTER_DEFINE(seamcarve, "seamcarve", GST_RANK_NONE, GST_TYPE_SEAM_CARVE)
@@ -133,9 +127,10 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
 
     GST_OBJECT_LOCK(self);
     self->queue.engine = engine;
-    self->latency = self->frame_time = self->frame_delay = 0;
+    self->latency = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
     gst_seam_carve_partners_start(self);
+    gst_seam_carve_qos_reset(&self->qos);
     gst_seam_carve_roi_reset(&self->roi);
     self->drain_flow = GST_FLOW_OK;
     self->checked_bytes = 0;
@@ -305,8 +300,9 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
 
     /* The base class keeps `is_discont` set until a buffer goes out, which takes several calls
-     * while frames are held. So this tests the buffer's own flag. */
-    if (GST_BUFFER_IS_DISCONT(input))
+     * while frames are held. So this tests the buffer's own flag. Under overload, upstream sets
+     * that whenever it drops a frame, which is no reason to lose the look-ahead. */
+    if (GST_BUFFER_IS_DISCONT(input) && !gst_seam_carve_qos_is_overloaded(&self->qos))
         renegotiate_and_drain(self);
 
     if (apply_changed_props(self) != GST_FLOW_OK) {
@@ -314,7 +310,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
         return GST_FLOW_ERROR;
     }
 
-    /* The base class renegotiates if need be, and drops the buffer if QoS finds it late. */
+    /* The base class renegotiates if need be. */
     GstFlowReturn flow =
         GST_BASE_TRANSFORM_CLASS(parent_class)->submit_input_buffer(trans, is_discont, input);
     g_autoptr(GstBuffer) buffer = g_steal_pointer(&trans->queued_buf);
@@ -324,6 +320,8 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     }
     if (flow == GST_FLOW_OK)
         flow = gst_seam_carve_mask_load_changed(trans, &self->props, self->queue.engine);
+    if (flow == GST_FLOW_OK && gst_seam_carve_qos_drops_input(&self->qos, buffer))
+        flow = GST_BASE_TRANSFORM_FLOW_DROPPED;
     if (flow != GST_FLOW_OK) {
         if (flow <= GST_FLOW_NOT_NEGOTIATED)
             gst_seam_carve_plan_abandon(&self->plan);
@@ -344,31 +342,17 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     return GST_FLOW_OK;
 }
 
-static GstFlowReturn next_output(GstSeamCarve *self, GstBuffer **output)
-{
-    const GstFlowReturn flow = gst_seam_carve_queue_next(&self->queue, output);
-
-    if (*output) {
-        GST_OBJECT_LOCK(self);
-        const GstClockTimeDiff change = self->queue.engine_time - self->frame_time;
-        self->frame_time += change / (change > 0 ? FRAME_TIME_RISE_FRAMES : FRAME_TIME_FALL_FRAMES);
-        GST_OBJECT_UNLOCK(self);
-        self->queue.engine_time = 0;
-    }
-    return flow;
-}
-
 static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, GstBuffer **output)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
-    GstFlowReturn flow = next_output(self, output);
+    GstFlowReturn flow = gst_seam_carve_queue_next(&self->queue, output);
 
     /* After a discontinuity, the base class sets DISCONT on the next buffer that is returned to it.
      * Frames from before the discontinuity must not get that flag, so they are pushed here. */
     while (*output && self->discont_pending && !GST_BUFFER_IS_DISCONT(*output)) {
         flow = gst_pad_push(trans->srcpad, g_steal_pointer(output));
         if (flow == GST_FLOW_OK)
-            flow = next_output(self, output);
+            flow = gst_seam_carve_queue_next(&self->queue, output);
     }
     if (*output)
         self->discont_pending = FALSE;
@@ -410,6 +394,7 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
     case GST_EVENT_FLUSH_STOP:
         gst_seam_carve_forget_refusal(self);
         gst_seam_carve_queue_flush(&self->queue);
+        gst_seam_carve_qos_reset(&self->qos);
         self->drain_flow = GST_FLOW_OK;
         self->dropped = FALSE;
         break;
@@ -451,30 +436,13 @@ static gboolean gst_seam_carve_sink_event(GstBaseTransform *trans, GstEvent *eve
 static gboolean gst_seam_carve_src_event(GstBaseTransform *trans, GstEvent *event)
 {
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
-    GstClockTime timestamp = GST_CLOCK_TIME_NONE;
-    GstClockTimeDiff lateness = 0;
-    gdouble proportion = 1;
 
+    /* The base class does not see QoS events, or it would drop inputs by them. */
+    if (GST_EVENT_TYPE(event) == GST_EVENT_QOS)
+        return gst_pad_push_event(trans->sinkpad, gst_seam_carve_qos_take_event(&self->qos, event));
     if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && !gst_base_transform_is_passthrough(trans))
         event = gst_seam_carve_roi_map_navigation(&self->roi, event);
-
-    if (GST_EVENT_TYPE(event) == GST_EVENT_QOS)
-        gst_event_parse_qos(event, NULL, &proportion, &lateness, &timestamp);
-    const gboolean handled = GST_BASE_TRANSFORM_CLASS(parent_class)->src_event(trans, event);
-
-    /* The base class drops inputs that are late already. Adding the carving time to the lateness
-     * makes it also drop those that will be late once they are carved. In exact mode, that time
-     * includes the held frames ahead of them. Earliness is not credited, because the sink waits for
-     * an early frame and so uses it up. */
-    if (GST_CLOCK_TIME_IS_VALID(timestamp)) {
-        GST_OBJECT_LOCK(self);
-        const GstClockTimeDiff wait =
-            self->frame_time *
-            (self->props.params.mode == CARVE_MODE_EXACT ? self->frame_delay + 1 : 1);
-        GST_OBJECT_UNLOCK(self);
-        gst_base_transform_update_qos(trans, proportion, MAX(lateness, 0) + wait, timestamp);
-    }
-    return handled;
+    return GST_BASE_TRANSFORM_CLASS(parent_class)->src_event(trans, event);
 }
 
 static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection direction,
@@ -571,6 +539,8 @@ static void gst_seam_carve_init(GstSeamCarve *self)
     self->next_partner = self;
     self->plan.element = GST_ELEMENT(self);
     self->queue.plan = &self->plan;
+    self->qos.filter = GST_VIDEO_FILTER(self);
+    self->queue.qos = &self->qos;
     self->queue.roi = &self->roi;
     self->queue.props = &self->props;
     self->queue.filter = GST_VIDEO_FILTER(self);

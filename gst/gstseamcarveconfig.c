@@ -147,7 +147,6 @@ static void publish_delay(GstSeamCarve *self, gboolean passthrough)
     self->queue.has_output &= delay <= self->frame_delay;
     GST_OBJECT_LOCK(self);
     self->frame_delay = delay;
-    self->frame_time = 0;
     self->latency = latency;
     GST_OBJECT_UNLOCK(self);
     gst_base_transform_set_passthrough(trans, passthrough);
@@ -156,6 +155,16 @@ static void publish_delay(GstSeamCarve *self, gboolean passthrough)
         gst_base_transform_reconfigure_sink(trans);
     if (latency_changed)
         gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
+}
+
+static void configure_qos(GstSeamCarve *self)
+{
+    const gboolean is_exact = gst_seam_carve_get_active_mode(self) == CARVE_MODE_EXACT;
+
+    gst_seam_carve_qos_configure(
+        &self->qos, (GstSeamCarveQosSetup){.lookahead = is_exact ? 0 : self->latency,
+                                           .n_carved_at_once = is_exact ? self->frame_delay : 0,
+                                           .is_live = upstream_is_live(self)});
 }
 
 static void publish_mode(GstSeamCarve *self, gboolean passthrough)
@@ -250,6 +259,7 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
     publish_mode(self, passthrough);
     self->view = config.view;
     publish_delay(self, passthrough);
+    configure_qos(self);
     warn_of_par(self, in, out, config.pixel_stretch);
     warn_of_interlacing(self, in, out);
     GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,

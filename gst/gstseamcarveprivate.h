@@ -15,12 +15,12 @@ struct _GstSeamCarve {
 
     /* The object lock guards these, and must also be held to set queue.engine. */
     GstSeamCarveProps props;
-    guint frame_delay;           /* the most frames that are held */
-    GstClockTime latency;        /* the longest that a frame is held */
-    GstClockTimeDiff frame_time; /* moving average of the time spent in the engine for a frame */
-    gchar *last_refusal;         /* the text of the last negotiation error, or NULL */
-    CarveMode active_mode;       /* of the last configuration */
+    guint frame_delay;     /* the most frames that are held */
+    GstClockTime latency;  /* the longest that a frame is held */
+    gchar *last_refusal;   /* the text of the last negotiation error, or NULL */
+    CarveMode active_mode; /* of the last configuration */
 
+    GstSeamCarveQos qos;
     GstSeamCarveRoi roi;
     GstSeamCarve *next_partner; /* in the ring of those that share analysis; itself if alone */
 

@@ -183,7 +183,7 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
         flow = apply_props(queue, link, &planes)
                    ? flow_for(queue, carve_send(queue->engine, &planes))
                    : GST_FLOW_ERROR;
-        queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
+        gst_seam_carve_qos_add_cost(&queue->qos->input_cost, start);
         if (flow == GST_FLOW_OK) {
             const SentFrame sent = {frame, carve_get_option(queue->engine, CARVE_OPTION_POSITION)};
 
@@ -197,7 +197,8 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
     return flow;
 }
 
-/* Takes the frame that is due from the engine, into `planes`. Its input stays queued. */
+/* Takes the frame that is due from the engine, into `planes`, or with NULL skips it. Its input
+ * stays queued. */
 static GstFlowReturn receive_planes(GstSeamCarveQueue *queue, CarveFrame *planes)
 {
     const SentFrame *sent = g_queue_peek_head(&queue->mapped);
@@ -208,8 +209,10 @@ static GstFlowReturn receive_planes(GstSeamCarveQueue *queue, CarveFrame *planes
                             g_queue_peek_head(&queue->items), sent->position));
 
     if (flow == GST_FLOW_OK)
-        flow = flow_for(queue, carve_receive(queue->engine, planes));
-    queue->engine_time += GST_CLOCK_DIFF(start, gst_util_get_timestamp());
+        flow = flow_for(queue, planes ? carve_receive(queue->engine, planes)
+                                      : carve_skip(queue->engine, NULL));
+    if (planes)
+        gst_seam_carve_qos_add_cost(&queue->qos->output_cost, start);
     if (flow == GST_FLOW_OK &&
         !gst_seam_carve_plan_note_frame(queue->plan, &queue->filter->out_info))
         return GST_FLOW_ERROR;
@@ -242,11 +245,29 @@ static GstFlowReturn render_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     return GST_FLOW_OK;
 }
 
-/* A frame that is only planned gives no result. */
+/* Judges the frame that is due. */
+static gboolean is_skipped(GstSeamCarveQueue *queue)
+{
+    const gboolean skips =
+        gst_seam_carve_qos_skips_output(queue->qos, g_queue_peek_head(&queue->items));
+
+    queue->has_skipped |= skips;
+    return skips;
+}
+
+static void pass_frame(GstSeamCarveQueue *queue, GstBuffer **result)
+{
+    if (is_skipped(queue))
+        gst_buffer_unref(g_queue_pop_head(&queue->items));
+    else
+        *result = g_queue_pop_head(&queue->items);
+}
+
+/* A frame that is late, or only planned, gives no result. */
 static GstFlowReturn receive_frame(GstSeamCarveQueue *queue, GstBuffer **result)
 {
-    const GstFlowReturn flow = gst_seam_carve_plan_skips_rendering(queue->plan)
-                                   ? receive_planes(queue, &(CarveFrame){0})
+    const GstFlowReturn flow = gst_seam_carve_plan_skips_rendering(queue->plan) || is_skipped(queue)
+                                   ? receive_planes(queue, NULL)
                                    : render_frame(queue, result);
 
     if (flow == GST_FLOW_OK) {
@@ -280,7 +301,7 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
         else if (GST_IS_EVENT(queue->items.head->data))
             push_event(queue, g_queue_pop_head(&queue->items));
         else if (gst_base_transform_is_passthrough(trans))
-            *result = g_queue_pop_head(&queue->items);
+            pass_frame(queue, result);
         else if (status == CARVE_OK)
             flow = receive_frame(queue, result);
         else if (waiting)
@@ -291,6 +312,11 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
             break;
     }
     queue->has_output |= *result != NULL;
+    if (*result && queue->has_skipped) {
+        *result = gst_buffer_make_writable(*result);
+        GST_BUFFER_FLAG_SET(*result, GST_BUFFER_FLAG_DISCONT);
+        queue->has_skipped = FALSE;
+    }
     if (*result && !queue->plan->is_planning_only) {
         gst_seam_carve_message_post(
             trans, queue->props, &queue->report,
@@ -321,7 +347,6 @@ GstFlowReturn gst_seam_carve_queue_drain(GstSeamCarveQueue *queue)
         if (result)
             flow = gst_pad_push(GST_BASE_TRANSFORM_SRC_PAD(queue->filter), result);
     }
-    queue->engine_time = 0;
     if (flow != GST_FLOW_OK) {
         GST_DEBUG_OBJECT(queue->filter, "draining ended with %s", gst_flow_get_name(flow));
         gst_seam_carve_queue_flush(queue);
@@ -338,7 +363,7 @@ void gst_seam_carve_queue_reclaim(GstSeamCarveQueue *queue)
 void gst_seam_carve_queue_flush(GstSeamCarveQueue *queue)
 {
     gst_seam_carve_queue_reclaim(queue);
-    queue->has_output = FALSE;
+    queue->has_output = queue->has_skipped = FALSE;
     queue->report = (GstSeamCarveReport){0};
     for (GList *link = queue->items.head, *next; link; link = next) {
         next = link->next;

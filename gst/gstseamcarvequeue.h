@@ -12,18 +12,20 @@
 #include "gstseamcarvemessage.h"
 #include "gstseamcarveorientation.h"
 #include "gstseamcarveplan.h"
+#include "gstseamcarveqos.h"
 #include "gstseamcarveroi.h"
 
 typedef struct GstSeamCarveQueue {
     GstVideoFilter *filter;
     CarveEngine *engine;
     GstSeamCarveProps *props; /* guarded by the filter's object lock */
+    GstSeamCarveQos *qos;
     GstSeamCarveRoi *roi;
     GstSeamCarvePlan *plan;
-    GQueue items;  /* buffers and events, oldest first */
-    GQueue mapped; /* a SentFrame for each buffer that the engine has, oldest first */
-    GstClockTimeDiff engine_time; /* spent in the engine since the caller last reset this */
-    gboolean has_output;          /* a buffer has gone out since the last flush */
+    GQueue items;         /* buffers and events, oldest first */
+    GQueue mapped;        /* a SentFrame for each buffer that the engine has, oldest first */
+    gboolean has_skipped; /* a frame was skipped since the last output, which gets DISCONT */
+    gboolean has_output;  /* a buffer has gone out since the last flush */
     /* As the events that have gone downstream left it. Those in `items` are still to be applied. */
     GstSeamCarveOrientation orientation;
     GstSeamCarveReport report; /* the last message since a flush */

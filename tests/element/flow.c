@@ -208,8 +208,8 @@ static void late_frames_are_dropped_and_the_next_is_flagged(void)
         h.gst, gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 2, 99 * HARNESS_FRAME, 0));
     harness_push(h, 98, 2);
     harness_push(h, 500, 4);
-    check_log(log, "0 1 2 500! 501 ");
-    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_QOS, NULL), 2);
+    check_log(log, "0 500! 501 ");
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_QOS, NULL), 4);
     harness_free(h);
 }
 

@@ -63,6 +63,15 @@ test('linked',
     'GST_REGISTRY_1_0': meson.current_build_dir() / 'linked-registry.bin',
   })
 
+test('qos',
+  executable('qos', 'qos.c', link_args: '-Wl,--wrap=carve_analyse,--wrap=carve_cpu_frame_carve',
+    dependencies: [harness_dep, element_dep]),
+  suite: 'element', protocol: 'tap', timeout: 300,
+  env: element_env + {
+    'GST_PLUGIN_PATH_1_0': few_plugins,
+    'GST_REGISTRY_1_0': meson.current_build_dir() / 'qos-registry.bin',
+  })
+
 test('plan_files',
   executable('plan_files', 'plan_files.c', link_args: '-Wl,--wrap=carve_add_shot',
     dependencies: [harness_dep, element_dep]),
