@@ -37,11 +37,8 @@
 #include "gstseamcarvedetect.h"
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
+#include "gstseamcarvememory.h"
 #include "gstseamcarvepartners.h"
-
-/* If the input stops for this long before the first output, upstream is assumed to be waiting for
- * that output. See stop_holding(). */
-#define STALL_TIMEOUT (3 * GST_SECOND)
 
 #define parent_class gst_seam_carve_parent_class
 G_DEFINE_TYPE(GstSeamCarve, gst_seam_carve, GST_TYPE_VIDEO_FILTER)
@@ -135,7 +132,8 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
     self->drain_flow = GST_FLOW_OK;
     self->checked_bytes = 0;
     self->dropped = self->warned_of_par = self->warned_of_interlacing = self->stalled = FALSE;
-    self->warned_of_layout = FALSE;
+    self->warned_of_layout = self->warned_of_stereo = FALSE;
+    self->cropped = (CarveSize){0};
     gst_seam_carve_report_backend(self);
     return TRUE;
 }
@@ -153,6 +151,7 @@ static gboolean gst_seam_carve_stop(GstBaseTransform *trans)
     CarveEngine *engine = g_steal_pointer(&self->queue.engine);
     GST_OBJECT_UNLOCK(self);
     close_engine(self, engine);
+    gst_clear_caps(&self->opaque_caps);
     gst_seam_carve_forget_refusal(self);
     gst_seam_carve_set_active_backend(G_OBJECT(self), CARVE_BACKEND_AUTO);
     return TRUE;
@@ -168,11 +167,11 @@ static GstStateChangeReturn gst_seam_carve_change_state(GstElement *element, Gst
 static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDirection direction,
                                               GstCaps *caps, GstCaps *filter)
 {
-    g_autoptr(GstCaps) any_size = gst_seam_carve_caps_any_size(caps);
-    g_autoptr(GstCaps) formats = gst_seam_carve_caps_all();
-    g_autoptr(GstCaps) open = gst_caps_intersect_full(any_size, formats, GST_CAPS_INTERSECT_FIRST);
-    return filter ? gst_caps_intersect_full(filter, open, GST_CAPS_INTERSECT_FIRST)
-                  : g_steal_pointer(&open);
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    const GstSeamCarveProps props = gst_seam_carve_current_props(self);
+
+    return gst_seam_carve_memory_transform_caps(&props, gst_seam_carve_must_carve(self), direction,
+                                                caps, filter);
 }
 
 static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirection direction,
@@ -185,6 +184,11 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
 
     if (direction == GST_PAD_SRC || !gst_video_info_from_caps(&in, caps))
         return gst_caps_fixate(othercaps);
+    if (gst_seam_carve_memory_is_opaque(caps) && !gst_seam_carve_memory_keeps_size(&size, caps)) {
+        gst_seam_carve_refuse_opaque(self, caps);
+        gst_caps_unref(othercaps);
+        return gst_caps_new_empty();
+    }
     /* While the source pad is unlinked, the base class offers only the input's caps. */
     if (!gst_pad_is_linked(trans->srcpad)) {
         gst_caps_unref(othercaps);
@@ -226,6 +230,7 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
         else
             gst_seam_carve_queue_reclaim(&self->queue);
     }
+    gst_caps_replace(&self->opaque_caps, gst_seam_carve_memory_is_opaque(incaps) ? incaps : NULL);
     return gst_seam_carve_configure(self, in, out);
 }
 
@@ -245,6 +250,35 @@ static GstFlowReturn apply_changed_props(GstSeamCarve *self)
     return GST_FLOW_OK;
 }
 
+/* Configures the engine again if a buffer's crop meta gives the picture a new size. */
+static GstFlowReturn follow_crop(GstSeamCarve *self, GstBuffer *buffer)
+{
+    GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+    const GstVideoInfo *in = &filter->in_info;
+    GstSeamCarveCrop crop;
+    CarveSize cropped = {0};
+
+    if (gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
+        return GST_FLOW_OK;
+    if (!gst_seam_carve_crop_find(&crop, buffer, in)) {
+        const GstVideoCropMeta *meta = gst_buffer_get_video_crop_meta(buffer);
+
+        GST_ELEMENT_ERROR(self, STREAM, FORMAT,
+                          ("A crop of %ux%u at %u, %u reaches outside its frame.", meta->width,
+                           meta->height, meta->x, meta->y),
+                          (NULL));
+        return GST_FLOW_ERROR;
+    }
+    if (crop.stored.width != in->width || crop.stored.height != in->height)
+        cropped = (CarveSize){crop.stored.width, crop.stored.height};
+    if (cropped.width == self->cropped.width && cropped.height == self->cropped.height)
+        return GST_FLOW_OK;
+
+    drain(self);
+    self->cropped = cropped;
+    return gst_seam_carve_configure(self, in, &filter->out_info) ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
 /* Called by the watchdog, to break a deadlock behind a tee: another branch's queue is full, and it
  * cannot empty until this branch prerolls, which needs more input. From here on the element holds
  * no frames, as with a live source. */
@@ -255,10 +289,11 @@ static void stop_holding(GstBaseTransform *trans)
 
     if (self->queue.has_output || gst_seam_carve_queue_is_empty(&self->queue))
         return;
-    GST_ELEMENT_WARNING(self, STREAM, FAILED,
-                        ("The input stopped while frames were held, so they no longer are. After a "
-                         "tee, give the other branches larger queues."),
-                        (NULL));
+    GST_ELEMENT_WARNING(
+        self, STREAM, FAILED,
+        ("The input stopped while frames were held, so they no longer are. After a "
+         "tee, give the other branches larger queues. Otherwise set stall-timeout=0."),
+        (NULL));
     self->stalled = TRUE;
     gst_seam_carve_queue_reclaim(&self->queue);
     if (gst_seam_carve_configure(self, &filter->in_info, &filter->out_info))
@@ -267,6 +302,9 @@ static void stop_holding(GstBaseTransform *trans)
         self->drain_flow = GST_FLOW_ERROR;
 }
 
+/* Crop and overlay metas are honoured, but not offered. Upstream would go on attaching crop metas
+ * for a while after a switch to passthrough, where downstream may ignore them. Subtitles that are
+ * drawn into the picture are protected and laid out, which overlays are not. */
 static gboolean gst_seam_carve_propose_allocation(GstBaseTransform *trans, GstQuery *decide_query,
                                                   GstQuery *query)
 {
@@ -314,6 +352,8 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     GstFlowReturn flow =
         GST_BASE_TRANSFORM_CLASS(parent_class)->submit_input_buffer(trans, is_discont, input);
     g_autoptr(GstBuffer) buffer = g_steal_pointer(&trans->queued_buf);
+    if (flow == GST_FLOW_OK)
+        flow = follow_crop(self, buffer);
     if (self->drain_flow != GST_FLOW_OK) {
         flow = self->drain_flow;
         self->drain_flow = GST_FLOW_OK;
@@ -357,10 +397,12 @@ static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, Gst
     if (*output)
         self->discont_pending = FALSE;
 
-    if (self->queue.has_output || self->stalled || !gst_seam_carve_holds_by_default(self))
+    const gint64 timeout = gst_seam_carve_current_props(self).stall_timeout;
+    if (!timeout || self->queue.has_output || self->stalled ||
+        !gst_seam_carve_holds_by_default(self))
         gst_seam_carve_watchdog_disarm(&self->watchdog);
     else
-        gst_seam_carve_watchdog_arm(&self->watchdog, STALL_TIMEOUT);
+        gst_seam_carve_watchdog_arm(&self->watchdog, timeout);
     return flow;
 }
 
@@ -473,7 +515,7 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
 
 static void add_pad_templates(GstElementClass *element_class)
 {
-    g_autoptr(GstCaps) caps = gst_seam_carve_caps_all();
+    g_autoptr(GstCaps) caps = gst_seam_carve_memory_template_caps();
 
     gst_element_class_add_pad_template(
         element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
@@ -481,12 +523,13 @@ static void add_pad_templates(GstElementClass *element_class)
         element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 }
 
-/* Two kinds of meta are not copied. ROI metas are added later, in output coordinates. A parent
- * buffer meta would only keep the parent alive, as the output shares no memory with it. */
+/* Metas with places in the picture are added later, in output coordinates. A crop has been applied.
+ * A parent buffer meta would only keep the parent alive, as the output shares no memory with it. */
 static gboolean gst_seam_carve_transform_meta(GstBaseTransform *trans, GstBuffer *output,
                                               GstMeta *meta, GstBuffer *input)
 {
-    return meta->info->api != GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+    return !gst_seam_carve_roi_maps_meta(meta->info->api) &&
+           meta->info->api != GST_VIDEO_CROP_META_API_TYPE &&
            meta->info->api != GST_PARENT_BUFFER_META_API_TYPE &&
            GST_BASE_TRANSFORM_CLASS(parent_class)->transform_meta(trans, output, meta, input);
 }
@@ -509,7 +552,7 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
     gst_seam_carve_install_props(G_OBJECT_CLASS(klass));
     add_pad_templates(element_class);
     gst_element_class_set_static_metadata(
-        element_class, "Seam carver", "Filter/Effect/Video",
+        element_class, "Seam carver", "Filter/Effect/Converter/Video/Scaler",
         "Resizes video by seam carving, without distorting its subjects", "The seamcarve authors");
 
     G_OBJECT_CLASS(klass)->finalize = gst_seam_carve_finalize;

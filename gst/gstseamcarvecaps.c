@@ -76,6 +76,7 @@ static gboolean G_GNUC_NULL_TERMINATED prefer(GstCaps **caps, const gchar *field
     g_autoptr(GstCaps) filter =
         gst_caps_new_full(gst_structure_new_valist("video/x-raw", field, fields), NULL);
     va_end(fields);
+    gst_caps_set_features_simple(filter, gst_caps_features_new_any());
 
     g_autoptr(GstCaps) narrowed = gst_caps_intersect_full(*caps, filter, GST_CAPS_INTERSECT_FIRST);
     if (gst_caps_is_empty(narrowed))

@@ -61,6 +61,8 @@ static CarveConfig make_config(GstSeamCarve *self, const GstVideoInfo *in, const
     const gint64 duration = config.frame_duration ? config.frame_duration : NOMINAL_DURATION;
 
     config.view = props.view;
+    if (self->cropped.width)
+        config.in = self->cropped;
     if (may_hold) {
         config.lookahead = props.lookahead;
         config.max_frame_delay = props.max_frame_delay >= 0
@@ -70,11 +72,23 @@ static CarveConfig make_config(GstSeamCarve *self, const GstVideoInfo *in, const
     return config;
 }
 
-/* Returns FALSE if buffers can pass through untouched. A change of pixel aspect ratio alone needs
- * the engine, which compensates for it, except in exact mode, which cannot. */
-static gboolean needs_engine(GstSeamCarve *self, const CarveConfig *config)
+gboolean gst_seam_carve_must_carve(GstSeamCarve *self)
 {
-    return config->in.width != config->out.width || config->in.height != config->out.height ||
+    GST_OBJECT_LOCK(self);
+    const GstSeamCarveProps *props = &self->props;
+    const gboolean has_plan = (props->plan_location && *props->plan_location) ||
+                              (props->save_plan_location && *props->save_plan_location);
+    const gboolean has_view = props->view != CARVE_VIEW_RESULT;
+    GST_OBJECT_UNLOCK(self);
+    return has_plan || has_view || gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props);
+}
+
+/* Returns FALSE if buffers can pass through untouched, with their crop metas. A change of pixel
+ * aspect ratio alone needs the engine, which compensates for it, except in exact mode, which
+ * cannot. */
+static gboolean needs_engine(GstSeamCarve *self, const GstVideoInfo *in, const CarveConfig *config)
+{
+    return in->width != config->out.width || in->height != config->out.height ||
            config->view != CARVE_VIEW_RESULT || self->removes || self->plan.is_in_use ||
            (gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT &&
             fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_PAR_TOLERANCE);
@@ -106,6 +120,22 @@ static void warn_of_interlacing(GstSeamCarve *self, const GstVideoInfo *in, cons
     GST_ELEMENT_WARNING(self, STREAM, FORMAT,
                         ("Exact mode mixes the fields of interlaced video when it changes the "
                          "height. Deinterlace first, or use steady mode."),
+                        (NULL));
+}
+
+static void warn_of_stereo(GstSeamCarve *self, const GstVideoInfo *in)
+{
+    const GstVideoMultiviewMode mode = GST_VIDEO_INFO_MULTIVIEW_MODE(in);
+
+    if (self->warned_of_stereo || mode < GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE ||
+        mode > GST_VIDEO_MULTIVIEW_MODE_CHECKERBOARD ||
+        gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
+        return;
+    self->warned_of_stereo = TRUE;
+    GST_ELEMENT_WARNING(self, STREAM, FORMAT,
+                        ("The two views of %s stereo video are carved as one picture, so they will "
+                         "no longer match. Take one view first.",
+                         gst_video_multiview_mode_to_caps_string(mode)),
                         (NULL));
 }
 
@@ -236,8 +266,12 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
 {
     const CarveConfig config = make_config(self, in, out);
     self->removes = gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props);
-    const gboolean passthrough = !needs_engine(self, &config);
+    const gboolean passthrough = !needs_engine(self, in, &config);
 
+    if (!passthrough && self->opaque_caps) {
+        gst_seam_carve_refuse_opaque(self, self->opaque_caps);
+        return FALSE;
+    }
     if (passthrough) {
         /* The engine misses the frames that pass, so it cannot go on from those before them. */
         carve_release(self->queue.engine);
@@ -262,6 +296,7 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
     configure_qos(self);
     warn_of_par(self, in, out, config.pixel_stretch);
     warn_of_interlacing(self, in, out);
+    warn_of_stereo(self, in);
     GST_INFO_OBJECT(self, "%dx%d to %dx%d, holding %u frames", in->width, in->height, out->width,
                     out->height, self->frame_delay);
     return TRUE;

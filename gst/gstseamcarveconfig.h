@@ -11,6 +11,10 @@
  * max-frame-delay is. */
 gboolean gst_seam_carve_holds_by_default(GstSeamCarve *self);
 
+/* Returns whether a view, a remove mask or a plan is set, which rule out passthrough at any size.
+ */
+gboolean gst_seam_carve_must_carve(GstSeamCarve *self);
+
 /* Returns whether a property has changed that needs a new configuration but no new caps. */
 gboolean gst_seam_carve_config_is_stale(GstSeamCarve *self);
 

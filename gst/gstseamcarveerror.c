@@ -59,3 +59,14 @@ void gst_seam_carve_forget_refusal(GstSeamCarve *self)
     g_clear_pointer(&self->last_refusal, g_free);
     GST_OBJECT_UNLOCK(self);
 }
+
+void gst_seam_carve_refuse_opaque(GstSeamCarve *self, const GstCaps *caps)
+{
+    g_autofree gchar *features = gst_caps_features_to_string(gst_caps_get_features(caps, 0));
+
+    GST_SEAM_CARVE_REFUSE(self, CORE, NEGOTIATION,
+                          ("Frames with %s can only pass through. To be carved, they must be "
+                           "plain video in system memory.",
+                           features),
+                          (NULL));
+}

@@ -29,6 +29,9 @@ gboolean gst_seam_carve_has_refused(GstSeamCarve *self);
  */
 void gst_seam_carve_forget_refusal(GstSeamCarve *self);
 
+/* Refuses to carve frames whose caps have a feature with which they can only pass through. */
+void gst_seam_carve_refuse_opaque(GstSeamCarve *self, const GstCaps *caps);
+
 /* Works as GST_ELEMENT_ERROR, but does not repeat the last refusal. */
 #define GST_SEAM_CARVE_REFUSE(self, domain, code, text, debug)                                     \
     do {                                                                                           \

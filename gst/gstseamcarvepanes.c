@@ -42,8 +42,10 @@ static gdouble area_shown(const GstSeamCarvePane *pane, CarveBox box)
         overlap(box.y, box.height, pane->from.y * in.height, pane->from.height * in.height));
 }
 
-CarveBox gst_seam_carve_panes_map_box(const GstSeamCarvePanes *self, CarveBox box)
+const GstSeamCarvePane *gst_seam_carve_panes_find(const GstSeamCarvePanes *self, CarveBox box,
+                                                  CarveBox *place)
 {
+    const GstSeamCarvePane *found = NULL;
     CarveBox best = {0};
     gdouble most = 0;
 
@@ -53,11 +55,13 @@ CarveBox gst_seam_carve_panes_map_box(const GstSeamCarvePanes *self, CarveBox bo
 
         if (moved.width && (shown > most || (shown == most && moved.width * moved.height >
                                                                   best.width * best.height))) {
+            found = pane;
             best = moved;
             most = shown;
         }
     }
-    return best;
+    *place = best;
+    return found;
 }
 
 void gst_seam_carve_panes_map_back(const GstSeamCarvePanes *self, gdouble *x, gdouble *y)

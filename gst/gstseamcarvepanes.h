@@ -24,10 +24,11 @@ typedef struct GstSeamCarvePanes {
 /* Copies the panes of the frame that was last received. */
 void gst_seam_carve_panes_read(GstSeamCarvePanes *self, const CarveEngine *engine);
 
-/* Returns where a box of the input lies in the pane that shows the most of it, clipped to that
- * pane. Of panes that show as much, the one that shows it largest counts. The result is all zeros
- * if no pane shows it. */
-CarveBox gst_seam_carve_panes_map_box(const GstSeamCarvePanes *self, CarveBox box);
+/* Returns the pane that shows the most of a box of the input, or NULL if none shows it. Of panes
+ * that show as much, the one that shows it largest counts. Sets `place` to where the box lies in
+ * the output, clipped to that pane. */
+const GstSeamCarvePane *gst_seam_carve_panes_find(const GstSeamCarvePanes *self, CarveBox box,
+                                                  CarveBox *place);
 
 /* Turns a point of the output into the point of the input that it shows. A point that is in no pane
  * counts as the nearest one that is. With no panes, the point stays as it is. */

@@ -32,8 +32,10 @@ struct _GstSeamCarve {
     gboolean discont_pending; /* the base class will set DISCONT on the next output */
     CarveView view;           /* the view at the last configuration */
     gboolean removes;         /* there was a remove mask at the last configuration */
-    guint64 checked_bytes;    /* the buffer memory that was last found to be available */
-    gboolean warned_of_par, warned_of_interlacing, warned_of_layout;
+    GstCaps *opaque_caps;     /* the input's, if its frames can only pass through, or NULL */
+    CarveSize cropped; /* the picture's size if crop metas make it differ from the caps', else 0 */
+    guint64 checked_bytes; /* the buffer memory that was last found to be available */
+    gboolean warned_of_par, warned_of_interlacing, warned_of_layout, warned_of_stereo;
     GstSeamCarveWatchdog watchdog; /* fires if the input stops before the first output */
     gboolean stalled;              /* it has fired, so frames are held only if a property says so */
 };

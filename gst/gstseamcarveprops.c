@@ -13,7 +13,13 @@
 #define CONTROLLABLE (PLAYING | GST_PARAM_CONTROLLABLE)
 
 #define OPAQUE_BLACK 0xff000000
-#define WEIGHT_VALUES " (0 = off, 1 = normal, -1 = normal, but off in exact mode)"
+#define DEFAULT_STALL_TIMEOUT (3 * GST_SECOND)
+#define MAX_STALL_TIMEOUT (3600 * GST_SECOND)
+#define WEIGHT_VALUES " (0 = off, 1 = normal, below 0 = 1, but 0 in exact mode)"
+#define SIDE_VALUES                                                                                \
+    " in pixels, at most " G_STRINGIFY(                                                            \
+        CARVE_MAX_SIDE) " unless frames pass through (0 = from aspect-ratio, else from "           \
+                        "downstream, else unchanged)"
 
 G_STATIC_ASSERT(MEMBER(size.aspect_d) == MEMBER(size.aspect_n) + sizeof(gint));
 G_STATIC_ASSERT(sizeof(CarveMode) == sizeof(gint));
@@ -154,16 +160,10 @@ static void install_size(GObjectClass *klass)
 {
     install(
         klass, MEMBER(size.width),
-        g_param_spec_int(
-            "width", "Width",
-            "Output width in pixels (0 = from aspect-ratio, else from downstream, else unchanged)",
-            0, G_MAXINT, 0, PLAYING));
+        g_param_spec_int("width", "Width", "Output width" SIDE_VALUES, 0, G_MAXINT, 0, PLAYING));
     install(
         klass, MEMBER(size.height),
-        g_param_spec_int(
-            "height", "Height",
-            "Output height in pixels (0 = from aspect-ratio, else from downstream, else unchanged)",
-            0, G_MAXINT, 0, PLAYING));
+        g_param_spec_int("height", "Height", "Output height" SIDE_VALUES, 0, G_MAXINT, 0, PLAYING));
     install(klass, MEMBER(size.aspect_n),
             gst_param_spec_fraction("aspect-ratio", "Aspect ratio",
                                     "Display aspect ratio of the output; ignored if both width and "
@@ -179,12 +179,15 @@ static void install_method(GObjectClass *klass)
     install(klass, MEMBER(lookahead),
             g_param_spec_int64("lookahead", "Look-ahead",
                                "How far ahead the video is analysed, in nanoseconds; adds that "
-                               "much latency (-1 = none if the source is live, else 0.8 s)",
+                               "much latency, and is cut to 256 frames or 1 GiB (-1 = none if the "
+                               "source is live, else 0.8 s)",
                                -1, G_MAXINT64, -1, READY));
     install(klass, MEMBER(controls.smoothing),
             g_param_spec_int64("smoothing", "Smoothing",
                                "Time that the picture takes to follow a change in the "
-                               "scene, in nanoseconds (-1 = automatic)",
+                               "scene, in nanoseconds (-1 = in steady mode 0.9 s, or 1.2 s without "
+                               "the subject detector, or 1.55 s without look-ahead; in reframe "
+                               "mode 1.3 s, or 0.9 s without look-ahead)",
                                -1, G_MAXINT64, -1, CONTROLLABLE));
     install(klass, MEMBER(controls.strength),
             g_param_spec_double("strength", "Strength",
@@ -213,7 +216,7 @@ static void install_composition(GObjectClass *klass)
     install(klass, MEMBER(position),
             g_param_spec_double("position", "Position",
                                 "Where reframe mode puts the window's middle, from 0 to 1 across "
-                                "the picture (-1 = automatic)",
+                                "the picture (below 0 = where the subjects are)",
                                 -1, 1, -1, CONTROLLABLE));
     install(klass, MEMBER(plan_location),
             g_param_spec_string("plan-location", "Plan", "JSON file with a plan to follow", NULL,
@@ -307,16 +310,26 @@ static void install_resources(GObjectClass *klass)
             g_param_spec_int("cuda-device-id", "CUDA device",
                              "CUDA device number of the GPU to use (-1 = the first usable one)", -1,
                              G_MAXINT - 1, -1, READY));
-    install(klass, MEMBER(params.n_threads),
-            g_param_spec_uint("n-threads", "Threads", "Number of CPU threads (0 = automatic)", 0,
-                              CARVE_MAX_THREADS, 0, READY));
+    install(
+        klass, MEMBER(params.n_threads),
+        g_param_spec_uint("n-threads", "Threads",
+                          "Number of CPU threads (0 = $OMP_NUM_THREADS, else one for each core)", 0,
+                          CARVE_MAX_THREADS, 0, READY));
     install(
         klass, MEMBER(max_frame_delay),
         g_param_spec_int(
             "max-frame-delay", "Maximum frame delay",
             "Most frames that exact mode may hold back to carve them in parallel; the output is "
-            "the same (-1 = none if the source is live, else automatic)",
-            -1, G_MAXINT, -1, READY));
+            "the same (-1 = none if the source is live, else one for each thread, up to 0.5 s and "
+            "1 GiB)",
+            -1, CARVE_MAX_THREADS, -1, READY | G_PARAM_LAX_VALIDATION));
+    install(
+        klass, MEMBER(stall_timeout),
+        g_param_spec_int64(
+            "stall-timeout", "Stall timeout",
+            "If the input stops for this many nanoseconds before the first output, as behind a tee "
+            "with a full queue, go on as with a live source, which changes the output (0 = never)",
+            0, MAX_STALL_TIMEOUT, DEFAULT_STALL_TIMEOUT, READY));
 }
 
 void gst_seam_carve_install_props(GObjectClass *object_class)

@@ -27,7 +27,7 @@ typedef struct GstSeamCarveProps {
     GValue regions;
 
     gint cuda_device_id, max_frame_delay;
-    gint64 lookahead;
+    gint64 lookahead, stall_timeout;
     CarveBackend active_backend; /* CARVE_BACKEND_AUTO while the element is stopped */
 
     /* These are not properties. */

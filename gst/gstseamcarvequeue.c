@@ -7,6 +7,7 @@
 
 typedef struct SentFrame {
     GstVideoFrame frame;
+    GstSeamCarveCrop crop;
     gdouble position; /* the property's value when the frame was sent */
 } SentFrame;
 
@@ -114,7 +115,8 @@ static gboolean map_frame(GstSeamCarveQueue *queue, GstVideoFrame *frame, GstVid
 
     *frame = (GstVideoFrame){0};
     if (fits && gst_video_frame_map(frame, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
-        if (rows_are_mapped(frame, info))
+        /* A cropped picture may lie anywhere in the stored frame, whose size the mapping has. */
+        if (rows_are_mapped(frame, gst_buffer_get_video_crop_meta(buffer) ? &frame->info : info))
             return TRUE;
         gst_video_frame_unmap(frame);
     }
@@ -156,7 +158,8 @@ static gint orientation_at(const GstSeamCarveQueue *queue, const GList *link)
 
 /* Gives the engine the time, options and boxes that apply to a queued buffer. Posts an error if it
  * fails. */
-static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link, CarveFrame *frame)
+static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link,
+                            const GstSeamCarveCrop *crop, CarveFrame *frame)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
     CarveStatus status = gst_seam_carve_options_before_send(trans, queue->props, queue->engine);
@@ -168,7 +171,7 @@ static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link, CarveFr
     /* Detections come last, so that a failure leaves none of them to the next frame. */
     return flow_for(queue, status) == GST_FLOW_OK &&
            gst_seam_carve_roi_set_regions(queue->roi, frame) &&
-           flow_for(queue, gst_seam_carve_roi_add_detections(queue->roi, link->data,
+           flow_for(queue, gst_seam_carve_roi_add_detections(queue->roi, link->data, crop,
                                                              queue->engine)) == GST_FLOW_OK;
 }
 
@@ -180,12 +183,17 @@ static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
     if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
         CarveFrame planes = describe_frame(&frame);
         const GstClockTime start = gst_util_get_timestamp();
-        flow = apply_props(queue, link, &planes)
+        GstSeamCarveCrop crop;
+
+        gst_seam_carve_crop_find(&crop, link->data, &queue->filter->in_info);
+        gst_seam_carve_crop_planes(&crop, &frame, &planes);
+        flow = apply_props(queue, link, &crop, &planes)
                    ? flow_for(queue, carve_send(queue->engine, &planes))
                    : GST_FLOW_ERROR;
         gst_seam_carve_qos_add_cost(&queue->qos->input_cost, start);
         if (flow == GST_FLOW_OK) {
-            const SentFrame sent = {frame, carve_get_option(queue->engine, CARVE_OPTION_POSITION)};
+            const SentFrame sent = {frame, crop,
+                                    carve_get_option(queue->engine, CARVE_OPTION_POSITION)};
 
             g_queue_push_tail(&queue->mapped, g_memdup2(&sent, sizeof sent));
             return flow;
@@ -240,7 +248,8 @@ static GstFlowReturn render_frame(GstSeamCarveQueue *queue, GstBuffer **result)
     if (flow != GST_FLOW_OK)
         return flow;
 
-    gst_seam_carve_roi_map_metas(queue->roi, queue->engine, input, output);
+    const SentFrame *sent = g_queue_peek_head(&queue->mapped);
+    gst_seam_carve_roi_map_metas(queue->roi, queue->engine, &sent->crop, input, output);
     *result = g_steal_pointer(&output);
     return GST_FLOW_OK;
 }

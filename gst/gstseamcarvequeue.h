@@ -33,7 +33,8 @@ typedef struct GstSeamCarveQueue {
 
 gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue);
 
-/* These take ownership of the buffer or event. */
+/* These take ownership of the buffer or event. Unless it passes through, a buffer's picture must
+ * have the size for which the engine is configured. */
 void gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer);
 void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event);
 

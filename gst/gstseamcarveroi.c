@@ -7,6 +7,7 @@
 #include "gstseamcarve.h"
 #include "gstseamcarveanalytics.h"
 #include "gstseamcarveerror.h"
+#include "gstseamcarveoverlay.h"
 
 #define ROI_API GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE
 
@@ -14,6 +15,7 @@ void gst_seam_carve_roi_reset(GstSeamCarveRoi *self)
 {
     GST_OBJECT_LOCK(self->element);
     self->panes->count = 0;
+    self->crop = (GstSeamCarveCrop){0};
     GST_OBJECT_UNLOCK(self->element);
     self->warned_of_overflow = FALSE;
 }
@@ -109,7 +111,7 @@ static void read_roi_metas(GstBuffer *buffer, GArray *objects)
 }
 
 CarveStatus gst_seam_carve_roi_add_detections(GstSeamCarveRoi *self, GstBuffer *buffer,
-                                              CarveEngine *engine)
+                                              const GstSeamCarveCrop *crop, CarveEngine *engine)
 {
     g_autoptr(GArray) objects = g_array_new(FALSE, FALSE, sizeof(GstSeamCarveObject));
     CarveStatus status = CARVE_OK;
@@ -126,8 +128,9 @@ CarveStatus gst_seam_carve_roi_add_detections(GstSeamCarveRoi *self, GstBuffer *
     for (guint i = 0; i < objects->len && status == CARVE_OK; i++) {
         const GstSeamCarveObject *object = &g_array_index(objects, GstSeamCarveObject, i);
         /* A confidence that is negative or NaN is unknown, and the box then counts in full. */
-        const CarveDetection detection = {sizeof detection, object->box, class_of(object->type),
-                                          object->confidence >= 0 ? MIN(object->confidence, 1) : 1};
+        const CarveDetection detection = {
+            sizeof detection, gst_seam_carve_crop_box(crop->stored, object->box),
+            class_of(object->type), object->confidence >= 0 ? MIN(object->confidence, 1) : 1};
 
         if (object->box.width > 0 && object->box.height > 0 && is_listed(types, object->type))
             status = carve_add_detection(engine, &detection);
@@ -165,19 +168,14 @@ static void warn_of_overflow(GstSeamCarveRoi *self, const CarveEngine *engine)
         (NULL));
 }
 
-void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveEngine *engine,
-                                  GstBuffer *input, GstBuffer *output)
+static void move_roi_metas(const GstSeamCarveRoi *self, GstBuffer *input, GstBuffer *output)
 {
     GstVideoRegionOfInterestMeta *roi;
     gpointer state = NULL;
 
-    GST_OBJECT_LOCK(self->element);
-    gst_seam_carve_panes_read(self->panes, engine);
-    GST_OBJECT_UNLOCK(self->element);
-
     while ((roi = (gpointer)gst_buffer_iterate_meta_filtered(input, &state, ROI_API))) {
-        const CarveBox box = gst_seam_carve_panes_map_box(self->panes, box_of(roi));
-        if (!box.width)
+        CarveBox box = gst_seam_carve_crop_box(self->crop.stored, box_of(roi));
+        if (!gst_seam_carve_panes_find(self->panes, box, &box))
             continue;
 
         GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
@@ -187,6 +185,25 @@ void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveEngine *engi
         for (const GList *param = roi->params; param; param = param->next)
             gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(param->data));
     }
+}
+
+gboolean gst_seam_carve_roi_maps_meta(GType api)
+{
+    return api == ROI_API || api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
+           gst_seam_carve_analytics_is_meta(api);
+}
+
+void gst_seam_carve_roi_map_metas(GstSeamCarveRoi *self, const CarveEngine *engine,
+                                  const GstSeamCarveCrop *crop, GstBuffer *input, GstBuffer *output)
+{
+    GST_OBJECT_LOCK(self->element);
+    gst_seam_carve_panes_read(self->panes, engine);
+    self->crop = *crop;
+    GST_OBJECT_UNLOCK(self->element);
+
+    move_roi_metas(self, input, output);
+    gst_seam_carve_overlay_move(self->panes, crop, input, output);
+    gst_seam_carve_analytics_move(self->panes, crop, input, output);
     warn_of_overflow(self, engine);
 }
 
@@ -201,6 +218,8 @@ GstEvent *gst_seam_carve_roi_map_navigation(GstSeamCarveRoi *self, GstEvent *eve
 
     GST_OBJECT_LOCK(self->element);
     gst_seam_carve_panes_map_back(self->panes, &x, &y);
+    x += self->crop.in_caps.x;
+    y += self->crop.in_caps.y;
     GST_OBJECT_UNLOCK(self->element);
     event = gst_event_make_writable(event);
     gst_structure_set(gst_event_writable_structure(event), "pointer_x", G_TYPE_DOUBLE, x,

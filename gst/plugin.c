@@ -8,4 +8,4 @@ static gboolean plugin_init(GstPlugin *plugin)
 }
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, seamcarve, "Content-aware video resizing",
-                  plugin_init, VERSION, "LGPL", PACKAGE, "Unknown package origin")
+                  plugin_init, VERSION, "LGPL", PACKAGE, ORIGIN)

@@ -123,7 +123,7 @@ static void set_properties(const Carver *c, const Source *source)
     g_object_set(c->element, "width", setup->size.w, "height", setup->size.h, "plan-location",
                  setup->plan_to_follow, "save-plan-location", setup->plan_to_save, NULL);
 
-    /* Left to choose these, the element would stop holding frames if a pipe were slow. */
+    /* Left to choose these, the element would take the inlet for a live source. */
     g_object_get(c->element, "lookahead", &lookahead, "max-frame-delay", &delay, NULL);
     if (lookahead < 0)
         g_object_set(c->element, "lookahead", source->input->is_picture ? 0 : CARVE_LOOKAHEAD,

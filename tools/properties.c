@@ -134,7 +134,10 @@ static gboolean read_value(GValue *value, GParamSpec *spec, const gchar *text)
         g_value_set_int64(value, (gint64)time);
     else if (!*text || !gst_value_deserialize(value, text))
         return FALSE;
-    return !g_param_value_validate(spec, value);
+    /* A lax property takes a value above its range as the largest. */
+    const gboolean is_lax = spec->flags & G_PARAM_LAX_VALIDATION && G_VALUE_HOLDS_INT(value) &&
+                            g_value_get_int(value) > 0;
+    return !g_param_value_validate(spec, value) || is_lax;
 }
 
 gboolean properties_parse(GstStructure *values, const gchar *property, const gchar *option,
@@ -173,7 +176,8 @@ gboolean properties_is_tiny_time(const GstStructure *values, const gchar *proper
            time < (gint64)GST_MSECOND;
 }
 
-/* The size has options of its own. */
+/* The size has options of its own. The command says how many frames to hold, so the stall timeout
+ * never applies. */
 void properties_add_options(GOptionGroup *group, GOptionArgFunc parse, GPtrArray *texts)
 {
     guint n;
@@ -183,7 +187,8 @@ void properties_add_options(GOptionGroup *group, GOptionArgFunc parse, GPtrArray
     for (GParamSpec **spec = specs; spec < specs + n; spec++) {
         const gchar *name = (*spec)->name;
         if ((*spec)->owner_type != GST_TYPE_SEAM_CARVE || !((*spec)->flags & G_PARAM_WRITABLE) ||
-            g_strv_contains((const gchar *[]){"width", "height", "aspect-ratio", NULL}, name))
+            g_strv_contains(
+                (const gchar *[]){"width", "height", "aspect-ratio", "stall-timeout", NULL}, name))
             continue;
 
         const gint flags = G_OPTION_FLAG_FILENAME |

@@ -213,6 +213,44 @@ static void late_frames_are_dropped_and_the_next_is_flagged(void)
     harness_free(h);
 }
 
+static Harness stalling_harness(const char *properties)
+{
+    const Harness h = harness_new(properties, NULL, NULL);
+
+    gst_harness_set_live(h.gst, FALSE);
+    harness_set_input_caps(h, HARNESS_CAPS);
+    harness_push(h, 0, 1);
+    return h;
+}
+
+static void a_stall_ends_the_holding_unless_the_timeout_is_off(void)
+{
+    const Harness off = stalling_harness("width=40 n-threads=2 stall-timeout=0"),
+                  quick = stalling_harness("width=40 n-threads=2 stall-timeout=1000000"),
+                  usual = stalling_harness("width=40 n-threads=2");
+
+    /* The last of these waits for the default timeout to pass. */
+    gst_buffer_unref(gst_harness_pull(quick.gst));
+    CHECK_EQUAL(harness_waiting(usual), 0);
+    gst_buffer_unref(gst_harness_pull(usual.gst));
+    CHECK_EQUAL(harness_messages(quick, GST_MESSAGE_WARNING, "stall-timeout=0"), 1);
+    CHECK_EQUAL(harness_messages(off, GST_MESSAGE_WARNING, NULL), 0);
+    CHECK_EQUAL(harness_waiting(off), 0);
+    harness_free(off);
+    harness_free(quick);
+    harness_free(usual);
+}
+
+static void a_frame_delay_above_the_range_counts_as_the_largest(void)
+{
+    const Harness h = harness_new("max-frame-delay=100000", NULL, NULL);
+    gint delay;
+
+    g_object_get(h.element, "max-frame-delay", &delay, NULL);
+    CHECK_EQUAL(delay, CARVE_MAX_THREADS);
+    harness_free(h);
+}
+
 static void upstream_is_asked_for_the_buffers_that_are_held(void)
 {
     const Harness h = holding_harness();
@@ -293,6 +331,8 @@ int main(int argc, char **argv)
         TEST(other_events_keep_their_place),
         TEST(a_flush_drops_all_but_sticky_events),
         TEST(late_frames_are_dropped_and_the_next_is_flagged),
+        TEST(a_stall_ends_the_holding_unless_the_timeout_is_off),
+        TEST(a_frame_delay_above_the_range_counts_as_the_largest),
         TEST(upstream_is_asked_for_the_buffers_that_are_held),
         TEST(a_pool_of_one_buffer_is_not_starved),
         TEST(a_failure_while_draining_is_not_lost),

@@ -295,6 +295,22 @@ static void the_engine_chooses_among_too_many_metas_of_the_listed_types(void)
     harness_free(h);
 }
 
+static void the_engine_gets_boxes_from_the_corner_of_a_crop(void)
+{
+    const Harness h = start(PLAIN);
+    GstBuffer *buffer = harness_buffer(h, 0, 0);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(buffer);
+
+    crop->x = 4;
+    crop->y = 2;
+    crop->width = crop->height = 44;
+    gst_buffer_add_video_region_of_interest_meta(buffer, "face", box.x + 4, box.y + 2, box.width,
+                                                 box.height);
+    CHECK_EQUAL(gst_harness_push(h.gst, buffer), GST_FLOW_OK);
+    check_detection(0, CARVE_CLASS_FACE, 1);
+    harness_free(h);
+}
+
 #ifdef HAVE_GST_ANALYTICS
 static void add_object(GstAnalyticsRelationMeta *meta, const char *type, float confidence)
 {
@@ -323,8 +339,9 @@ static void analytics_detections_keep_their_class_and_score(void)
     check_detection(0, CARVE_CLASS_FACE, 0.75);
     check_detection(1, CARVE_CLASS_TEXT, 0.25);
     check_detection(2, CARVE_CLASS_OBJECT, 1);
-    /* Its boxes would be in the wrong place. */
-    CHECK(output && !gst_buffer_get_analytics_relation_meta(output));
+    /* The entries of both metas leave in one, whatever their types. */
+    CHECK_EQUAL(gst_analytics_relation_get_length(gst_buffer_get_analytics_relation_meta(output)),
+                6);
     harness_free(h);
 }
 #endif
@@ -339,6 +356,7 @@ int main(int argc, char **argv)
         TEST(held_frames_keep_their_orientation_when_they_are_sent_again),
         TEST(region_metas_keep_their_class_and_score),
         TEST(the_engine_chooses_among_too_many_metas_of_the_listed_types),
+        TEST(the_engine_gets_boxes_from_the_corner_of_a_crop),
 #ifdef HAVE_GST_ANALYTICS
         TEST(analytics_detections_keep_their_class_and_score),
 #endif

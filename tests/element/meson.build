@@ -32,8 +32,8 @@ element_env = {
   'G_SLICE': 'always-malloc',
 }
 
-foreach name : ['caps', 'composing', 'detection', 'endurance', 'flow', 'plans', 'playback', 'steadiness',
-                'steering', 'stress']
+foreach name : ['caps', 'composing', 'crops', 'detection', 'endurance', 'features', 'flow', 'plans', 'playback',
+                'steadiness', 'steering', 'stress']
   program = executable(name, name + '.c', dependencies: harness_dep)
   test(name, program, suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
   # The other programs choose their modes themselves.
@@ -42,6 +42,10 @@ foreach name : ['caps', 'composing', 'detection', 'endurance', 'flow', 'plans', 
       env: element_env + {'TEST_MODE': 'exact'}, depends: plugin)
   endif
 endforeach
+
+test('metas',
+  executable('metas', 'metas.c', c_args: analytics_args, dependencies: [harness_dep, gst_analytics_dep]),
+  suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 
 # This one links the element, to watch its calls to the engine, and so must not find the plugin.
 test('handover',
