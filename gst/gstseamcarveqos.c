@@ -28,6 +28,7 @@ typedef struct Timing {
     GstClockTimeDiff position;        /* the same, moved on by the time that has passed since */
     GstClockTime now;                 /* none unless the pipeline is playing */
     gdouble proportion;
+    gboolean was_late; /* the frame that the sink has reported on */
 } Timing;
 
 static const GstSegment *segment_of(const GstSeamCarveQos *self)
@@ -89,6 +90,7 @@ GstEvent *gst_seam_carve_qos_take_event(GstSeamCarveQos *self, GstEvent *event)
         return event;
     /* Earliness is not credited, because the sink has waited for the frame and so used it up. */
     report.position = timestamp + CLAMP(lateness, 0, G_MAXINT64 / 4);
+    report.was_late = lateness > 0;
 
     GST_OBJECT_LOCK(self->filter);
     self->report = report;
@@ -152,7 +154,8 @@ static gboolean find_timing(const GstSeamCarveQos *self, const GstBuffer *buffer
                        .reported = (GstClockTimeDiff)report.position,
                        .position = (GstClockTimeDiff)report.position,
                        .now = playing_time(self),
-                       .proportion = report.proportion};
+                       .proportion = report.proportion,
+                       .was_late = report.was_late};
     if (!self->setup.is_live && GST_CLOCK_TIME_IS_VALID(timing->now) &&
         timing->now > report.received)
         timing->position += GST_CLOCK_DIFF(report.received, timing->now);
@@ -258,12 +261,16 @@ gboolean gst_seam_carve_qos_drops_input(GstSeamCarveQos *self, const GstBuffer *
     return TRUE;
 }
 
-/* The first test is the base class's. The second is for a frame that would reach the sink after its
- * own end, where a video sink drops it. */
+/* A video sink shows a frame that comes before its own end. But if the last frame was late, some of
+ * that time is probably lost downstream, so this one must leave before its start. That does not
+ * follow if the element or a live source has made it late. */
 static gboolean is_late(const GstSeamCarveQos *self, const Timing *timing)
 {
+    const gboolean is_strict = timing->was_late && !self->setup.is_live && !self->overloaded_until;
+
     return timing->start <= timing->reported ||
-           timing->start + timing->duration <= timing->position + self->output_cost;
+           timing->start + (is_strict ? 0 : timing->duration) <=
+               timing->position + self->output_cost;
 }
 
 gboolean gst_seam_carve_qos_skips_output(GstSeamCarveQos *self, const GstBuffer *buffer)

@@ -22,6 +22,7 @@ typedef struct GstSeamCarveQosReport {
     GstClockTime position; /* what it should have been showing; none if there is no report */
     GstClockTime received; /* the pipeline's running time then; none unless it was playing */
     gdouble proportion;
+    gboolean was_late;
 } GstSeamCarveQosReport;
 
 /* How the engine is configured. */
