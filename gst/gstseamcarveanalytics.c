@@ -62,14 +62,19 @@ static gboolean copy_detection(Entry *entry, const GstSeamCarvePanes *panes,
 static gboolean copy_classification(Entry *entry, GstAnalyticsRelationMeta *to)
 {
     const gsize n = gst_analytics_cls_mtd_get_length(&entry->original);
-    g_autofree gfloat *levels = g_new(gfloat, n);
-    g_autofree GQuark *classes = g_new(GQuark, n);
+    gfloat *levels = g_new(gfloat, n);
+    GQuark *classes = g_new(GQuark, n);
 
     for (gsize i = 0; i < n; i++) {
         levels[i] = gst_analytics_cls_mtd_get_level(&entry->original, i);
         classes[i] = gst_analytics_cls_mtd_get_quark(&entry->original, i);
     }
-    return n && gst_analytics_relation_meta_add_cls_mtd(to, n, levels, classes, &entry->copy);
+
+    const gboolean is_added =
+        n && gst_analytics_relation_meta_add_cls_mtd(to, n, levels, classes, &entry->copy);
+    g_free(levels);
+    g_free(classes);
+    return is_added;
 }
 
 static gboolean copy_track(Entry *entry, GstAnalyticsRelationMeta *to)

@@ -131,10 +131,11 @@ static void a_skipped_frame_is_neither_rendered_nor_carved(void)
     Film *film = film_new(CARVE_FORMAT_RGBA, size, 3, 3, 0);
 
     for (int i = 0; i < 2 * COUNT(cases); i++) {
+        const CarveEnergy energy = cases[i / 2].energy;
         Screening s = {open_on_cpu(cases[i / 2].mode, 1 + i % 2)};
 
         test_case("case %d, with %d threads", i / 2, 1 + i % 2);
-        CHECK_EQUAL(carve_set_option(s.engine, CARVE_OPTION_ENERGY, cases[i / 2].energy), CARVE_OK);
+        CHECK_EQUAL(carve_set_option(s.engine, CARVE_OPTION_ENERGY, energy), CARVE_OK);
         screening_configure(&s, film, (CarveConfig){.out = {60, 54}, .view = cases[i / 2].view});
         n_renderings = n_carvings = 0;
         for (int frame = 0; frame < 2; frame++) {
