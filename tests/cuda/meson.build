@@ -16,6 +16,8 @@ test('cuda-pixel_formats', formats_test, args: '--cuda',
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 test('cuda-partners', partners_test, args: '--cuda',
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
+test('cuda-skipping', skipping_test, args: '--cuda',
+  suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 
 foreach name : ['host', 'standin']
   test(name, executable('test-' + name, name + '.c', dependencies: [support_dep, standin_dep]),

@@ -24,9 +24,9 @@ test('two_passes', executable('two_passes', 'two_passes.c', dependencies: suppor
     link_args: '-Wl,--wrap=carve_analyse'),
   suite: 'unit', protocol: 'tap', timeout: 300)
 
-test('skipping', executable('skipping', 'skipping.c', dependencies: support_dep,
-    link_args: '-Wl,--wrap=carve_render,--wrap=carve_cpu_frame_carve,--wrap=carve_general_resize'),
-  suite: 'unit', protocol: 'tap', timeout: 300)
+skipping_test = executable('skipping', 'skipping.c', dependencies: support_dep,
+  link_args: '-Wl,--wrap=carve_render,--wrap=carve_cpu_frame_carve,--wrap=carve_general_resize')
+test('skipping', skipping_test, suite: 'unit', protocol: 'tap', timeout: 300)
 
 test('interface', executable('interface', 'interface.c', dependencies: support_dep,
     c_args: '-DVERSION="@0@"'.format(meson.project_version())),

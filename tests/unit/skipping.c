@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* carve_skip() saves the work of a frame, and changes no other. The linker sends the calls that
- * render and carve through this file, which counts them. */
+ * render and carve through this file, which counts them. The first argument may be --cuda. */
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "carve/exact/general_carver.h"
 #include "carve/render/render.h"
@@ -46,10 +47,11 @@ CarveDeviceImage count_resize(CarveGeneralCarver *carver, const CarveCarverInput
 }
 
 static const CarveSize size = {96, 54};
+static CarveBackend backend = CARVE_BACKEND_CPU;
 
-static CarveEngine *open_on_cpu(CarveMode mode, int n_threads)
+static CarveEngine *open_for(CarveMode mode, int n_threads)
 {
-    return video_engine((CarveParams){mode, n_threads, .backend = CARVE_BACKEND_CPU});
+    return video_engine((CarveParams){mode, n_threads, .backend = backend});
 }
 
 /* Receives the frame that is due from the first engine, and receives or skips it in the second. */
@@ -78,11 +80,12 @@ static void take_from_both(const Screening both[2], const CarveFrame *input, boo
 static void the_frames_that_are_received_keep_their_bytes(void)
 {
     static const CarveMode modes[] = {CARVE_MODE_STEADY, CARVE_MODE_REFRAME, CARVE_MODE_EXACT};
+    const int n_rounds = backend == CARVE_BACKEND_CUDA ? test_scaled(12) : test_amount(60, 1500);
 
-    for (int round = 0; round < test_amount(60, 1500); round++) {
+    for (int round = 0; round < n_rounds; round++) {
         const CarveMode mode = modes[round % COUNT(modes)];
         const int n_threads = test_between(1, 3), layout = test_between(0, CARVE_N_LAYOUTS - 1);
-        CarveEngine *const engines[] = {open_on_cpu(mode, n_threads), open_on_cpu(mode, n_threads)};
+        CarveEngine *const engines[] = {open_for(mode, n_threads), open_for(mode, n_threads)};
         Screening both[] = {{engines[0]}, {engines[1]}};
         CarveConfig config = random_video_config(size);
         Film *film = film_new(mode == CARVE_MODE_EXACT ? CARVE_FORMAT_RGBA : config.format, size,
@@ -132,7 +135,7 @@ static void a_skipped_frame_is_neither_rendered_nor_carved(void)
 
     for (int i = 0; i < 2 * COUNT(cases); i++) {
         const CarveEnergy energy = cases[i / 2].energy;
-        Screening s = {open_on_cpu(cases[i / 2].mode, 1 + i % 2)};
+        Screening s = {open_for(cases[i / 2].mode, 1 + i % 2)};
 
         test_case("case %d, with %d threads", i / 2, 1 + i % 2);
         CHECK_EQUAL(carve_set_option(s.engine, CARVE_OPTION_ENERGY, energy), CARVE_OK);
@@ -156,7 +159,7 @@ static void a_skipped_frame_is_neither_rendered_nor_carved(void)
 static void only_a_frame_that_is_due_is_skipped(void)
 {
     Film *film = film_new(CARVE_FORMAT_I420, size, 1, 1, 0);
-    Screening s = {open_on_cpu(CARVE_MODE_STEADY, 1)};
+    Screening s = {open_for(CARVE_MODE_STEADY, 1)};
 
     CHECK_EQUAL(carve_skip(s.engine, NULL), CARVE_NEED_MORE);
     screening_configure(&s, film, (CarveConfig){.out = {60, 54}, .lookahead = -1});
@@ -179,5 +182,10 @@ int main(int argc, char **argv)
         TEST(a_skipped_frame_is_neither_rendered_nor_carved),
         TEST(only_a_frame_that_is_due_is_skipped),
     };
-    return test_main(tests, COUNT(tests), argc, argv);
+    const bool on_cuda = argc > 1 && !strcmp(argv[1], "--cuda");
+
+    if (on_cuda)
+        backend = CARVE_BACKEND_CUDA;
+    /* Only the first test depends on the back end. */
+    return test_main(tests, on_cuda ? 1 : COUNT(tests), argc - on_cuda, argv + on_cuda);
 }
