@@ -2,8 +2,6 @@
 
 #include "carve/cpu/resample.h"
 
-#include <string.h>
-
 #include "carve/base/plane_copy.h"
 
 enum {
@@ -14,7 +12,7 @@ enum {
      * that they share footprints. With more lines than this, they would not stay in the cache. */
     MAX_BAND = 6 * CARVE_MAX_TILE_LINES,
     COLUMN_LENGTH = 128, /* of a vertical tile, each of whose pixels has its own cache line */
-    END_LENGTH = 12, /* of one at the top or bottom, beyond which the taps seldom reach outside */
+    PART_UNIT = 4,       /* rows, which are the step of a vertical tile */
 };
 
 /* One thread's work on a plane. */
@@ -45,9 +43,9 @@ static int length_of(CarveSpan span)
     return span.end - span.begin;
 }
 
-static CarveSpan in_whole_steps(const Job *job, CarveSpan span)
+static int in_whole_steps(const Job *job, int length)
 {
-    return (CarveSpan){span.begin, span.begin + ((length_of(span) + job->step - 1) & -job->step)};
+    return (length + job->step - 1) & -job->step;
 }
 
 /* Returns where the edges of a block's pixels come from, in a row of the mesh. */
@@ -57,7 +55,7 @@ static const int32_t *find_edges(Job *job, int row, CarveSpan pixels)
 
     if (job->rows[row % 2] != row)
         r->dsp->edges(r->edges[row % 2], &job->args, row, r->positions,
-                      length_of(in_whole_steps(job, pixels)) + 1);
+                      in_whole_steps(job, length_of(pixels)) + 1);
     job->rows[row % 2] = row;
     return r->edges[row % 2];
 }
@@ -87,78 +85,65 @@ static CarvePlane tile_in(const Job *job, uint8_t *room, int length)
                         CARVE_MEMORY_HOST};
 }
 
-/* Fills `n` places of `size` bytes with a value, by doubling. */
-static void fill(uint8_t *to, const uint8_t *value, size_t n, size_t size)
-{
-    if (!n)
-        return;
-    memcpy(to, value, size);
-    for (size_t done = 1; done < n; done *= 2)
-        memcpy(to + done * size, to, (2 * done < n ? done : n - done) * size);
-}
-
-/* Returns a copy of some pixels of the source, in which the ends of the lines repeat. At least one
- * of them lies inside. */
+/* Returns a copy of some of the source, in which the last pixel of each line repeats up to a length
+ * that the kernels take. */
 static CarvePlane copy_source(const Job *job, CarveSpan pixels, CarveSpan lines)
 {
-    const int length = carve_source_length(&job->args), n_lines = length_of(lines);
-    const CarveSpan inside = {carve_max(pixels.begin, 0), carve_min(pixels.end, length)};
-    const int before = inside.begin - pixels.begin, end = inside.end - pixels.begin;
-    const CarvePlane copy = tile_in(job, job->room->in, length_of(pixels));
-    const CarvePlane part = crop(job, copy, (CarveSpan){before, end}, (CarveSpan){0, n_lines});
-    const ptrdiff_t size = job->tile.vertical ? copy.stride : copy.pixel_size;
+    const int n = length_of(pixels), length = carve_max(n + n % 2, job->step);
+    const CarveSpan own_lines = {0, length_of(lines)};
+    const CarvePlane copy = tile_in(job, job->room->in, length),
+                     part = crop(job, copy, (CarveSpan){0, n}, own_lines),
+                     last = crop(job, copy, (CarveSpan){n - 1, n}, own_lines);
 
-    carve_copy(part, crop(job, job->args.src, inside, lines), (CarveSpan){0, part.height});
-    for (int y = 0; y < (job->tile.vertical ? 1 : n_lines); y++) {
-        uint8_t *line = carve_row(copy, y);
-
-        fill(line, line + before * size, before, size);
-        fill(line + end * size, line + (end - 1) * size, pixels.end - inside.end, size);
-    }
+    carve_copy(part, crop(job, job->args.src, pixels, lines), (CarveSpan){0, part.height});
+    for (int i = n; i < length; i++)
+        carve_copy(crop(job, copy, (CarveSpan){i, i + 1}, own_lines), last,
+                   (CarveSpan){0, last.height});
     return copy;
 }
 
-static void make_tile(Job *job, CarveSpan pixels, CarveSpan sources, CarveSpan lines)
+static void make_tile(Job *job, CarveSpan pixels, CarveSpan lines)
 {
     const CarveResampleDsp *dsp = job->room->dsp;
+    CarveTile *tile = &job->tile;
+    const CarveSpan inside = {carve_max(tile->sources.begin, 0),
+                              carve_min(tile->sources.end, carve_source_length(&job->args))};
     const bool fits =
         length_of(lines) == dsp->n_lines && job->pixel_size == job->args.src.pixel_size;
-    const int length = length_of(in_whole_steps(job, pixels));
+    const int length = in_whole_steps(job, length_of(pixels));
     const CarvePlane dst = crop(job, job->args.dst, pixels, lines);
-    CarveTile *tile = &job->tile;
 
-    tile->origin = sources.begin;
-    tile->src = fits && sources.begin >= 0 && sources.end <= carve_source_length(&job->args)
-                    ? crop(job, job->args.src, sources, lines)
-                    : copy_source(job, sources, lines);
+    tile->n_before = inside.begin - tile->sources.begin;
+    tile->src = fits && inside.end % 2 == 0 && length_of(inside) >= job->step
+                    ? crop(job, job->args.src, inside, lines)
+                    : copy_source(job, inside, lines);
     tile->dst = fits && length == length_of(pixels) ? dst : tile_in(job, job->room->out, length);
     dsp->filter(tile);
     if (tile->dst.data != dst.data)
         carve_copy(dst, tile->dst, (CarveSpan){0, dst.height});
 }
 
-/* `blends` has the position of each line, and its last repeats to fill a tile. The band's last tile
- * overlaps the one before it. */
+/* `blends` has the position of each line, and its last repeats to fill a tile. In each direction,
+ * the last tile overlaps the one before it. */
 static void make_band(Job *job, CarveSpan pixels, CarveSpan band, int interval,
                       const int32_t *blends)
 {
     const CarveResampleDsp *dsp = job->room->dsp;
     const int32_t *before = find_edges(job, interval, pixels),
                   *after = find_edges(job, interval + 1, pixels);
-    const int n_lines = carve_min(dsp->n_lines, length_of(band));
+    const int n_lines = carve_min(dsp->n_lines, length_of(band)), n_pixels = length_of(pixels);
 
-    for (int i = 0; i < length_of(pixels); i += job->length) {
-        const CarveSpan part = {pixels.begin + i,
-                                carve_min(pixels.begin + i + job->length, pixels.end)};
-        const CarveSpan sources =
-            in_whole_steps(job, dsp->footprints(job->room->footprints, before + i, after + i,
-                                                length_of(in_whole_steps(job, part))));
+    for (int done = 0; done < n_pixels; done += job->length) {
+        const int end = carve_min(done + job->length, n_pixels),
+                  n = in_whole_steps(job, end - done), i = carve_max(end - n, 0);
 
+        job->tile.sources = dsp->footprints(job->room->footprints, before + i, after + i, n);
         for (int line = band.begin; line < band.end; line += n_lines) {
             const int first = carve_min(line, band.end - n_lines);
 
             job->tile.blends = blends + (first - band.begin);
-            make_tile(job, part, sources, (CarveSpan){first, first + n_lines});
+            make_tile(job, (CarveSpan){pixels.begin + i, pixels.begin + end},
+                      (CarveSpan){first, first + n_lines});
         }
     }
 }
@@ -167,7 +152,7 @@ static void make_block(Job *job, CarveSpan pixels, CarveSpan lines)
 {
     int32_t blends[MAX_BAND + CARVE_MAX_TILE_LINES];
 
-    for (int i = 0; i <= length_of(in_whole_steps(job, pixels)); i++)
+    for (int i = 0; i <= in_whole_steps(job, length_of(pixels)); i++)
         job->room->positions[i] =
             carve_edge_position(&job->args, carve_min(pixels.begin + i, pixels.end));
     job->rows[0] = job->rows[1] = -1;
@@ -182,18 +167,6 @@ static void make_block(Job *job, CarveSpan pixels, CarveSpan lines)
         for (int i = n; i < CARVE_MAX_TILE_LINES; i++)
             blends[i] = blends[n - 1];
         make_band(job, pixels, (CarveSpan){line, line + n}, interval, blends);
-    }
-}
-
-/* The first and last tiles are short, since their source has to be copied. */
-static void make_columns(Job *job, CarveSpan rows, CarveSpan columns)
-{
-    const int last = (job->args.dst.height - END_LENGTH) & -job->step;
-
-    for (int y = rows.begin, end; y < rows.end; y = end) {
-        end = !y ? END_LENGTH : y < last ? carve_min(y + job->length, last) : y + job->length;
-        end = carve_min(end, rows.end);
-        make_block(job, (CarveSpan){y, end}, columns);
     }
 }
 
@@ -230,7 +203,9 @@ static void blend_row(const CarveResampleDsp *dsp, const CarveResampleArgs *args
 void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, int index, int n_parts)
 {
     const CarveResampleParams *params = &args->params;
-    const CarveSpan rows = carve_part(args->dst.height, index, n_parts),
+    const int height = args->dst.height;
+    const CarveSpan units = carve_part(carve_div_up(height, PART_UNIT), index, n_parts),
+                    rows = {units.begin * PART_UNIT, carve_min(units.end * PART_UNIT, height)},
                     columns = {0, args->dst.width};
     const int size = args->src.pixel_size == 3 ? 4 : args->src.pixel_size;
     Job job = {
@@ -253,5 +228,6 @@ void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, int 
         for (int y = rows.begin; y < rows.end; y++)
             blend_row(r->dsp, args, y);
     else
-        make_columns(&job, rows, columns);
+        for (int y = rows.begin; y < rows.end; y += job.length)
+            make_block(&job, (CarveSpan){y, carve_min(y + job.length, rows.end)}, columns);
 }

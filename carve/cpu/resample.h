@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The resampling of ops/resample.h on the CPU. It cuts a plane into tiles for the kernels, and
- * copies those that reach beyond the plane, or whose pixels have three bytes. */
+ * copies those that are too small for them, or whose pixels have three bytes. */
 
 #ifndef CARVE_CPU_RESAMPLE_H
 #define CARVE_CPU_RESAMPLE_H

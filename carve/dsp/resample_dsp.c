@@ -20,15 +20,21 @@ CARVE_INLINE void filter_channel(const CarveTile *t, int channel, CarveDepth dep
     const ptrdiff_t from = t->vertical ? t->src.stride : t->src.pixel_size,
                     to = t->vertical ? t->dst.stride : t->dst.pixel_size;
     const CarveFootprints *f = t->footprints;
-    int16_t *line = t->scratch;
+    const int n = t->src.width * t->src.height;
+    int16_t *line = t->scratch, *inside = line + t->n_before;
 
-    for (int i = 0; i < t->src.width * t->src.height; i++)
-        line[i] = (int16_t)(carve_load_sample(t->src.data + i * from, channel, depth) + INT16_MIN);
+    for (int i = 0; i < n; i++)
+        inside[i] =
+            (int16_t)(carve_load_sample(t->src.data + i * from, channel, depth) + INT16_MIN);
+    for (int i = 0; i < t->n_before; i++)
+        line[i] = inside[0];
+    for (int i = t->n_before + n; i < t->sources.end - t->sources.begin; i++)
+        line[i] = inside[n - 1];
     for (int i = 0; i < t->dst.width * t->dst.height; i++) {
         const int32_t centre = f->first[i] + f->slope[i] * t->blends[0];
         const int32_t sum =
             dot(t->filters + carve_first_weight(centre, f->filter[i], f->n_taps[i]),
-                line + (carve_first_tap(centre, f->n_taps[i]) - t->origin), f->n_taps[i]);
+                line + (carve_first_tap(centre, f->n_taps[i]) - t->sources.begin), f->n_taps[i]);
 
         carve_store_sample(t->dst.data + i * to, channel, depth,
                            carve_round_sample(sum + (-INT16_MIN << CARVE_WEIGHT_BITS), depth.max));

@@ -22,11 +22,13 @@ typedef struct CarveFootprints {
     int32_t filter[CARVE_MAX_TILE_LENGTH], n_taps[CARVE_MAX_TILE_LENGTH];
 } CarveFootprints;
 
-/* A stretch of `n_lines` neighbouring lines of one interval. A pixel has 1, 2 or 4 bytes. The
- * lengths of both planes along the lines are multiples of carve_tile_step(). */
+/* A stretch of `n_lines` neighbouring lines of one interval. A pixel has 1, 2 or 4 bytes. */
 typedef struct CarveTile {
+    /* Along the lines, the length of `src` is even and at least carve_tile_step(), and that of
+     * `dst` is a multiple of this. */
     CarvePlane src, dst;
-    int origin; /* the source sample at which `src` starts; it is even */
+    CarveSpan sources; /* as footprints() gave them; outside `src`, its ends repeat */
+    int n_before;      /* how many of them lie before `src` */
     bool vertical;
     CarveDepth depth;
     const CarveFootprints *footprints;
@@ -44,7 +46,8 @@ typedef struct CarveResampleDsp {
                   int n);
 
     /* Sets the footprints of `n` pixels, from the sources of their edges in two neighbouring rows
-     * of the mesh. Returns the source samples that filter() may read for them. */
+     * of the mesh. Returns the source samples that filter() may read for them. Both ends are even.
+     */
     CarveSpan (*footprints)(CarveFootprints *footprints, const int32_t *before,
                             const int32_t *after, int n);
 

@@ -35,7 +35,7 @@ static CarveSpan footprints_loop(CarveFootprints *restrict footprints, const int
         highest =
             carve_max(highest, carve_first_tap(carve_max(f.first, last), f.n_taps) + f.n_taps);
     }
-    return (CarveSpan){lowest & ~1, highest + 2};
+    return (CarveSpan){lowest & ~1, (highest + 3) & ~1};
 }
 
 CARVE_INLINE void blend_rows(uint8_t *restrict out, const uint8_t *const *rows,

@@ -9,7 +9,7 @@
 typedef double Kernel(double x, double scale);
 
 static int16_t filters[CARVE_N_FILTER_KINDS][CARVE_N_FILTERS][CARVE_FILTER_SIZE];
-static uint32_t curves[CARVE_N_FILTER_KINDS][CARVE_N_FILTERS][CARVE_CURVE_SIZE];
+static uint32_t curves[CARVE_N_FILTER_KINDS][CARVE_N_FILTERS * CARVE_CURVE_SIZE + CARVE_CURVE_LEAD];
 
 static double sinc(double x)
 {
@@ -67,7 +67,7 @@ static void make_filters(CarveFilterKind kind, Kernel *kernel)
         for (int i = 0; i < CARVE_FILTER_SIZE; i += n_taps)
             make_phase(&filters[kind][level][i], kernel, n_taps, scale,
                        (double)i / CARVE_FILTER_SIZE);
-        make_curve(curves[kind][level], filters[kind][level], n_taps);
+        make_curve(curves[kind] + level * CARVE_CURVE_SIZE, filters[kind][level], n_taps);
     }
 }
 
@@ -82,7 +82,7 @@ static pthread_once_t once = PTHREAD_ONCE_INIT;
 const uint32_t *carve_filter_curves(CarveFilterKind kind)
 {
     pthread_once(&once, make_all_filters);
-    return (const uint32_t *)curves[kind];
+    return curves[kind];
 }
 
 const int16_t *carve_filters(CarveFilterKind kind)

@@ -20,8 +20,8 @@ const int16_t *carve_filters(CarveFilterKind kind);
  */
 enum {
     CARVE_MAX_PHASES = CARVE_FILTER_SIZE / CARVE_MIN_TAPS,
-    CARVE_CURVE_LEAD = CARVE_MAX_PHASES,
-    CARVE_CURVE_SIZE = CARVE_CURVE_LEAD + CARVE_FILTER_SIZE + 2 * CARVE_MAX_PHASES + 16,
+    CARVE_CURVE_LEAD = 3 * CARVE_MAX_PHASES + 16, /* zeros before each curve, and after the last */
+    CARVE_CURVE_SIZE = CARVE_CURVE_LEAD + CARVE_FILTER_SIZE + CARVE_MAX_PHASES,
 };
 
 /* Returns all CARVE_N_FILTERS curves of a kind. */

@@ -18,6 +18,8 @@
 #ifndef CARVE_DSP_X86_RESAMPLE_LANES_H
 #define CARVE_DSP_X86_RESAMPLE_LANES_H
 
+#include <stdlib.h>
+
 #include "carve/dsp/resample_tmpl.h"
 
 typedef int32_t Lanes __attribute__((vector_size(sizeof(Vector)), may_alias));
@@ -107,10 +109,13 @@ CARVE_INLINE Vector *split_cells(Vector *pairs, Vector a, Vector b, int size, Ca
     return pairs;
 }
 
-CARVE_INLINE void read_rows(Vector *pairs, CarvePlane src, int size, CarveDepth depth)
+/* The last block of the rows overlaps the one before it. */
+CARVE_INLINE void read_rows(Vector *first, CarvePlane src, int size, CarveDepth depth)
 {
-    for (ptrdiff_t x = 0; x < src.width * size; x += sizeof(Vector)) {
+    for (int at = 0; at < src.width * size; at += sizeof(Vector)) {
+        const ptrdiff_t x = carve_min(at, src.width * size - (int)sizeof(Vector));
         const uint8_t *row = src.data + x;
+        Vector *pairs = first + x / 2 / depth.bytes;
         Vector cells[N_LANES];
 
         CARVE_UNROLL
@@ -140,6 +145,17 @@ CARVE_INLINE void read_columns(Vector *pairs, CarvePlane src, int size, CarveDep
         else
             *pairs++ = a | V(slli_epi32)(b, 16);
     }
+}
+
+/* Repeats the first sample of the pairs `inside` before them, and the last after them. */
+CARVE_INLINE void repeat_ends(Vector *pairs, CarveSpan inside, int n_pairs, int n_channels)
+{
+    const Vector low = V(set1_epi32)(UINT16_MAX);
+
+    for (int i = inside.begin * n_channels - 1; i >= 0; i--)
+        pairs[i] = (pairs[i + n_channels] & low) | V(slli_epi32)(pairs[i + n_channels], 16);
+    for (int i = inside.end * n_channels; i < n_pairs * n_channels; i++)
+        pairs[i] = (pairs[i - n_channels] & ~low) | V(srli_epi32)(pairs[i - n_channels], 16);
 }
 
 /* Returns the cell of the first 4 / depth.bytes sums. */
@@ -190,10 +206,31 @@ CARVE_INLINE void write_columns(CarvePlane dst, const Vector *sums, int size, Ca
     }
 }
 
+/*
+ * The kinds of pixel that have a loop of their own: X(name, pairs, shift of a centre, is flat).
+ * Pairs start at even samples, so n taps lie within n / 2 + 1 pairs while the lanes' centres are
+ * within a sample of each other. A short filter is the first, which has only six taps with any
+ * weight. A flat pixel has the same weights in all lanes.
+ */
+/* clang-format off */
+#define KINDS(X) \
+    X(SHORT,      4, PHASE_SHIFT,     false) \
+    X(PLAIN,      5, PHASE_SHIFT,     false) \
+    X(WIDE,       9, PHASE_SHIFT + 1, false) \
+    X(FLAT_SHORT, 4, PHASE_SHIFT,     true)  \
+    X(FLAT_PLAIN, 5, PHASE_SHIFT,     true)  \
+    X(FLAT_WIDE,  9, PHASE_SHIFT + 1, true)  \
+    X(STEEP,      6, PHASE_SHIFT,     false) /* eight taps, and centres within three samples */
+/* clang-format on */
+
+#define KIND_NAME(name, ...) name,
+enum {
+    KINDS(KIND_NAME) UNUSUAL
+};
+
 /* Where the pixels of a tile find their samples and their weights. */
 typedef struct Taps {
-    /* This is 0 if the filter has over 16 taps, or the lanes' centres are over a sample apart. */
-    int32_t n_pairs[CARVE_MAX_TILE_LENGTH];
+    int32_t kind[CARVE_MAX_TILE_LENGTH];
     int32_t pair[CARVE_MAX_TILE_LENGTH];   /* the first that is read, in bytes from the tile's */
     int32_t window[CARVE_MAX_TILE_LENGTH]; /* the lowest centre's weights for that pair */
     int32_t range[CARVE_MAX_TILE_LENGTH];  /* phases from there to the highest centre */
@@ -208,22 +245,25 @@ CARVE_INLINE int curve_index(int filter, int centre, int s, int shift)
            CARVE_FILTER_SIZE / 2 + centre - (int)((uint32_t)s << (16 - shift));
 }
 
-/* Pairs start at even samples, and the lanes' first taps may differ by one, so n taps lie within
- * n / 2 + 1 pairs. The first filter has only six taps with any weight. */
 static void find_taps(Taps *restrict taps, const CarveTile *tile, int n, int n_channels)
 {
     const CarveFootprints *f = tile->footprints;
-    const int top = tile->blends[0], bottom = tile->blends[N_LANES - 1], origin = tile->origin;
+    const int top = tile->blends[0], bottom = tile->blends[N_LANES - 1],
+              origin = tile->sources.begin;
 
     for (int i = 0; i < n; i++) {
         const int32_t a = f->first[i] + f->slope[i] * top, b = f->first[i] + f->slope[i] * bottom;
-        const int n_taps = f->n_taps[i], is_short = !f->filter[i];
-        const int shift = PHASE_SHIFT + (n_taps > CARVE_MIN_TAPS);
-        const int low = carve_min(a, b) >> shift, range = (carve_max(a, b) >> shift) - low;
+        const int n_taps = f->n_taps[i], is_wide = n_taps > CARVE_MIN_TAPS;
+        const int shift = PHASE_SHIFT + is_wide, low = carve_min(a, b) >> shift,
+                  range = (carve_max(a, b) >> shift) - low;
+        const int is_near = range <= CARVE_ONE >> shift, is_short = (f->filter[i] == 0) & is_near;
+        /* The second test keeps the kind from changing at every few pixels. */
+        const int is_flat = (range == 0) & (abs(a - b) < 1 << (PHASE_SHIFT - 4));
         const int s = (carve_first_tap(carve_min(a, b), n_taps) + is_short) & ~1;
-        const int is_usual = (n_taps <= 2 * CARVE_MIN_TAPS) & (range <= CARVE_ONE >> shift);
+        const int near_kind = PLAIN - is_short + is_wide + is_flat * FLAT_SHORT,
+                  far_kind = is_wide | (range > 3 * CARVE_MAX_PHASES) ? UNUSUAL : STEEP;
 
-        taps->n_pairs[i] = is_usual ? (n_taps >> 1) + 1 - is_short : 0;
+        taps->kind[i] = is_near & (n_taps <= 2 * CARVE_MIN_TAPS) ? near_kind : far_kind;
         taps->pair[i] = (s - origin) * (n_channels * (int)sizeof(Vector) / 2);
         taps->window[i] = curve_index(f->filter[i], low, s, shift);
         taps->range[i] = range;
@@ -241,7 +281,7 @@ CARVE_INLINE void add_products(Vector *sums, Vector weights, const Vector *pair,
 
 /* Adds pixel `i` to the sum of each channel. Where the mesh leans, it takes several windows. */
 CARVE_INLINE void filter_usual(Vector *sums, const CarveTile *tile, const Taps *taps, ptrdiff_t i,
-                               Lanes blends, int n_pairs, int shift, int n_channels)
+                               Lanes blends, int n_pairs, int shift, bool is_flat, int n_channels)
 {
     const Vector index = (Vector)((taps->first[i] + taps->slope[i] * blends) >> shift);
     const Vector *pairs = (const Vector *)((const uint8_t *)tile->scratch + taps->pair[i]);
@@ -252,8 +292,9 @@ CARVE_INLINE void filter_usual(Vector *sums, const CarveTile *tile, const Taps *
 
     CARVE_UNROLL
     for (int k = 0; k < n_pairs; k++)
-        weights[k] = look_up(window - k * step, index);
-    for (ptrdiff_t done = N_LANES; done <= taps->range[i]; done += N_LANES) {
+        weights[k] =
+            is_flat ? V(set1_epi32)((int32_t)window[-k * step]) : look_up(window - k * step, index);
+    for (ptrdiff_t done = N_LANES; !is_flat && done <= taps->range[i]; done += N_LANES) {
         rest -= N_LANES;
         CARVE_UNROLL
         for (int k = 0; k < n_pairs; k++)
@@ -279,7 +320,8 @@ CARVE_INLINE void filter_unusual(Vector *out, const CarveTile *tile, ptrdiff_t i
         out[c] = zero;
     for (int lane = N_LANES - 1 - last;;) {
         const int low = centres[lane], s = carve_first_tap(low * (1 << shift), n_taps) & ~1;
-        const Vector *pairs = (const Vector *)tile->scratch + (s - tile->origin) / 2 * n_channels;
+        const Vector *pairs =
+            (const Vector *)tile->scratch + (s - tile->sources.begin) / 2 * n_channels;
         const uint32_t *window = tile->curves + curve_index(f->filter[i], low, s, shift);
         Vector sums[4] = {zero, zero, zero, zero};
 
@@ -295,39 +337,29 @@ CARVE_INLINE void filter_unusual(Vector *out, const CarveTile *tile, ptrdiff_t i
     }
 }
 
-/* Sets the sums of the pixels from `i` on that have `n_pairs` pairs, and returns the next. */
-CARVE_INLINE ptrdiff_t filter_run(Vector *restrict out, const CarveTile *tile, const Taps *taps,
-                                  ptrdiff_t i, int end, Vector zero, int n_pairs, int n_channels)
+/* Sets the sums of some pixels, which start as `zero`. */
+CARVE_INLINE void filter_pixels(Vector *restrict out, const CarveTile *tile, const Taps *taps,
+                                CarveSpan pixels, Vector zero, int n_channels)
 {
     const Lanes blends = (Lanes)load(tile->blends);
 
-    do {
-        Vector sums[4] = {zero, zero, zero, zero};
+#define KIND_LOOP(name, n_pairs, shift, is_flat)                                                   \
+    case name:                                                                                     \
+        do {                                                                                       \
+            Vector sums[4] = {zero, zero, zero, zero};                                             \
+            filter_usual(sums, tile, taps, i, blends, n_pairs, shift, is_flat, n_channels);        \
+            for (int c = 0; c < n_channels; c++)                                                   \
+                *out++ = sums[c];                                                                  \
+        } while (++i < pixels.end && taps->kind[i] == (name));                                     \
+        break;
 
-        filter_usual(sums, tile, taps, i, blends, n_pairs, PHASE_SHIFT + (n_pairs > 5), n_channels);
-        CARVE_UNROLL
-        for (int c = 0; c < n_channels; c++)
-            *out++ = sums[c];
-    } while (++i < end && taps->n_pairs[i] == n_pairs);
-    return i;
-}
-
-/* Sets the sums of some pixels, which start as `zero`. */
-CARVE_INLINE void filter_pixels(Vector *sums, const CarveTile *tile, const Taps *taps,
-                                CarveSpan pixels, Vector zero, int n_channels)
-{
-    for (ptrdiff_t i = pixels.begin; i < pixels.end;) {
-        Vector *out = sums + (i - pixels.begin) * n_channels;
-
-        if (taps->n_pairs[i] == 4)
-            i = filter_run(out, tile, taps, i, pixels.end, zero, 4, n_channels);
-        else if (taps->n_pairs[i] == 5)
-            i = filter_run(out, tile, taps, i, pixels.end, zero, 5, n_channels);
-        else if (taps->n_pairs[i] == 9)
-            i = filter_run(out, tile, taps, i, pixels.end, zero, 9, n_channels);
-        else
+    for (ptrdiff_t i = pixels.begin; i < pixels.end;)
+        switch (taps->kind[i]) {
+            KINDS(KIND_LOOP)
+        default:
             filter_unusual(out, tile, i++, zero, n_channels);
-    }
+            out += n_channels;
+        }
 }
 
 /* Apart from its callers, this has the registers to itself. */
@@ -348,18 +380,21 @@ CARVE_INLINE void filter_tile(const CarveTile *tile, int size, CarveDepth depth)
     const int n = tile->vertical ? tile->dst.height : tile->dst.width, run = N_LANES * 4 / size;
     const Vector zero = V(set1_epi32)((1 << (CARVE_WEIGHT_BITS - 1)) +
                                       (depth.bytes == 2 ? -INT16_MIN << CARVE_WEIGHT_BITS : 0));
+    const int n_channels = size / depth.bytes,
+              n_inside = tile->vertical ? tile->src.height : tile->src.width;
+    const CarveSpan inside = {tile->n_before / 2, (tile->n_before + n_inside) / 2};
     CarvePlane dst = tile->dst;
-    Vector sums[4 * N_LANES];
+    Vector *pairs = tile->scratch, sums[4 * N_LANES];
     Taps taps;
 
     if (tile->vertical)
-        read_columns(tile->scratch, tile->src, size, depth);
+        read_columns(pairs + inside.begin * n_channels, tile->src, size, depth);
     else
-        read_rows(tile->scratch, tile->src, size, depth);
-    find_taps(&taps, tile, n, size / depth.bytes);
+        read_rows(pairs + inside.begin * n_channels, tile->src, size, depth);
+    repeat_ends(pairs, inside, (tile->sources.end - tile->sources.begin) / 2, n_channels);
+    find_taps(&taps, tile, n, n_channels);
     for (int i = 0; i < n; i += run) {
-        filter_channels(sums, tile, &taps, (CarveSpan){i, carve_min(i + run, n)}, zero,
-                        size / depth.bytes);
+        filter_channels(sums, tile, &taps, (CarveSpan){i, carve_min(i + run, n)}, zero, n_channels);
         dst.data = tile->dst.data + i * (tile->vertical ? dst.stride : size);
         dst.height = carve_min(run, n - i);
         if (tile->vertical)
