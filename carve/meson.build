@@ -9,8 +9,8 @@ carve_simd = []
 simd_sources = {
   'avx2': ['dsp/x86/carver_avx2.c', 'dsp/x86/image_avx2.c', 'dsp/x86/resample_avx2.c',
            'dsp/x86/seam_avx2.c', 'nn/x86/conv_avx2.c', 'nn/x86/transformer_avx2.c'],
-  'avx512': ['dsp/x86/resample_avx512.c', 'dsp/x86/seam_avx512.c', 'nn/x86/conv_avx512.c',
-             'nn/x86/transformer_avx512.c'],
+  'avx512': ['dsp/x86/image_avx512.c', 'dsp/x86/resample_avx512.c', 'dsp/x86/seam_avx512.c',
+             'nn/x86/conv_avx512.c', 'nn/x86/transformer_avx512.c'],
 }
 if host_machine.cpu_family() == 'x86_64'
   foreach name, flags : {'avx2': ['-mavx2', '-mfma'], 'avx512': ['-mavx512bw', '-mavx512vl']}

@@ -133,6 +133,7 @@ static void make_band(Job *job, CarveSpan pixels, CarveSpan band, int interval,
                   *after = find_edges(job, interval + 1, pixels);
     const int n_lines = carve_min(dsp->n_lines, length_of(band)), n_pixels = length_of(pixels);
 
+    job->tile.lines_ahead = length_of(band);
     for (int done = 0; done < n_pixels; done += job->length) {
         const int end = carve_min(done + job->length, n_pixels),
                   n = in_whole_steps(job, end - done), i = carve_max(end - n, 0);

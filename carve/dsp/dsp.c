@@ -26,6 +26,7 @@ CarveSimd carve_dsp_init(CarveDsp *dsp, CarveSimd limit)
     dsp->name = "avx512";
     dsp->level = CARVE_SIMD_AVX512;
     carve_seam_dsp_init_avx512(dsp);
+    carve_image_dsp_init_avx512(dsp);
     carve_resample_dsp_init_avx512(&dsp->resample);
     return CARVE_SIMD_AVX512;
 #else

@@ -139,6 +139,7 @@ void carve_seam_dsp_init_avx2(CarveDsp *dsp);
 void carve_seam_dsp_init_avx512(CarveDsp *dsp);
 void carve_image_dsp_init(CarveDsp *dsp);
 void carve_image_dsp_init_avx2(CarveDsp *dsp);
+void carve_image_dsp_init_avx512(CarveDsp *dsp);
 void carve_carver_dsp_init(CarveDsp *dsp); /* these two come after the image family's */
 void carve_carver_dsp_init_avx2(CarveDsp *dsp);
 

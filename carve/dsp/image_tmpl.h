@@ -174,7 +174,7 @@ static void downscale_loop(const CarveDownscaleArgs *s, int y, uint16_t *scratch
         out[i] = carve_downscale_mean(boxes[i], gain);
 }
 
-static void init_loops(CarveDsp *dsp)
+static inline void init_loops(CarveDsp *dsp)
 {
 #define OP_ENTRY(name, edge) dsp->image.ops[CARVE_OP_##name] = name##_loop;
     CARVE_OPS(OP_ENTRY)

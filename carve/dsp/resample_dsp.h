@@ -30,6 +30,7 @@ typedef struct CarveTile {
     CarveSpan sources; /* as footprints() gave them; outside `src`, its ends repeat */
     int n_before;      /* how many of them lie before `src` */
     bool vertical;
+    int lines_ahead; /* where a tile lies that is worth prefetching */
     CarveDepth depth;
     const CarveFootprints *footprints;
     const int32_t *blends;  /* each line's position in the interval; they never fall */

@@ -39,7 +39,7 @@ CARVE_INLINE Vector repeat(__m128i part);
 
 enum {
     PHASE_SHIFT = 16 - CARVE_FILTER_BITS + 3, /* of a centre, for CARVE_MIN_TAPS taps */
-    PREFETCH_BYTES = 256,                     /* how far ahead in a row, which is the next tile */
+    PREFETCH_BYTES = 128, /* how far ahead in a row a vertical tile fetches for later ones */
 };
 
 _Static_assert(CARVE_ONE >> PHASE_SHIFT == CARVE_MAX_PHASES, "the shift leaves the phase");
@@ -110,7 +110,7 @@ CARVE_INLINE Vector *split_cells(Vector *pairs, Vector a, Vector b, int size, Ca
 }
 
 /* The last block of the rows overlaps the one before it. */
-CARVE_INLINE void read_rows(Vector *first, CarvePlane src, int size, CarveDepth depth)
+CARVE_INLINE void read_rows(Vector *first, CarvePlane src, int ahead, int size, CarveDepth depth)
 {
     for (int at = 0; at < src.width * size; at += sizeof(Vector)) {
         const ptrdiff_t x = carve_min(at, src.width * size - (int)sizeof(Vector));
@@ -121,7 +121,7 @@ CARVE_INLINE void read_rows(Vector *first, CarvePlane src, int size, CarveDepth 
         CARVE_UNROLL
         for (int y = 0; y < N_LANES; y++, row += src.stride) {
             cells[y] = load(row);
-            __builtin_prefetch(row + PREFETCH_BYTES, 0, 2);
+            __builtin_prefetch(row + ahead * src.stride, 0, 2);
         }
         transpose(cells);
         CARVE_UNROLL
@@ -136,8 +136,8 @@ CARVE_INLINE void read_columns(Vector *pairs, CarvePlane src, int size, CarveDep
     for (const uint8_t *row = src.data; src.height; src.height -= 2, row += 2 * src.stride) {
         const Vector a = load_pixels(row, size), b = load_pixels(row + src.stride, size);
 
-        __builtin_prefetch(row + PREFETCH_BYTES / 2, 0, 2);
-        __builtin_prefetch(row + src.stride + PREFETCH_BYTES / 2, 0, 2);
+        __builtin_prefetch(row + PREFETCH_BYTES, 0, 2);
+        __builtin_prefetch(row + src.stride + PREFETCH_BYTES, 0, 2);
         if (size == 4)
             pairs = split_cells(pairs, a, b, size, depth);
         else if (size == 2)
@@ -178,7 +178,7 @@ CARVE_INLINE Vector join_sums(const Vector *sums, CarveDepth depth)
 }
 
 /* Each writes the sums of N_LANES cells, or of those that `dst` has room for. */
-CARVE_INLINE void write_rows(CarvePlane dst, const Vector *sums, CarveDepth depth)
+CARVE_INLINE void write_rows(CarvePlane dst, int ahead, const Vector *sums, CarveDepth depth)
 {
     Vector cells[N_LANES];
 
@@ -189,7 +189,7 @@ CARVE_INLINE void write_rows(CarvePlane dst, const Vector *sums, CarveDepth dept
     CARVE_UNROLL
     for (int y = 0; y < N_LANES; y++, dst.data += dst.stride) {
         store(dst.data, cells[y]);
-        __builtin_prefetch(dst.data + PREFETCH_BYTES, 0, 2);
+        __builtin_prefetch(dst.data + ahead * dst.stride, 0, 2);
     }
 }
 
@@ -201,7 +201,7 @@ CARVE_INLINE void write_columns(CarvePlane dst, const Vector *sums, int size, Ca
         CARVE_UNROLL
         for (int i = 0; i < 4 / size; i++, dst.data += dst.stride) {
             store_pixels(dst.data, V(srli_epi32)(cell, 8 * size * i), size);
-            __builtin_prefetch(dst.data + PREFETCH_BYTES / 2, 0, 2);
+            __builtin_prefetch(dst.data + PREFETCH_BYTES, 0, 2);
         }
     }
 }
@@ -390,7 +390,7 @@ CARVE_INLINE void filter_tile(const CarveTile *tile, int size, CarveDepth depth)
     if (tile->vertical)
         read_columns(pairs + inside.begin * n_channels, tile->src, size, depth);
     else
-        read_rows(pairs + inside.begin * n_channels, tile->src, size, depth);
+        read_rows(pairs + inside.begin * n_channels, tile->src, tile->lines_ahead, size, depth);
     repeat_ends(pairs, inside, (tile->sources.end - tile->sources.begin) / 2, n_channels);
     find_taps(&taps, tile, n, n_channels);
     for (int i = 0; i < n; i += run) {
@@ -400,7 +400,7 @@ CARVE_INLINE void filter_tile(const CarveTile *tile, int size, CarveDepth depth)
         if (tile->vertical)
             write_columns(dst, sums, size, depth);
         else
-            write_rows(dst, sums, depth);
+            write_rows(dst, tile->lines_ahead, sums, depth);
     }
 }
 
