@@ -11,7 +11,6 @@ enum {
     /* A band is a run of lines of one interval. Their tiles are made together, along the lines, so
      * that they share footprints. With more lines than this, they would not stay in the cache. */
     MAX_BAND = 6 * CARVE_MAX_TILE_LINES,
-    COLUMN_LENGTH = 128, /* of a vertical tile, each of whose pixels has its own cache line */
     PART_UNIT = 4,       /* rows, which are the step of a vertical tile */
 };
 
@@ -214,7 +213,7 @@ void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, int 
         .args = *args,
         .pixel_size = size,
         .step = carve_tile_step(r->dsp->n_lines, size, params->vertical),
-        .length = params->vertical ? COLUMN_LENGTH : CARVE_MAX_TILE_LENGTH / size,
+        .length = CARVE_MAX_TILE_LENGTH / size,
         .tile = {.vertical = params->vertical,
                  .depth = params->depth,
                  .footprints = r->footprints,
