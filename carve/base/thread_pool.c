@@ -24,6 +24,9 @@ enum {
     /* A helping thread looks for tasks for this long before it sleeps. That bridges the
      * backtracking of one seam, which has no tasks to share. */
     SPIN_NS = 200000,
+    /* While no job runs, the helping threads spin for this long among them. That bridges the
+     * planning of a frame. */
+    CALLER_SPIN_NS = 400000,
     NAP_NS = SPIN_NS / 4, /* one sleep of a thread that has waited longer than that for a task */
     /* A wait this long for a task means that its thread lost the CPU. The loop's owner then works
      * alone for SOLO_FACTOR times the wait, which bounds the share of time lost that way. */
@@ -93,6 +96,16 @@ static bool run_task(CarveParallelFor *loop)
     return true;
 }
 
+static bool has_tasks(const CarveThreadPool *pool)
+{
+    for (int i = 0; i < count_loops(pool->size); i++) {
+        const unsigned ticket = pool->loops[i].ticket;
+        if ((ticket & ((1u << TICKET_SHIFT) - 1)) != ticket >> TICKET_SHIFT)
+            return true;
+    }
+    return false;
+}
+
 /* Works on other threads' loops until a job is waiting, or no more tasks are likely. */
 static void help(CarveThreadPool *pool)
 {
@@ -105,7 +118,8 @@ static void help(CarveThreadPool *pool)
 
         if (worked)
             last_task = carve_now();
-        else if (!pool->n_running || carve_now() - last_task > SPIN_NS)
+        else if (carve_now() - last_task >
+                 (pool->n_running ? SPIN_NS : CALLER_SPIN_NS / pool->n_helping))
             return;
         else
             sched_yield();
@@ -134,8 +148,10 @@ static void serve(CarveThreadPool *pool)
             pthread_cond_broadcast(&pool->news);
             continue;
         }
+        /* A loop that starts after this look sees the thread as asleep, and wakes it. */
         pool->n_asleep++;
-        pthread_cond_wait(&pool->work, &pool->lock);
+        if (!has_tasks(pool))
+            pthread_cond_wait(&pool->work, &pool->lock);
         pool->n_asleep--;
 
         pool->n_helping++;
@@ -320,10 +336,13 @@ bool carve_parallel_start(CarveParallelFor *loop, int n_threads, CarveTask *task
         atomic_store_explicit(&loop->done[i], false, memory_order_relaxed);
     atomic_store(&loop->ticket, (unsigned)n_tasks << TICKET_SHIFT);
 
-    /* This is done without the lock, so a thread may just miss its signal. The next loop wakes
-     * it. */
-    for (int n = carve_min(n_threads - 1 - pool->n_helping, pool->n_asleep); n > 0; n--)
-        pthread_cond_signal(&pool->work);
+    int n_missing = n_threads - 1 - pool->n_helping;
+    if (n_missing > 0 && pool->n_asleep) {
+        pthread_mutex_lock(&pool->lock);
+        for (n_missing = carve_min(n_missing, pool->n_asleep); n_missing > 0; n_missing--)
+            pthread_cond_signal(&pool->work);
+        pthread_mutex_unlock(&pool->lock);
+    }
     return true;
 }
 

@@ -7,7 +7,8 @@
 #include "carve/seam/general_dp.h"
 
 enum {
-    SAMPLES_PER_PART = 100000, /* with fewer, waking a thread costs more than it saves */
+    SAMPLES_PER_THREAD = 100000, /* with fewer, waking a thread costs more than it saves */
+    SAMPLES_PER_PART = 30000,    /* that a thread takes at a time, at least */
 };
 
 static CarveStatus fail_for_memory(const CarveDevice *device, size_t bytes)
@@ -20,10 +21,10 @@ static void reserve(CarveCpuDevice *cpu)
     const CarveSize in = cpu->base.config->in, out = cpu->base.config->out;
     const int length = carve_max(carve_max(in.width, in.height), carve_max(out.width, out.height));
 
-    for (int i = 0; i < cpu->n_parts; i++) {
-        carve_resampler_reserve(&cpu->parts[i].resampler, &cpu->arena, length);
-        cpu->parts[i].resampler.dsp = &cpu->host->dsp->resample;
-        cpu->parts[i].sums = carve_arena_take(
+    for (int i = 0; i < cpu->n_threads; i++) {
+        carve_resampler_reserve(&cpu->threads[i].resampler, &cpu->arena, length);
+        cpu->threads[i].resampler.dsp = &cpu->host->dsp->resample;
+        cpu->threads[i].sums = carve_arena_take(
             &cpu->arena, in.width + CARVE_MAX_DOWNSCALED_WIDTH + 1, 4 * sizeof(uint16_t));
     }
 }
@@ -81,36 +82,61 @@ static void cpu_download(CarveDevice *device, CarveMirror plane)
                (CarveSpan){0, plane.host.height});
 }
 
+/* Makes some rows of a plane, with the scratch memory of one thread. */
+typedef void MakeRows(CarveCpuDevice *cpu, const void *args, CarveSpan rows, int thread);
+
 typedef struct Work {
     CarveCpuDevice *cpu;
+    MakeRows *make;
     const void *args;
-    int n_parts;
+    int n_rows, n_threads, fewest_rows;
+    atomic_int next_row;
 } Work;
 
-static void share_work(CarveDevice *device, CarveTask *task, const void *args, int n_samples)
+/* Guided self-scheduling: the parts get smaller as the work runs out, so that the threads end
+ * together, however late one of them has joined. */
+static void take_parts(void *context, int thread)
 {
-    CarveCpuDevice *cpu = (CarveCpuDevice *)device;
-    Work work = {cpu, args, carve_clamp(n_samples / SAMPLES_PER_PART, 1, cpu->n_parts)};
+    Work *work = context;
 
-    carve_parallel_for(cpu->loop, carve_min(work.n_parts, cpu->n_threads), task, &work,
-                       work.n_parts);
+    for (int begin = work->next_row; begin < work->n_rows;) {
+        const int share = (work->n_rows - begin) / (2 * work->n_threads);
+        const int end = carve_min(begin + carve_max(share, work->fewest_rows), work->n_rows);
+
+        if (!atomic_compare_exchange_weak(&work->next_row, &begin, end))
+            continue;
+        work->make(work->cpu, work->args, (CarveSpan){begin, end}, thread);
+        begin = work->next_row;
+    }
 }
 
-static void downscale_part(void *context, int index)
+/* `row_cost` is the number of samples that a row takes work on. */
+static void share_rows(CarveDevice *device, MakeRows *make, const void *args, int n_rows,
+                       int row_cost)
 {
-    const Work *work = context;
-    const CarveDownscaleArgs *args = work->args;
-    const CarveSpan rows = carve_part(args->dst.height, index, work->n_parts);
+    CarveCpuDevice *cpu = (CarveCpuDevice *)device;
+    const int64_t n_useful = (int64_t)n_rows * row_cost / SAMPLES_PER_THREAD;
+    const int n_threads = n_useful < cpu->n_threads ? (int)n_useful : cpu->n_threads;
 
+    if (n_threads < 2) {
+        make(cpu, args, (CarveSpan){0, n_rows}, 0);
+        return;
+    }
+    Work work = {cpu, make, args, n_rows, n_threads, carve_div_up(SAMPLES_PER_PART, row_cost)};
+    carve_parallel_for(cpu->loop, n_threads, take_parts, &work, n_threads);
+}
+
+static void downscale_rows(CarveCpuDevice *cpu, const void *args, CarveSpan rows, int thread)
+{
     for (int y = rows.begin; y < rows.end; y++)
-        work->cpu->host->dsp->image.downscale(args, y, work->cpu->parts[index].sums);
+        cpu->host->dsp->image.downscale(args, y, cpu->threads[thread].sums);
 }
 
 static void cpu_downscale(CarveDevice *device, const CarveDownscaleCall *call)
 {
     const CarveDownscaleArgs args = carve_resolve_downscale(device, call);
-    share_work(device, downscale_part, &args,
-               args.dst.height * args.src.width * args.n_channels / 2);
+    share_rows(device, downscale_rows, &args, args.dst.height,
+               CARVE_DOWNSCALE_ROWS * args.src.width * args.n_channels);
 }
 
 typedef struct Op {
@@ -118,19 +144,18 @@ typedef struct Op {
     CarveOpArgs args;
 } Op;
 
-static void op_part(void *context, int index)
+static void op_rows(CarveCpuDevice *cpu, const void *args, CarveSpan rows, int thread)
 {
-    const Work *work = context;
-    const Op *op = work->args;
+    const Op *op = args;
 
-    work->cpu->host->dsp->image.ops[op->id](&op->args,
-                                            carve_part(op->args.dst.height, index, work->n_parts));
+    (void)thread;
+    cpu->host->dsp->image.ops[op->id](&op->args, rows);
 }
 
 static void cpu_run_op(CarveDevice *device, CarveOp op, const CarveOpCall *call)
 {
-    share_work(device, op_part, &(Op){op, carve_resolve_op(device, call)},
-               call->dst.width * call->dst.height);
+    share_rows(device, op_rows, &(Op){op, carve_resolve_op(device, call)}, call->dst.height,
+               call->dst.width);
 }
 
 static void run_op_alone(CarveDevice *device, CarveOp op, const CarveOpCall *call)
@@ -140,16 +165,16 @@ static void run_op_alone(CarveDevice *device, CarveOp op, const CarveOpCall *cal
         ->dsp->image.ops[op](&args, (CarveSpan){0, args.dst.height});
 }
 
-static void resample_part(void *context, int index)
+static void resample_rows(CarveCpuDevice *cpu, const void *args, CarveSpan rows, int thread)
 {
-    const Work *work = context;
-    carve_resample(&work->cpu->parts[index].resampler, work->args, index, work->n_parts);
+    carve_resample(&cpu->threads[thread].resampler, args, rows);
 }
 
 static void cpu_resample(CarveDevice *device, const CarveResampleCall *call)
 {
     const CarveResampleArgs args = carve_resolve_resample(device, call);
-    share_work(device, resample_part, &args, args.dst.width * args.dst.height);
+    share_rows(device, resample_rows, &args, args.dst.height,
+               args.dst.width * args.params.n_channels);
 }
 
 static int cpu_general_dp(CarveDevice *device, const CarveGeneralDpCall *call)
@@ -187,15 +212,13 @@ void carve_cpu_device_init(CarveCpuDevice *cpu, const CarveHost *host, const Car
     };
     static const CarveDeviceOps task_ops = {
         .upload = cpu_upload, .download = cpu_download, .wait = cpu_wait, .run_op = run_op_alone};
-    const int n_threads = carve_pool_size(pool);
 
     *cpu = (CarveCpuDevice){
         .base = {&ops, CARVE_MEMORY_HOST, host->log, config, pool, NULL, &cpu->for_tasks.base},
         .for_tasks = {{&task_ops, CARVE_MEMORY_HOST, NULL, config}, host->dsp},
         .host = host,
         .loop = carve_pool_parallel_for(pool, CARVE_DEVICE_LOOP),
-        .n_threads = n_threads,
-        .n_parts = n_threads > 1 ? carve_min(2 * n_threads, CARVE_MAX_PARTS) : 1,
+        .n_threads = carve_min(carve_pool_size(pool), CARVE_MAX_PLANE_THREADS),
     };
 }
 

@@ -11,7 +11,7 @@
 #include "carve/dsp/dsp.h"
 
 enum {
-    CARVE_MAX_PARTS = 16, /* that a plane is split into; more threads would only wait for memory */
+    CARVE_MAX_PLANE_THREADS = 16, /* that share a plane; more would only wait for memory */
 };
 
 typedef struct CarveCpuDevice {
@@ -22,13 +22,13 @@ typedef struct CarveCpuDevice {
     } for_tasks;
     const CarveHost *host;
     CarveParallelFor *loop;
-    int n_threads, n_parts;
+    int n_threads;
 
     CarveArena arena;
     struct {
         CarveResampler resampler;
         uint16_t *sums; /* for downscaling */
-    } parts[CARVE_MAX_PARTS];
+    } threads[CARVE_MAX_PLANE_THREADS];
 } CarveCpuDevice;
 
 /* The device keeps all three pointers. */

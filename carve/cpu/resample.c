@@ -11,7 +11,6 @@ enum {
     /* A band is a run of lines of one interval. Their tiles are made together, along the lines, so
      * that they share footprints. With more lines than this, they would not stay in the cache. */
     MAX_BAND = 6 * CARVE_MAX_TILE_LINES,
-    PART_UNIT = 4,       /* rows, which are the step of a vertical tile */
 };
 
 /* One thread's work on a plane. */
@@ -40,6 +39,11 @@ void carve_resampler_reserve(CarveResampler *r, CarveArena *arena, int length)
 static int length_of(CarveSpan span)
 {
     return span.end - span.begin;
+}
+
+static int interval_of(const CarveResampleArgs *args, int line)
+{
+    return carve_line_position(args, line) >> CARVE_BLEND_BITS;
 }
 
 static int in_whole_steps(const Job *job, int length)
@@ -157,7 +161,7 @@ static void make_block(Job *job, CarveSpan pixels, CarveSpan lines)
             carve_edge_position(&job->args, carve_min(pixels.begin + i, pixels.end));
     job->rows[0] = job->rows[1] = -1;
     for (int line = lines.begin, n; line < lines.end; line += n) {
-        const int interval = carve_line_position(&job->args, line) >> CARVE_BLEND_BITS;
+        const int interval = interval_of(&job->args, line);
 
         for (n = 0; n < carve_min(MAX_BAND, lines.end - line); n++) {
             blends[n] = carve_line_position(&job->args, line + n) - (interval << CARVE_BLEND_BITS);
@@ -200,12 +204,31 @@ static void blend_row(const CarveResampleDsp *dsp, const CarveResampleArgs *args
                     length_of(used), args->dst.width * args->params.n_channels, args->params.depth);
 }
 
-void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, int index, int n_parts)
+/* Returns the last row up to `y` before which the plane can be cut without waste. */
+static int cut_before(const CarveResampleArgs *args, int y)
+{
+    if (y == args->dst.height)
+        return y;
+    if (args->params.vertical || args->params.uniform)
+        return y - y % (2 * CARVE_MAX_TILE_LINES);
+
+    const int interval = interval_of(args, y);
+    int first = y;
+
+    while (first > 0 && interval_of(args, first - 1) == interval)
+        first--;
+    /* What is left of the interval must fill a tile. */
+    y -= (y - first) % CARVE_MAX_TILE_LINES;
+    const int last = y + CARVE_MAX_TILE_LINES - 1;
+    return last < args->dst.height && interval_of(args, last) == interval
+               ? y
+               : carve_max(y - CARVE_MAX_TILE_LINES, first);
+}
+
+void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, CarveSpan about)
 {
     const CarveResampleParams *params = &args->params;
-    const int height = args->dst.height;
-    const CarveSpan units = carve_part(carve_div_up(height, PART_UNIT), index, n_parts),
-                    rows = {units.begin * PART_UNIT, carve_min(units.end * PART_UNIT, height)},
+    const CarveSpan rows = {cut_before(args, about.begin), cut_before(args, about.end)},
                     columns = {0, args->dst.width};
     const int size = args->src.pixel_size == 3 ? 4 : args->src.pixel_size;
     Job job = {
@@ -222,6 +245,8 @@ void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, int 
                  .scratch = r->scratch},
     };
 
+    if (rows.begin == rows.end)
+        return;
     if (!params->vertical)
         make_block(&job, columns, rows);
     else if (params->uniform && params->depth.bits <= CARVE_MAX_BLENDED_BITS)

@@ -69,7 +69,7 @@ static uint64_t try_layout(const CarveDsp *dsp, int width, Layout layout, bool v
     CHECK(carve_arena_allocate(&arena));
     carve_resampler_reserve(&resampler, &arena, carve_max(width, length));
     for (int part = n_parts - 1; part >= 0; part--)
-        CALL(carve_resample(&resampler, &args, part, n_parts));
+        CALL(carve_resample(&resampler, &args, carve_part(args.dst.height, part, n_parts)));
     const uint64_t hash = digest(0, args.dst.data, args.dst.stride * args.dst.height);
 
     for (int i = 0; i < N_SAMPLED; i++) {
