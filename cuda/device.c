@@ -153,13 +153,19 @@ static void cuda_run_op(CarveDevice *device, CarveOp op, const CarveOpCall *call
                       carve_device_size(call->dst));
 }
 
-static void cuda_resample(CarveDevice *device, const CarveResampleCall *call)
+static void resample_plane(CarveDevice *device, const CarveResampleCall *call)
 {
     CarveCudaStream *stream = &((CarveCudaDevice *)device)->stream;
     const CarveResampleArgs args = carve_resolve_resample(device, call);
 
     carve_cuda_launch(stream, stream->gpu->carve_resample_pixels, &args,
                       carve_device_size(call->dst));
+}
+
+static void cuda_resample(CarveDevice *device, const CarveResampleCall *calls, int n_calls)
+{
+    for (int i = 0; i < n_calls; i++)
+        resample_plane(device, &calls[i]);
 }
 
 static void reserve_general_dp(CarveCudaGeneralDp *s, CarveArena *scratch, CarveSize size)

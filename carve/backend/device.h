@@ -20,6 +20,10 @@
 #include "carve/ops/op_table.h"
 #include "carve/ops/resample.h"
 
+enum {
+    CARVE_MAX_RESAMPLED = 2 * CARVE_MAX_PLANES, /* the fields of a frame */
+};
+
 /* These are CarveOpArgs, CarveDownscaleArgs and CarveResampleArgs, with the device's own planes. */
 typedef struct CarveOpCall {
     CarveDevicePlane dst, src[CARVE_MAX_PLANES];
@@ -70,7 +74,8 @@ typedef struct CarveDeviceOps {
 
     void (*run_op)(CarveDevice *device, CarveOp op, const CarveOpCall *call);
     void (*downscale)(CarveDevice *device, const CarveDownscaleCall *call);
-    void (*resample)(CarveDevice *device, const CarveResampleCall *call);
+    /* Makes up to CARVE_MAX_RESAMPLED planes, none of which another of them reads. */
+    void (*resample)(CarveDevice *device, const CarveResampleCall *calls, int n_calls);
 
     /* Removes seams from call->columns, and returns how many columns are left in each row. If it
      * fails or is interrupted, it returns the full width. */

@@ -9,6 +9,7 @@
 enum {
     SAMPLES_PER_THREAD = 100000, /* with fewer, waking a thread costs more than it saves */
     SAMPLES_PER_PART = 30000,    /* that a thread takes at a time, at least */
+    SHARED_ROW = 1024,
 };
 
 static CarveStatus fail_for_memory(const CarveDevice *device, size_t bytes)
@@ -100,7 +101,7 @@ static void take_parts(void *context, int thread)
     Work *work = context;
 
     for (int begin = work->next_row; begin < work->n_rows;) {
-        const int share = (work->n_rows - begin) / (2 * work->n_threads);
+        const int share = (work->n_rows - begin) / work->n_threads;
         const int end = carve_min(begin + carve_max(share, work->fewest_rows), work->n_rows);
 
         if (!atomic_compare_exchange_weak(&work->next_row, &begin, end))
@@ -165,16 +166,39 @@ static void run_op_alone(CarveDevice *device, CarveOp op, const CarveOpCall *cal
         ->dsp->image.ops[op](&args, (CarveSpan){0, args.dst.height});
 }
 
+/* The planes are shared out together, as if they lay end to end in rows of SHARED_ROW samples. */
+typedef struct Planes {
+    CarveResampleArgs args[CARVE_MAX_RESAMPLED];
+    int first_rows[CARVE_MAX_RESAMPLED + 1];
+    int count;
+} Planes;
+
 static void resample_rows(CarveCpuDevice *cpu, const void *args, CarveSpan rows, int thread)
 {
-    carve_resample(&cpu->threads[thread].resampler, args, rows);
+    const Planes *planes = args;
+
+    for (int i = 0; i < planes->count; i++) {
+        const int first = planes->first_rows[i], n = planes->first_rows[i + 1] - first;
+        const int64_t height = planes->args[i].dst.height;
+
+        carve_resample(&cpu->threads[thread].resampler, &planes->args[i],
+                       (CarveSpan){(int)(carve_clamp(rows.begin - first, 0, n) * height / n),
+                                   (int)(carve_clamp(rows.end - first, 0, n) * height / n)});
+    }
 }
 
-static void cpu_resample(CarveDevice *device, const CarveResampleCall *call)
+static void cpu_resample(CarveDevice *device, const CarveResampleCall *calls, int n_calls)
 {
-    const CarveResampleArgs args = carve_resolve_resample(device, call);
-    share_rows(device, resample_rows, &args, args.dst.height,
-               args.dst.width * args.params.n_channels);
+    Planes planes = {.count = n_calls};
+
+    for (int i = 0; i < n_calls; i++) {
+        const int n_samples =
+            carve_area(carve_device_size(calls[i].dst)) * calls[i].params.n_channels;
+
+        planes.args[i] = carve_resolve_resample(device, &calls[i]);
+        planes.first_rows[i + 1] = planes.first_rows[i] + n_samples / SHARED_ROW + 1;
+    }
+    share_rows(device, resample_rows, &planes, planes.first_rows[n_calls], SHARED_ROW);
 }
 
 static int cpu_general_dp(CarveDevice *device, const CarveGeneralDpCall *call)

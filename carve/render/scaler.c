@@ -206,17 +206,13 @@ static CarveDevicePlane field_of(CarveDevicePlane plane, int parity)
     return plane;
 }
 
-static void resample_fields(CarveDevice *device, const CarveResampleCall *frame)
+static CarveResampleCall call_for_field(CarveResampleCall call, int parity)
 {
-    for (int parity = 0; parity < carve_min(2, frame->dst.height); parity++) {
-        CarveResampleCall field = *frame;
-
-        field.src = field_of(frame->src, parity);
-        field.dst = field_of(frame->dst, parity);
-        field.params.along.offset += 2 * parity << frame->params.along.log_step;
-        field.params.along.log_step++;
-        device->ops->resample(device, &field);
-    }
+    call.src = field_of(call.src, parity);
+    call.dst = field_of(call.dst, parity);
+    call.params.along.offset += 2 * parity << call.params.along.log_step;
+    call.params.along.log_step++;
+    return call;
 }
 
 static void resample_axis(const Job *job, CarveAxis axis, const CarveDeviceImage *dst,
@@ -227,6 +223,8 @@ static void resample_axis(const Job *job, CarveAxis axis, const CarveDeviceImage
     const bool vertical = axis == CARVE_AXIS_Y, uniform = !is_carved(job->pane, axis);
     /* The rows of a mesh span the pane. Before the last pass, that is only some of the lines. */
     double first_line = 0, n_lines = carve_length(job->out, across);
+    CarveResampleCall calls[CARVE_MAX_RESAMPLED];
+    int n_calls = 0;
 
     if (!is_last && !uniform) {
         first_line = job->pane->from[across].begin * carve_length(job->in, across) -
@@ -252,10 +250,12 @@ static void resample_axis(const Job *job, CarveAxis axis, const CarveDeviceImage
         };
 
         if (vertical && job->interlaced && call.src.height > 1)
-            resample_fields(s->device, &call);
+            for (int parity = 0; parity < carve_min(2, call.dst.height); parity++)
+                calls[n_calls++] = call_for_field(call, parity);
         else
-            s->device->ops->resample(s->device, &call);
+            calls[n_calls++] = call;
     }
+    s->device->ops->resample(s->device, calls, n_calls);
 }
 
 static CarveDeviceImage crop_image(CarveDeviceImage image, const CarveFormatInfo *format,
