@@ -14,39 +14,76 @@ CARVE_INLINE int32_t dot(const int16_t *weights, const int16_t *samples, int n_t
     return sum;
 }
 
-/* Samples count from INT16_MIN, so that all 16 bits fit a signed word. */
-CARVE_INLINE void filter_channel(const CarveTile *t, int channel, CarveDepth depth)
+/* Where each pixel of a line finds its first sample, and its first weight. */
+typedef struct Taps {
+    int32_t sample[CARVE_MAX_TILE_LENGTH], weight[CARVE_MAX_TILE_LENGTH];
+} Taps;
+
+static void find_taps(Taps *restrict taps, const CarveTile *tile, int n)
+{
+    const CarveFootprints *f = tile->footprints;
+
+    for (int i = 0; i < n; i++) {
+        const int32_t centre = f->first[i] + f->slope[i] * tile->blends[0];
+
+        taps->sample[i] = carve_first_tap(centre, f->n_taps[i]) - tile->sources.begin;
+        taps->weight[i] = carve_first_weight(centre, f->filter[i], f->n_taps[i]);
+    }
+}
+
+/* The pixels lie `step` bytes apart. Samples count from INT16_MIN, so that all 16 bits fit. */
+CARVE_INLINE void load_line(int16_t *restrict line, const uint8_t *pixels, ptrdiff_t step, int n,
+                            CarveDepth depth)
+{
+    for (int i = 0; i < n; i++)
+        line[i] = (int16_t)(carve_load_sample(pixels + i * step, 0, depth) + INT16_MIN);
+}
+
+CARVE_INLINE void store_line(uint8_t *restrict pixels, ptrdiff_t step, const int32_t *sums, int n,
+                             CarveDepth depth)
+{
+    for (int i = 0; i < n; i++)
+        carve_store_sample(
+            pixels + i * step, 0, depth,
+            carve_round_sample(sums[i] + (-INT16_MIN << CARVE_WEIGHT_BITS), depth.max));
+}
+
+/* Where the step is that of a sample, these loops vectorise. */
+CARVE_INLINE void filter_channel(const CarveTile *t, const Taps *taps, int channel,
+                                 CarveDepth depth)
 {
     const ptrdiff_t from = t->vertical ? t->src.stride : t->src.pixel_size,
                     to = t->vertical ? t->dst.stride : t->dst.pixel_size;
-    const CarveFootprints *f = t->footprints;
-    const int n = t->src.width * t->src.height;
+    const int n_inside = t->src.width * t->src.height, n = t->dst.width * t->dst.height;
     int16_t *line = t->scratch, *inside = line + t->n_before;
+    int32_t sums[CARVE_MAX_TILE_LENGTH];
 
-    for (int i = 0; i < n; i++)
-        inside[i] =
-            (int16_t)(carve_load_sample(t->src.data + i * from, channel, depth) + INT16_MIN);
+    if (from == depth.bytes)
+        load_line(inside, t->src.data, depth.bytes, n_inside, depth);
+    else
+        load_line(inside, t->src.data + channel * depth.bytes, from, n_inside, depth);
     for (int i = 0; i < t->n_before; i++)
         line[i] = inside[0];
-    for (int i = t->n_before + n; i < t->sources.end - t->sources.begin; i++)
-        line[i] = inside[n - 1];
-    for (int i = 0; i < t->dst.width * t->dst.height; i++) {
-        const int32_t centre = f->first[i] + f->slope[i] * t->blends[0];
-        const int32_t sum =
-            dot(t->filters + carve_first_weight(centre, f->filter[i], f->n_taps[i]),
-                line + (carve_first_tap(centre, f->n_taps[i]) - t->sources.begin), f->n_taps[i]);
+    for (int i = t->n_before + n_inside; i < t->sources.end - t->sources.begin; i++)
+        line[i] = inside[n_inside - 1];
 
-        carve_store_sample(t->dst.data + i * to, channel, depth,
-                           carve_round_sample(sum + (-INT16_MIN << CARVE_WEIGHT_BITS), depth.max));
-    }
+    for (int i = 0; i < n; i++)
+        sums[i] =
+            dot(t->filters + taps->weight[i], line + taps->sample[i], t->footprints->n_taps[i]);
+    if (to == depth.bytes)
+        store_line(t->dst.data, depth.bytes, sums, n, depth);
+    else
+        store_line(t->dst.data + channel * depth.bytes, to, sums, n, depth);
 }
 
 static void filter_c(const CarveTile *tile)
 {
     const CarveTile t = *tile;
+    Taps taps;
 
+    find_taps(&taps, &t, t.dst.width * t.dst.height);
     for (int channel = 0; channel < t.src.pixel_size / t.depth.bytes; channel++)
-        WITH_DEPTH(t.depth, filter_channel(&t, channel, depth));
+        WITH_DEPTH(t.depth, filter_channel(&t, &taps, channel, depth));
 }
 
 void carve_resample_dsp_init(CarveResampleDsp *dsp)
