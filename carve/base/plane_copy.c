@@ -63,14 +63,8 @@ CARVE_INLINE void transpose(CarvePlane dst, CarvePlane src, CarveSpan rows, cons
 
 void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows)
 {
-    const int size = carve_min(dst.pixel_size, src.pixel_size);
-
-    if (size == 4)
+    if (carve_min(dst.pixel_size, src.pixel_size) == 4)
         transpose(dst, src, rows, 4);
-    else if (size == 3)
-        transpose(dst, src, rows, 3);
-    else if (size == 2)
-        transpose(dst, src, rows, 2);
     else
-        transpose(dst, src, rows, 1);
+        transpose(dst, src, rows, 3);
 }

@@ -9,7 +9,8 @@
 #include "carve/base/common.h"
 #include "carve/base/thread_pool.h"
 
-/* Each of these fills `rows` of `dst`. The fourth byte of a padded pixel is undefined. */
+/* Each of these fills `rows` of `dst`. The fourth byte of a padded pixel is undefined. Only
+ * pixels of three or four bytes can be transposed. */
 void carve_copy(CarvePlane dst, CarvePlane src, CarveSpan rows);
 void carve_transpose(CarvePlane dst, CarvePlane src, CarveSpan rows);
 

@@ -34,7 +34,7 @@ static uint64_t try_downscale(const CarveDsp *dsp, int width)
 
 static uint64_t try_transpose(const CarveDsp *dsp, int width)
 {
-    const int size = benching ? 1 : test_between(1, 4),
+    const int size = benching ? 4 : test_between(3, 4),
               height = benching ? 64 : test_between(1, 70);
     const CarvePlane src = noise_plane(width, height, size), dst = noise_plane(height, width, size);
 

@@ -32,64 +32,43 @@ static void sad_avx2(int *differences, const uint8_t *block, const uint8_t *cons
     }
 }
 
-#define INTERLEAVE(half, a, b, size)                                                               \
-    ((size) == 1   ? _mm256_unpack##half##_epi8(a, b)                                              \
-     : (size) == 2 ? _mm256_unpack##half##_epi16(a, b)                                             \
-                   : _mm256_unpack##half##_epi32(a, b))
-
-/* Transposes two squares of 16 bytes a row, one below the other, by perfect shuffles. */
+/* Transposes two squares of 4x4 pixels, one below the other, by two perfect shuffles. */
 CARVE_INLINE void transpose_squares(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
-                                    ptrdiff_t from_stride, const int size)
+                                    ptrdiff_t from_stride)
 {
-    const int n = 16 / size;
-    __m256i rows[16], next[16];
+    __m256i rows[4], next[4];
 
-#pragma GCC unroll 16
-    for (int i = 0; i < n; i++)
-        rows[i] = _mm256_loadu2_m128i((const __m128i *)(from + (n + i) * from_stride),
+    CARVE_UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] = _mm256_loadu2_m128i((const __m128i *)(from + (4 + i) * from_stride),
                                       (const __m128i *)(from + i * from_stride));
-#pragma GCC unroll 4
-    for (int round = 1; round < n; round *= 2) {
-#pragma GCC unroll 16
-        for (int i = 0; i < n; i++)
-            next[i] = i % 2 ? INTERLEAVE(hi, rows[i / 2], rows[(i + n) / 2], size)
-                            : INTERLEAVE(lo, rows[i / 2], rows[(i + n) / 2], size);
-#pragma GCC unroll 16
-        for (int i = 0; i < n; i++)
-            rows[i] = next[i];
+    CARVE_UNROLL
+    for (int round = 0; round < 2; round++) {
+        CARVE_UNROLL
+        for (int i = 0; i < 4; i++)
+            next[i] = i % 2 ? _mm256_unpackhi_epi32(rows[i / 2], rows[i / 2 + 2])
+                            : _mm256_unpacklo_epi32(rows[i / 2], rows[i / 2 + 2]);
+        memcpy(rows, next, sizeof rows);
     }
-#pragma GCC unroll 16
-    for (int i = 0; i < n; i++)
+    CARVE_UNROLL
+    for (int i = 0; i < 4; i++)
         _mm256_storeu_si256((__m256i *)(to + i * to_stride), rows[i]);
 }
 
 /* In each direction, the last square overlaps the one before it. */
-CARVE_INLINE void transpose_sized(CarvePlane dst, CarvePlane src, CarveSpan rows, const int size)
-{
-    const int n = 16 / size;
-
-    for (int top = rows.begin; top < rows.end; top += 4 * n)
-        for (int left = 0; left < dst.width; left += 2 * n)
-            for (int row = top; row < carve_min(top + 4 * n, rows.end); row += n) {
-                const int x = carve_min(left, dst.width - 2 * n), y = carve_min(row, rows.end - n);
-                transpose_squares(carve_row(dst, y) + x * size, dst.stride,
-                                  carve_row(src, x) + y * size, src.stride, size);
-            }
-}
-
 static void transpose_avx2(CarvePlane dst, CarvePlane src, CarveSpan rows)
 {
-    const int size = dst.pixel_size;
-
-    if (size != src.pixel_size || size == 3 || dst.width * size < 32 ||
-        (rows.end - rows.begin) * size < 16)
+    if (dst.pixel_size != 4 || src.pixel_size != 4 || dst.width < 8 || rows.end - rows.begin < 4) {
         carve_transpose(dst, src, rows);
-    else if (size == 1)
-        transpose_sized(dst, src, rows, 1);
-    else if (size == 2)
-        transpose_sized(dst, src, rows, 2);
-    else
-        transpose_sized(dst, src, rows, 4);
+        return;
+    }
+    for (int top = rows.begin; top < rows.end; top += 16)
+        for (int left = 0; left < dst.width; left += 8)
+            for (int row = top; row < carve_min(top + 16, rows.end); row += 4) {
+                const int x = carve_min(left, dst.width - 8), y = carve_min(row, rows.end - 4);
+                transpose_squares(carve_row(dst, y) + x * 4, dst.stride, carve_row(src, x) + y * 4,
+                                  src.stride);
+            }
 }
 
 CARVE_INLINE __m256i load_widened(const uint8_t *bytes)

@@ -8,7 +8,8 @@
 #define V(name) _mm512_##name
 typedef __m512i Vector;
 
-#include "carve/dsp/x86/resample_lanes.h"
+#include "carve/dsp/x86/resample_blend.h"
+#include "carve/dsp/x86/resample_tile.h"
 
 CARVE_INLINE Vector look_up(const uint32_t *window, Vector index)
 {
