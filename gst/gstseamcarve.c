@@ -151,7 +151,7 @@ static gboolean gst_seam_carve_stop(GstBaseTransform *trans)
     CarveEngine *engine = g_steal_pointer(&self->queue.engine);
     GST_OBJECT_UNLOCK(self);
     close_engine(self, engine);
-    gst_clear_caps(&self->opaque_caps);
+    gst_seam_carve_memory_set_caps(self, NULL);
     gst_seam_carve_forget_refusal(self);
     gst_seam_carve_set_active_backend(G_OBJECT(self), CARVE_BACKEND_AUTO);
     return TRUE;
@@ -167,11 +167,7 @@ static GstStateChangeReturn gst_seam_carve_change_state(GstElement *element, Gst
 static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDirection direction,
                                               GstCaps *caps, GstCaps *filter)
 {
-    GstSeamCarve *self = GST_SEAM_CARVE(trans);
-    const GstSeamCarveProps props = gst_seam_carve_current_props(self);
-
-    return gst_seam_carve_memory_transform_caps(&props, gst_seam_carve_must_carve(self), direction,
-                                                caps, filter);
+    return gst_seam_carve_memory_transform_caps(GST_SEAM_CARVE(trans), direction, caps, filter);
 }
 
 static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirection direction,
@@ -230,7 +226,7 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
         else
             gst_seam_carve_queue_reclaim(&self->queue);
     }
-    gst_caps_replace(&self->opaque_caps, gst_seam_carve_memory_is_opaque(incaps) ? incaps : NULL);
+    gst_seam_carve_memory_set_caps(self, incaps);
     return gst_seam_carve_configure(self, in, out);
 }
 
@@ -343,7 +339,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     if (GST_BUFFER_IS_DISCONT(input) && !gst_seam_carve_qos_is_overloaded(&self->qos))
         renegotiate_and_drain(self);
 
-    if (apply_changed_props(self) != GST_FLOW_OK) {
+    if (!gst_seam_carve_memory_awaits_upstream(self) && apply_changed_props(self) != GST_FLOW_OK) {
         gst_buffer_unref(input);
         return GST_FLOW_ERROR;
     }
@@ -496,6 +492,8 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
     /* Both queries mean that upstream needs its buffers back. */
     if (direction == GST_PAD_SINK && (type == GST_QUERY_DRAIN || type == GST_QUERY_ALLOCATION))
         renegotiate_and_drain(self);
+    if (direction == GST_PAD_SINK && type == GST_QUERY_ALLOCATION)
+        gst_seam_carve_memory_note_allocation(self);
     if (!GST_BASE_TRANSFORM_CLASS(parent_class)->query(trans, direction, query))
         return FALSE;
 

@@ -192,7 +192,7 @@ static void configure_qos(GstSeamCarve *self)
     const gboolean is_exact = gst_seam_carve_get_active_mode(self) == CARVE_MODE_EXACT;
 
     gst_seam_carve_qos_configure(
-        &self->qos, (GstSeamCarveQosSetup){.lookahead = is_exact ? 0 : self->latency,
+        &self->qos, (GstSeamCarveQosSetup){.lookahead = self->latency,
                                            .n_carved_at_once = is_exact ? self->frame_delay : 0,
                                            .is_live = upstream_is_live(self)});
 }

@@ -3,6 +3,8 @@
 #include "gstseamcarvememory.h"
 
 #include "gstseamcarvecaps.h"
+#include "gstseamcarveconfig.h"
+#include "gstseamcarveprivate.h"
 
 gboolean gst_seam_carve_memory_is_opaque(const GstCaps *caps)
 {
@@ -34,8 +36,7 @@ gboolean gst_seam_carve_memory_keeps_size(const GstSeamCarveSize *size, const Gs
 
 GstCaps *gst_seam_carve_memory_template_caps(void)
 {
-    return gst_caps_merge(gst_seam_carve_caps_all(),
-                          gst_caps_from_string("video/x-raw(ANY)"));
+    return gst_caps_merge(gst_seam_carve_caps_all(), gst_caps_from_string("video/x-raw(ANY)"));
 }
 
 static void narrow(GstCaps **caps, GstCaps *filter)
@@ -52,31 +53,27 @@ static GstCaps *with_known_format(GstCaps *caps)
     return gst_caps_intersect_full(caps, formats, GST_CAPS_INTERSECT_FIRST);
 }
 
-/* Returns those of `caps` whose size the properties keep. A range of sizes is narrowed to the sides
- * that are set. It is left out if an aspect ratio counts, which caps cannot express. */
+/* Returns those of `caps` whose size the properties are sure to keep. A range is no use even if it
+ * holds such a size, since hardware decoders choose their memory by the features alone. */
 static GstCaps *with_kept_size(const GstCaps *caps, const GstSeamCarveSize *size)
 {
-    g_autoptr(GstCaps) sides = gst_caps_from_string("video/x-raw(ANY)");
-    const gboolean has_ratio = size->aspect_n && !(size->width && size->height);
+    const gboolean keeps_any = !size->width && !size->height && !size->aspect_n;
     GstCaps *kept = gst_caps_new_empty();
 
-    if (size->width)
-        gst_caps_set_simple(sides, "width", G_TYPE_INT, size->width, NULL);
-    if (size->height)
-        gst_caps_set_simple(sides, "height", G_TYPE_INT, size->height, NULL);
     for (guint i = 0; i < gst_caps_get_size(caps); i++) {
         g_autoptr(GstCaps) one = gst_caps_copy_nth(caps, i);
 
-        if (!has_ratio || gst_seam_carve_memory_keeps_size(size, one))
-            gst_caps_append(kept, gst_caps_intersect(one, sides));
+        if (keeps_any || gst_seam_carve_memory_keeps_size(size, one))
+            gst_caps_append(kept, g_steal_pointer(&one));
     }
     return kept;
 }
 
-GstCaps *gst_seam_carve_memory_transform_caps(const GstSeamCarveProps *props, gboolean must_carve,
-                                              GstPadDirection direction, const GstCaps *caps,
-                                              GstCaps *filter)
+GstCaps *gst_seam_carve_memory_transform_caps(GstSeamCarve *self, GstPadDirection direction,
+                                              const GstCaps *caps, GstCaps *filter)
 {
+    GstPad *pad = GST_BASE_TRANSFORM_SINK_PAD(self);
+    const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
     g_autoptr(GstCaps) carved = gst_caps_new_empty(), opaque = gst_caps_new_empty();
 
     for (guint i = 0; i < gst_caps_get_size(caps); i++) {
@@ -96,8 +93,45 @@ GstCaps *gst_seam_carve_memory_transform_caps(const GstSeamCarveProps *props, gb
         narrow(&carved, filter);
         narrow(&opaque, filter);
     }
-    if (direction == GST_PAD_SRC)
-        gst_caps_take(&opaque,
-                      must_carve ? gst_caps_new_empty() : with_kept_size(opaque, &props->size));
+    /* Before the pad can stream, a query only tests whether a link may work. */
+    if (direction == GST_PAD_SRC && gst_pad_is_linked(pad) && gst_pad_is_active(pad))
+        gst_caps_take(&opaque, gst_seam_carve_must_carve(self) ? gst_caps_new_empty()
+                                                               : with_kept_size(opaque, &size));
     return gst_caps_merge(g_steal_pointer(&carved), g_steal_pointer(&opaque));
+}
+
+gboolean gst_seam_carve_memory_awaits_upstream(GstSeamCarve *self)
+{
+    GstBaseTransform *trans = GST_BASE_TRANSFORM(self);
+    const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
+
+    if (!self->opaque_caps || !GST_VIDEO_FILTER(self)->negotiated)
+        return FALSE;
+    if (!gst_seam_carve_must_carve(self) &&
+        gst_seam_carve_memory_keeps_size(&size, self->opaque_caps))
+        self->memory_request = GST_SEAM_CARVE_MEMORY_UNASKED;
+    else if (self->memory_request == GST_SEAM_CARVE_MEMORY_UNASKED) {
+        self->memory_request = GST_SEAM_CARVE_MEMORY_ASKED;
+        gst_base_transform_reconfigure_sink(trans);
+    }
+    if (self->memory_request != GST_SEAM_CARVE_MEMORY_ASKED)
+        return FALSE;
+    /* New input caps will renegotiate the output. With the present ones, that would fail. */
+    gst_pad_check_reconfigure(trans->srcpad);
+    return TRUE;
+}
+
+void gst_seam_carve_memory_note_allocation(GstSeamCarve *self)
+{
+    if (self->memory_request != GST_SEAM_CARVE_MEMORY_ASKED)
+        return;
+    self->memory_request = GST_SEAM_CARVE_MEMORY_KEPT;
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+}
+
+void gst_seam_carve_memory_set_caps(GstSeamCarve *self, GstCaps *caps)
+{
+    gst_caps_replace(&self->opaque_caps,
+                     caps && gst_seam_carve_memory_is_opaque(caps) ? caps : NULL);
+    self->memory_request = GST_SEAM_CARVE_MEMORY_UNASKED;
 }

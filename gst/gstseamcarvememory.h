@@ -6,7 +6,15 @@
 #ifndef GST_SEAM_CARVE_MEMORY_H
 #define GST_SEAM_CARVE_MEMORY_H
 
+#include "gstseamcarve.h"
 #include "gstseamcarveprops.h"
+
+/* How far upstream is with a request to give up opaque frames. */
+typedef enum GstSeamCarveMemoryRequest {
+    GST_SEAM_CARVE_MEMORY_UNASKED,
+    GST_SEAM_CARVE_MEMORY_ASKED,
+    GST_SEAM_CARVE_MEMORY_KEPT,
+} GstSeamCarveMemoryRequest;
 
 /* Whether the first structure of `caps` has features that the element cannot carve. */
 gboolean gst_seam_carve_memory_is_opaque(const GstCaps *caps);
@@ -19,9 +27,18 @@ GstCaps *gst_seam_carve_memory_template_caps(void);
 
 /* Does the work of GstBaseTransform's transform_caps(). What can be carved comes first, at any
  * size. Upstream is offered opaque frames only where the properties let them pass through, so that
- * it chooses system memory otherwise. `must_carve` says that they let none pass. */
-GstCaps *gst_seam_carve_memory_transform_caps(const GstSeamCarveProps *props, gboolean must_carve,
-                                              GstPadDirection direction, const GstCaps *caps,
-                                              GstCaps *filter);
+ * it chooses system memory otherwise. */
+GstCaps *gst_seam_carve_memory_transform_caps(GstSeamCarve *self, GstPadDirection direction,
+                                              const GstCaps *caps, GstCaps *filter);
+
+/* Takes note of the input's caps, or NULL at the end. */
+void gst_seam_carve_memory_set_caps(GstSeamCarve *self, GstCaps *caps);
+
+/* If the properties no longer let opaque frames pass, this asks upstream to choose again. Returns
+ * whether it has yet to, in which case the next frame passes all the same. */
+gboolean gst_seam_carve_memory_awaits_upstream(GstSeamCarve *self);
+
+/* An allocation query ends upstream's negotiation. If that has kept the caps, they are refused. */
+void gst_seam_carve_memory_note_allocation(GstSeamCarve *self);
 
 #endif

@@ -6,6 +6,7 @@
 #define GST_SEAM_CARVE_PRIVATE_H
 
 #include "gstseamcarve.h"
+#include "gstseamcarvememory.h"
 #include "gstseamcarveprops.h"
 #include "gstseamcarvequeue.h"
 #include "gstseamcarvewatchdog.h"
@@ -33,6 +34,7 @@ struct _GstSeamCarve {
     CarveView view;           /* the view at the last configuration */
     gboolean removes;         /* there was a remove mask at the last configuration */
     GstCaps *opaque_caps;     /* the input's, if its frames can only pass through, or NULL */
+    GstSeamCarveMemoryRequest memory_request;
     CarveSize cropped; /* the picture's size if crop metas make it differ from the caps', else 0 */
     guint64 checked_bytes; /* the buffer memory that was last found to be available */
     gboolean warned_of_par, warned_of_interlacing, warned_of_layout, warned_of_stereo;

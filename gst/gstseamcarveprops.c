@@ -312,9 +312,10 @@ static void install_resources(GObjectClass *klass)
                              G_MAXINT - 1, -1, READY));
     install(
         klass, MEMBER(params.n_threads),
-        g_param_spec_uint("n-threads", "Threads",
-                          "Number of CPU threads (0 = $OMP_NUM_THREADS, else one for each core)", 0,
-                          CARVE_MAX_THREADS, 0, READY));
+        g_param_spec_uint(
+            "n-threads", "Threads",
+            "Number of CPU threads (0 = $OMP_NUM_THREADS, else one for each CPU, within any quota)",
+            0, CARVE_MAX_THREADS, 0, READY));
     install(
         klass, MEMBER(max_frame_delay),
         g_param_spec_int(

@@ -13,6 +13,9 @@
  * reaches the sink brings a new report. */
 #define LONGEST_SILENCE (500 * GST_MSECOND)
 
+/* A sink that has not reported for this long has stopped doing so, or has been removed. */
+#define REPORT_LIFE (2 * LONGEST_SILENCE)
+
 /* Time constants of a cost, in frames. It rises quickly and falls slowly, because too low an
  * estimate wastes work on frames that are then too late to show. */
 #define COST_RISE_FRAMES 4
@@ -29,6 +32,8 @@ typedef struct Timing {
     GstClockTime now;                 /* none unless the pipeline is playing */
     gdouble proportion;
     gboolean was_late; /* the frame that the sink has reported on */
+    /* How long the last output took to reach the sink; 0 if that has not reported on it. */
+    GstClockTimeDiff transit;
 } Timing;
 
 static const GstSegment *segment_of(const GstSeamCarveQos *self)
@@ -67,7 +72,8 @@ void gst_seam_carve_qos_reset(GstSeamCarveQos *self)
     self->report.position = GST_CLOCK_TIME_NONE;
     GST_OBJECT_UNLOCK(self->filter);
     set_overloaded_until(self, 0);
-    self->losing_since = GST_CLOCK_TIME_NONE;
+    self->losing_since = self->last_output = GST_CLOCK_TIME_NONE;
+    self->transits[0] = self->transits[1] = 0;
     self->next_input = 0;
     self->n_processed = self->n_dropped = 0;
 }
@@ -90,7 +96,8 @@ GstEvent *gst_seam_carve_qos_take_event(GstSeamCarveQos *self, GstEvent *event)
         return event;
     /* Earliness is not credited, because the sink has waited for the frame and so used it up. */
     report.position = timestamp + CLAMP(lateness, 0, G_MAXINT64 / 4);
-    report.was_late = lateness > 0;
+    report.frame = timestamp;
+    report.lateness = CLAMP(lateness, -G_MAXINT64 / 4, G_MAXINT64 / 4);
 
     GST_OBJECT_LOCK(self->filter);
     self->report = report;
@@ -155,11 +162,17 @@ static gboolean find_timing(const GstSeamCarveQos *self, const GstBuffer *buffer
                        .position = (GstClockTimeDiff)report.position,
                        .now = playing_time(self),
                        .proportion = report.proportion,
-                       .was_late = report.was_late};
-    if (!self->setup.is_live && GST_CLOCK_TIME_IS_VALID(timing->now) &&
-        timing->now > report.received)
-        timing->position += GST_CLOCK_DIFF(report.received, timing->now);
-    return TRUE;
+                       .was_late = report.lateness > 0};
+    if (!GST_CLOCK_TIME_IS_VALID(timing->now))
+        return TRUE;
+    if (report.frame == self->last_output)
+        timing->transit = GST_CLOCK_DIFF(self->last_output_time, report.frame) + report.lateness;
+
+    const GstClockTimeDiff age =
+        timing->now > report.received ? GST_CLOCK_DIFF(report.received, timing->now) : 0;
+    if (!self->setup.is_live)
+        timing->position += age;
+    return age < REPORT_LIFE + timing->duration;
 }
 
 static gboolean has_been_losing_for(const GstSeamCarveQos *self, const Timing *timing,
@@ -218,12 +231,12 @@ static void report_upstream(const GstSeamCarveQos *self, const Timing *timing,
                                          lateness + MAX(step, 0), timing->start));
 }
 
-/* How late the frame would be that this input makes due. */
+/* How late the frame would be that this input makes due, or the input itself if that is more. */
 static GstClockTimeDiff lateness_of_input(const GstSeamCarveQos *self, const Timing *timing,
                                           GstClockTimeDiff cost)
 {
-    return timing->position + at_rate(self, self->setup.lookahead) +
-           cost * (self->setup.n_carved_at_once + 1) - timing->start;
+    return timing->position + cost - timing->start +
+           MAX(at_rate(self, self->setup.lookahead), cost * self->setup.n_carved_at_once);
 }
 
 /* An input is worth its cost if the frame that it makes due can be on time. Dropping a cheap one
@@ -263,24 +276,32 @@ gboolean gst_seam_carve_qos_drops_input(GstSeamCarveQos *self, const GstBuffer *
 
 /* A video sink shows a frame that comes before its own end. But if the last frame was late, some of
  * that time is probably lost downstream, so this one must leave before its start. That does not
- * follow if the element or a live source has made it late. */
+ * follow if the element or a live source has made it late. Where the time to the sink is known, it
+ * counts too: the shorter of the last two, so that a single hitch does not. */
 static gboolean is_late(const GstSeamCarveQos *self, const Timing *timing)
 {
     const gboolean is_strict = timing->was_late && !self->setup.is_live && !self->overloaded_until;
+    const GstClockTimeDiff end = timing->start + timing->duration;
 
     return timing->start <= timing->reported ||
-           timing->start + (is_strict ? 0 : timing->duration) <=
-               timing->position + self->output_cost;
+           (is_strict ? timing->start : end) <= timing->position + self->output_cost ||
+           end <= timing->position + MIN(self->transits[0], self->transits[1]);
 }
 
 gboolean gst_seam_carve_qos_skips_output(GstSeamCarveQos *self, const GstBuffer *buffer)
 {
     Timing timing;
 
-    if (find_timing(self, buffer, &timing) && is_late(self, &timing) &&
-        !has_been_losing_for(self, &timing, LONGEST_SILENCE)) {
-        give_up(self, buffer, &timing);
-        return TRUE;
+    if (find_timing(self, buffer, &timing)) {
+        self->transits[0] = timing.transit;
+        if (is_late(self, &timing) && !has_been_losing_for(self, &timing, LONGEST_SILENCE)) {
+            give_up(self, buffer, &timing);
+            return TRUE;
+        }
+        self->transits[1] = self->transits[0];
+        self->last_output =
+            GST_CLOCK_TIME_IS_VALID(timing.now) ? (GstClockTime)timing.start : GST_CLOCK_TIME_NONE;
+        self->last_output_time = timing.now;
     }
     self->losing_since = GST_CLOCK_TIME_NONE;
     self->n_processed++;

@@ -19,15 +19,16 @@
 
 /* What the sink has last said. */
 typedef struct GstSeamCarveQosReport {
-    GstClockTime position; /* what it should have been showing; none if there is no report */
-    GstClockTime received; /* the pipeline's running time then; none unless it was playing */
+    GstClockTime position;     /* what it should have been showing; none if there is no report */
+    GstClockTime received;     /* the pipeline's running time then; none unless it was playing */
+    GstClockTime frame;        /* the start of the frame that it is about */
+    GstClockTimeDiff lateness; /* of that frame; negative if it was early */
     gdouble proportion;
-    gboolean was_late;
 } GstSeamCarveQosReport;
 
 /* How the engine is configured. */
 typedef struct GstSeamCarveQosSetup {
-    GstClockTime lookahead; /* in stream time */
+    GstClockTime lookahead; /* for which frames are held, in stream time */
     guint n_carved_at_once; /* held frames of exact mode, whose carving a new input waits for */
     gboolean is_live;       /* so no frame can come early, however many are given up */
 } GstSeamCarveQosSetup;
@@ -42,10 +43,13 @@ typedef struct GstSeamCarveQos {
     /* The sink pad's stream lock guards the rest. */
     GstSeamCarveQosSetup setup;
     GstClockTimeDiff input_cost, output_cost; /* mean times to send a frame, and to take one */
-    GstClockTime losing_since;                /* when the first frame since an output was lost */
-    GstClockTime last_loss;                   /* when the latest one was */
-    GstClockTime overloaded_until;            /* 0 if it is not overloaded */
-    GstClockTimeDiff next_input;              /* the earliest that is affordable under overload */
+    /* The start of the last frame that was let through, and when that was. */
+    GstClockTime last_output, last_output_time;
+    GstClockTimeDiff transits[2];  /* from then to the sink, for the last two such frames */
+    GstClockTime losing_since;     /* when the first frame since an output was lost */
+    GstClockTime last_loss;        /* when the latest one was */
+    GstClockTime overloaded_until; /* 0 if it is not overloaded */
+    GstClockTimeDiff next_input;   /* the earliest that is affordable under overload */
     guint64 n_processed, n_dropped;
 } GstSeamCarveQos;
 

@@ -16,6 +16,10 @@
 
 #include "carve/base/common.h"
 
+enum {
+    MIN_STACK = 128 << 10, /* bytes that a worker needs, with room to spare */
+};
+
 #ifdef KMP_VERSION_MAJOR
 static const bool calls_bind = true;
 #else
@@ -147,8 +151,11 @@ bool carve_openmp_thread_attributes(pthread_attr_t *attributes)
                             calls_bind ? read_size("KMP_STACKSIZE", 'B') : 0};
     size_t largest = 0;
 
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        if (sizes[i] && sizes[i] < MIN_STACK)
+            return false;
         largest = sizes[i] > largest ? sizes[i] : largest;
+    }
     if (pthread_attr_init(attributes))
         return false;
     /* This refuses a size that is too small, such as 0, and so leaves the default. */

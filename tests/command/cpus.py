@@ -35,7 +35,9 @@ def check_unbound(*words):
         for cpus in (CPUS, {max(CPUS)}):
             threads = cpus_of_threads(words, variables, cpus)
             assert len(threads) > 3 and all(t == cpus for t in threads), (variables, threads)
-    assert cpus_of_threads(words, {"OMP_STACKSIZE": "900000G"})
+    most = len(cpus_of_threads(words, {}))
+    for size in ("900000G", "16"):
+        assert 0 < len(cpus_of_threads(words, {"OMP_STACKSIZE": size})) < most, size
 
 
 def test_no_thread_of_a_pipeline_is_bound():

@@ -2,6 +2,8 @@
 
 /* Caps that say more than a format and a size: other kinds of memory, overlays and stereo. */
 
+#include <gst/base/gstbasetransform.h>
+
 #include "tests/element/harness.h"
 
 #define FIELDS ",width=64,height=48,framerate=25/1"
@@ -40,6 +42,8 @@ static void upstream_is_offered_other_memory_only_if_it_can_pass(void)
         {"height=40", GL_CAPS, FALSE},
         {"aspect-ratio=1/1", GL_CAPS, FALSE},
         {"aspect-ratio=1/1", "video/x-raw(memory:GLMemory)", FALSE},
+        {"width=40", "video/x-raw(memory:GLMemory)", FALSE},
+        {"height=40", "video/x-raw(memory:GLMemory),height=[1,4096]", FALSE},
         {"view=energy", GL_CAPS, FALSE},
         {"width=40", OVERLAY_CAPS, TRUE},
         {"", "video/x-raw,format=v210" FIELDS, FALSE},
@@ -56,6 +60,54 @@ static void upstream_is_offered_other_memory_only_if_it_can_pass(void)
         CHECK(cases[i].is_offered || !gst_caps_can_intersect(all, filter));
         CHECK(gst_caps_features_is_equal(gst_caps_get_features(all, 0),
                                          GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY));
+        harness_free(h);
+    }
+}
+
+static void a_pipeline_with_other_memory_links_and_plays(void)
+{
+    static const char *const properties[] = {"", "width=64", "aspect-ratio=4/3"};
+
+    for (int i = 0; i < COUNT(properties); i++) {
+        g_autofree gchar *description =
+            g_strconcat("fakesrc num-buffers=3 ! " GL_CAPS " ! queue ! seamcarve ", properties[i],
+                        " ! fakesink", NULL);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(description, &error));
+
+        CHECK(!error);
+        harness_run_to_the_end(pipeline);
+        gst_element_set_state(pipeline, GST_STATE_NULL);
+    }
+}
+
+/* Upstream either gives way to system memory, or ends its negotiation with the same caps. */
+static void a_later_change_asks_upstream_for_system_memory(void)
+{
+    for (int i = 0; i < 4; i++) {
+        const Harness h = harness_new("lookahead=0", GL_CAPS, NULL);
+        g_autoptr(GstCaps) caps = gst_caps_from_string(GL_CAPS);
+        g_autoptr(GstQuery) allocation = gst_query_new_allocation(caps, FALSE);
+
+        CHECK_EQUAL(gst_harness_push(h.gst, gst_buffer_new()), GST_FLOW_OK);
+        gst_pad_check_reconfigure(h.gst->srcpad);
+        gst_util_set_object_arg(G_OBJECT(h.element), i % 2 ? "view" : "width",
+                                i % 2 ? "energy" : "40");
+        for (int frame = 0; frame < 2; frame++)
+            CHECK_EQUAL(gst_harness_push(h.gst, gst_buffer_new()), GST_FLOW_OK);
+        CHECK(gst_pad_check_reconfigure(h.gst->srcpad));
+        CHECK_EQUAL(gst_harness_buffers_received(h.gst), 3);
+
+        if (i < 2)
+            gst_harness_set_src_caps_str(h.gst, "video/x-raw,format=RGBA" FIELDS);
+        else
+            gst_pad_peer_query(h.gst->srcpad, allocation);
+        const GstFlowReturn flow =
+            gst_harness_push(h.gst, gst_buffer_new_memdup((guint32[64 * 48]){0}, 64 * 48 * 4));
+        CHECK_EQUAL(flow == GST_FLOW_OK, i < 2);
+        CHECK_EQUAL(gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(h.element)), i >= 2);
+        CHECK_EQUAL(harness_messages(h, GST_MESSAGE_ERROR, "memory:GLMemory can only pass"),
+                    i >= 2);
         harness_free(h);
     }
 }
@@ -121,6 +173,8 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(other_memory_passes_through_in_any_format),
         TEST(upstream_is_offered_other_memory_only_if_it_can_pass),
+        TEST(a_pipeline_with_other_memory_links_and_plays),
+        TEST(a_later_change_asks_upstream_for_system_memory),
         TEST(carving_other_memory_is_refused_by_name),
         TEST(frames_with_the_overlay_feature_are_carved),
         TEST(carving_packed_stereo_warns_once),

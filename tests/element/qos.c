@@ -5,6 +5,7 @@
  * many frames the sinks show. Sleeping is what makes them slow, so that the machine's speed and
  * load hardly matter. The linker sends analysis and carving through this file for that. */
 
+#include <gst/base/gstbasesink.h>
 #include <string.h>
 
 #include "carve/analysis/analyser.h"
@@ -271,7 +272,7 @@ static int count_shown(GstElement *pipeline)
 }
 
 /* A pipeline that freezes shows one frame a second. The peer loses as much time on each frame. It
- * always plays forwards, because in reverse it freezes itself. */
+ * always plays forwards, because in reverse it freezes itself, as it does behind a long delay. */
 static void check_keeps_moving(const char *properties, Delays delays, gdouble rate)
 {
     g_autofree gchar *element = g_strconcat("seamcarve backend=cpu detect=none ", properties, NULL);
@@ -291,12 +292,13 @@ static void check_keeps_moving(const char *properties, Delays delays, gdouble ra
 
     g_print("# %s, delays %d, %d and %d, rate %g: %d frames shown, and %d with videoscale\n",
             properties, delays.upstream, delays.engine, delays.downstream, rate, n_ours, n_peer);
-    CHECK_WITHIN(n_ours, n_peer / 3.0, N_PLAYED + 1);
+    CHECK_WITHIN(n_ours, MAX(n_peer / 2.0, N_PLAYED / 5.0), N_PLAYED + 1);
 }
 
 static void playback_keeps_moving_if_downstream_is_slow(void)
 {
     check_keeps_moving("n-threads=1", (Delays){.downstream = 50}, 1);
+    check_keeps_moving("n-threads=1", (Delays){.downstream = 85}, 1);
     check_keeps_moving("n-threads=1 mode=reframe", (Delays){.downstream = 50}, -1);
     check_keeps_moving("n-threads=2 mode=exact", (Delays){.downstream = 50}, 1);
 }
@@ -304,6 +306,7 @@ static void playback_keeps_moving_if_downstream_is_slow(void)
 static void playback_keeps_moving_if_upstream_is_slow(void)
 {
     check_keeps_moving("n-threads=1", (Delays){.upstream = 50}, 1);
+    check_keeps_moving("n-threads=2 mode=exact", (Delays){.upstream = 45}, 1);
 }
 
 static void playback_keeps_moving_if_analysis_is_slow(void)
@@ -320,6 +323,22 @@ static void playback_keeps_moving_if_carving_is_slow(void)
     check_keeps_moving("n-threads=2 mode=exact", (Delays){.engine = 50, .n_at_once = 2}, 1);
 }
 
+/* Only the frames of the report's life, and of what that makes up for, may be lost. */
+static void a_sink_that_stops_reporting_gets_every_frame_again(void)
+{
+    CHECK(GST_ELEMENT_REGISTER(seamcarve, NULL));
+    GstElement *pipeline =
+        player_new("seamcarve backend=cpu detect=none", (Delays){.downstream = 70}, 1);
+    g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+
+    g_object_set(sink, "qos", FALSE, "sync", FALSE, NULL);
+    preroll(pipeline);
+    gst_element_set_state(pipeline, GST_STATE_PLAYING);
+    gst_element_get_state(pipeline, NULL, NULL, HARNESS_PATIENCE);
+    gst_pad_push_event(GST_BASE_SINK_PAD(sink), gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 1, 1, 0));
+    CHECK_WITHIN(count_shown(pipeline), N_PLAYED - 27, N_PLAYED + 1);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -331,6 +350,7 @@ int main(int argc, char **argv)
         TEST(playback_keeps_moving_if_upstream_is_slow),
         TEST(playback_keeps_moving_if_analysis_is_slow),
         TEST(playback_keeps_moving_if_carving_is_slow),
+        TEST(a_sink_that_stops_reporting_gets_every_frame_again),
     };
     return harness_main(tests, COUNT(tests), argc, argv);
 }

@@ -78,9 +78,9 @@ static void find_taps(Taps *restrict taps, const CarveTile *tile, int n, int n_c
         const int s = (carve_first_tap(carve_min(a, b), n_taps) + is_short) & ~1;
         /* This goes by the order of KINDS. */
         const int near_kind = PLAIN - is_short + is_wide + is_flat * FLAT_SHORT,
-                  far_kind = is_wide | (range > 3 * CARVE_MAX_PHASES) ? UNUSUAL : STEEP;
+                  far_kind = (is_wide | (range > 3 * CARVE_MAX_PHASES)) ? UNUSUAL : STEEP;
 
-        taps->kind[i] = is_near & (n_taps <= 2 * CARVE_MIN_TAPS) ? near_kind : far_kind;
+        taps->kind[i] = (is_near & (n_taps <= 2 * CARVE_MIN_TAPS)) ? near_kind : far_kind;
         taps->pair[i] = (s - origin) * (n_channels * (int)sizeof(Vector) / 2);
         taps->window[i] = curve_index(f->filter[i], low, s, shift);
         taps->range[i] = range;
