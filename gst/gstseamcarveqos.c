@@ -56,13 +56,14 @@ static GstClockTimeDiff at_rate(const GstSeamCarveQos *self, GstClockTime span)
     return (GstClockTimeDiff)MIN((gdouble)span / ABS(segment_of(self)->rate), G_MAXINT64 / 8.0);
 }
 
+/* In exact mode, a frame that upstream drops changes no other, so it may always drop them. */
 static void set_overloaded_until(GstSeamCarveQos *self, GstClockTime time)
 {
     if (!time != !self->overloaded_until)
         GST_INFO_OBJECT(self->filter, time ? "overloaded, so dropping inputs" : "keeping up again");
     self->overloaded_until = time;
     GST_OBJECT_LOCK(self->filter);
-    self->upstream_lead = time ? at_rate(self, self->setup.lookahead) : 0;
+    self->upstream_lead = time || self->setup.n_carved_at_once ? at_rate(self, self->setup.lookahead) : 0;
     GST_OBJECT_UNLOCK(self->filter);
 }
 
@@ -82,6 +83,7 @@ void gst_seam_carve_qos_configure(GstSeamCarveQos *self, GstSeamCarveQosSetup se
 {
     self->setup = setup;
     self->input_cost = self->output_cost = 0;
+    set_overloaded_until(self, self->overloaded_until);
 }
 
 GstEvent *gst_seam_carve_qos_take_event(GstSeamCarveQos *self, GstEvent *event)

@@ -306,7 +306,7 @@ static void playback_keeps_moving_if_downstream_is_slow(void)
 static void playback_keeps_moving_if_upstream_is_slow(void)
 {
     check_keeps_moving("n-threads=1", (Delays){.upstream = 50}, 1);
-    check_keeps_moving("n-threads=2 mode=exact", (Delays){.upstream = 45}, 1);
+    check_keeps_moving("n-threads=2 mode=exact", (Delays){.upstream = 50}, 1);
 }
 
 static void playback_keeps_moving_if_analysis_is_slow(void)
