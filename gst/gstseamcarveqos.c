@@ -63,7 +63,8 @@ static void set_overloaded_until(GstSeamCarveQos *self, GstClockTime time)
         GST_INFO_OBJECT(self->filter, time ? "overloaded, so dropping inputs" : "keeping up again");
     self->overloaded_until = time;
     GST_OBJECT_LOCK(self->filter);
-    self->upstream_lead = time || self->setup.n_carved_at_once ? at_rate(self, self->setup.lookahead) : 0;
+    self->upstream_lead =
+        time || self->setup.n_carved_at_once ? at_rate(self, self->setup.lookahead) : 0;
     GST_OBJECT_UNLOCK(self->filter);
 }
 
