@@ -163,11 +163,11 @@ static void make_block(Job *job, CarveSpan pixels, CarveSpan lines)
     for (int line = lines.begin, n; line < lines.end; line += n) {
         const int interval = interval_of(&job->args, line);
 
-        for (n = 0; n < carve_min(MAX_BAND, lines.end - line); n++) {
-            blends[n] = carve_line_position(&job->args, line + n) - (interval << CARVE_BLEND_BITS);
-            if (blends[n] >> CARVE_BLEND_BITS)
-                break;
-        }
+        n = 0;
+        do
+            blends[n] = carve_line_position(&job->args, line + n) & ((1 << CARVE_BLEND_BITS) - 1);
+        while (++n < MAX_BAND && line + n < lines.end &&
+               interval_of(&job->args, line + n) == interval);
         for (int i = n; i < CARVE_MAX_TILE_LINES; i++)
             blends[i] = blends[n - 1];
         make_band(job, pixels, (CarveSpan){line, line + n}, interval, blends);

@@ -49,12 +49,12 @@ CARVE_INLINE void store_line(uint8_t *restrict pixels, ptrdiff_t step, const int
 }
 
 /* Where the step is that of a sample, these loops vectorise. */
-CARVE_INLINE void filter_channel(const CarveTile *t, const Taps *taps, int channel,
+CARVE_INLINE void filter_channel(const CarveTile *t, const Taps *taps, int n, int channel,
                                  CarveDepth depth)
 {
     const ptrdiff_t from = t->vertical ? t->src.stride : t->src.pixel_size,
                     to = t->vertical ? t->dst.stride : t->dst.pixel_size;
-    const int n_inside = t->src.width * t->src.height, n = t->dst.width * t->dst.height;
+    const int n_inside = t->src.width * t->src.height;
     int16_t *line = t->scratch, *inside = line + t->n_before;
     int32_t sums[CARVE_MAX_TILE_LENGTH];
 
@@ -79,11 +79,12 @@ CARVE_INLINE void filter_channel(const CarveTile *t, const Taps *taps, int chann
 static void filter_c(const CarveTile *tile)
 {
     const CarveTile t = *tile;
+    const int n = t.dst.width * t.dst.height;
     Taps taps;
 
-    find_taps(&taps, &t, t.dst.width * t.dst.height);
+    find_taps(&taps, &t, n);
     for (int channel = 0; channel < t.src.pixel_size / t.depth.bytes; channel++)
-        WITH_DEPTH(t.depth, filter_channel(&t, &taps, channel, depth));
+        WITH_DEPTH(t.depth, filter_channel(&t, &taps, n, channel, depth));
 }
 
 void carve_resample_dsp_init(CarveResampleDsp *dsp)
