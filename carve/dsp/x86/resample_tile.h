@@ -143,11 +143,13 @@ CARVE_INLINE void write_rows(CarvePlane dst, int ahead, const Vector *sums, Carv
 
 CARVE_INLINE void write_columns(CarvePlane dst, const Vector *sums, int size, CarveDepth depth)
 {
-    for (int y = 0; y < dst.height; y += 4 / size, sums += 4 / depth.bytes) {
+    const int per_cell = 4 / size;
+
+    for (int y = 0; y < dst.height; y += per_cell, sums += 4 / depth.bytes) {
         const Vector cell = join_sums(sums, depth);
 
         CARVE_UNROLL
-        for (int i = 0; i < 4 / size; i++, dst.data += dst.stride) {
+        for (int i = 0; i < per_cell; i++, dst.data += dst.stride) {
             store_pixels(dst.data, V(srli_epi32)(cell, 8 * size * i), size);
             __builtin_prefetch(dst.data + PREFETCH_BYTES, 0, 2);
         }
