@@ -84,7 +84,7 @@ static CarveCutDecision detect_cut(CarveAnalyser *a, const CarveAnalysisInput *i
 {
     if (!carve_thumbnail_make(&a->thumbnail, a->workspace.owner, &input->image))
         return CARVE_BLANK;
-    carve_build_pyramid(a->pyramid, a->thumbnail.luma.host);
+    carve_build_pyramid(a, a->thumbnail.luma.host);
     return carve_detect_cut(&a->cut_detector, a->pyramid[TOP], a->thumbnail.colour.host,
                             carve_step_seconds(input->time));
 }

@@ -126,11 +126,11 @@ static void halve_luma(CarvePlane dst, CarvePlane src)
     }
 }
 
-void carve_build_pyramid(CarvePlane levels[CARVE_N_LEVELS], CarvePlane luma)
+void carve_build_pyramid(CarveAnalyser *a, CarvePlane luma)
 {
-    levels[0] = luma;
+    a->pyramid[0] = luma;
     for (int level = 1; level < CARVE_N_LEVELS; level++)
-        halve_luma(levels[level], levels[level - 1]);
+        halve_luma(a->pyramid[level], a->pyramid[level - 1]);
 }
 
 static void halve_colour(CarvePlane dst, CarvePlane src)
@@ -209,7 +209,7 @@ static void follow_motion(CarveAnalyser *a)
         if (s->has_failed)
             return;
         if (luma.data != a->pyramid[0].data)
-            carve_build_pyramid(a->pyramid, luma);
+            carve_build_pyramid(a, luma);
         a->flow = estimate_flow(a);
     }
     a->has_highpass = needs_flow(&s->input);

@@ -23,9 +23,10 @@ void carve_sampling_close(CarveAnalyser *analyser);
 /* This comes after the thumbnail has been reserved. */
 void carve_sampling_reserve(CarveAnalyser *analyser, CarveWorkspace *workspace);
 
-/* Makes `luma` the first level, and fills each other level, of half the size, from the one before.
+/* Makes `luma` the first level of the pyramid, and fills each other level, of half the size, from
+ * the one before.
  */
-void carve_build_pyramid(CarvePlane levels[CARVE_N_LEVELS], CarvePlane luma);
+void carve_build_pyramid(CarveAnalyser *analyser, CarvePlane luma);
 
 /* Until carve_analyser_finish(), the analyser and features->grid belong to the tasks. */
 void carve_sampling_start(CarveAnalyser *analyser, const CarveAnalysisInput *input,
