@@ -203,6 +203,8 @@ static void late_frames_are_dropped_and_the_next_is_flagged(void)
     const Harness h = holding_harness();
     g_autoptr(GString) log = record(h);
 
+    /* Without a clock there is no overload, which would depend on the machine's speed. */
+    gst_element_set_clock(h.element, NULL);
     harness_push(h, 0, 3);
     gst_harness_push_upstream_event(
         h.gst, gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 2, 99 * HARNESS_FRAME, 0));
