@@ -53,7 +53,8 @@ static GstClockTime playing_time(const GstSeamCarveQos *self)
 /* Turns a span of the stream into one of running time. */
 static GstClockTimeDiff at_rate(const GstSeamCarveQos *self, GstClockTime span)
 {
-    return (GstClockTimeDiff)MIN((gdouble)span / ABS(segment_of(self)->rate), G_MAXINT64 / 8.0);
+    return (GstClockTimeDiff)MIN((gdouble)span / ABS(segment_of(self)->rate),
+                                 (gdouble)G_MAXINT64 / 8);
 }
 
 /* In exact mode, a frame that upstream drops changes no other, so it may always drop them. */

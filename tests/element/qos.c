@@ -16,6 +16,13 @@ enum {
     N_PLAYED = 100, /* frames */
 };
 
+/* Of the frames that videoscale shows. ASan slows the element many times over, and not that. */
+#ifdef __SANITIZE_ADDRESS__
+static const double least_share = 1.0 / 3;
+#else
+static const double least_share = 0.5;
+#endif
+
 static gint engine_sleep; /* microseconds for each frame */
 
 void real_analyse(CarveAnalyser *analyser, const CarveAnalysisInput *input,
@@ -292,7 +299,7 @@ static void check_keeps_moving(const char *properties, Delays delays, gdouble ra
 
     g_print("# %s, delays %d, %d and %d, rate %g: %d frames shown, and %d with videoscale\n",
             properties, delays.upstream, delays.engine, delays.downstream, rate, n_ours, n_peer);
-    CHECK_WITHIN(n_ours, MAX(n_peer / 2.0, N_PLAYED / 5.0), N_PLAYED + 1);
+    CHECK_WITHIN(n_ours, MAX(n_peer * least_share, N_PLAYED / 5.0), N_PLAYED + 1);
 }
 
 static void playback_keeps_moving_if_downstream_is_slow(void)
