@@ -103,10 +103,11 @@ GstCaps *gst_seam_carve_memory_transform_caps(GstSeamCarve *self, GstPadDirectio
 gboolean gst_seam_carve_memory_awaits_upstream(GstSeamCarve *self)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(self);
-    const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
 
     if (!self->opaque_caps || !GST_VIDEO_FILTER(self)->negotiated)
         return FALSE;
+
+    const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
     if (!gst_seam_carve_must_carve(self) &&
         gst_seam_carve_memory_keeps_size(&size, self->opaque_caps))
         self->memory_request = GST_SEAM_CARVE_MEMORY_UNASKED;

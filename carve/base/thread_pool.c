@@ -24,8 +24,8 @@ enum {
     /* A helping thread looks for tasks for this long before it sleeps. That bridges the
      * backtracking of one seam, which has no tasks to share. */
     SPIN_NS = 200000,
-    /* While no job runs, the helping threads spin for this long among them. That bridges the
-     * planning of a frame. */
+    /* While no job runs, each helping thread spins for this long divided by their number. That
+     * bridges the planning of a frame. */
     CALLER_SPIN_NS = 400000,
     NAP_NS = SPIN_NS / 4, /* one sleep of a thread that has waited longer than that for a task */
     /* A wait this long for a task means that its thread lost the CPU. The loop's owner then works

@@ -14,7 +14,8 @@ enum {
     CARVE_MAX_TASKS = 512, /* in one loop */
 };
 
-/* A pool's loops. After the first for jobs, there is one more for each of its threads. */
+/* The indices of a pool's parallel loops. A pool of n threads has n + 1 loops for jobs, numbered
+ * from CARVE_FIRST_JOB_LOOP. */
 enum {
     CARVE_DEVICE_LOOP,
     CARVE_SAMPLING_LOOP, /* its tasks are long, so a wait for one says nothing of the machine */

@@ -9,7 +9,7 @@
 enum {
     SAMPLES_PER_THREAD = 100000, /* with fewer, waking a thread costs more than it saves */
     SAMPLES_PER_PART = 30000,    /* that a thread takes at a time, at least */
-    SHARED_ROW = 1024,
+    SHARED_ROW = 1024,           /* samples; see Planes */
 };
 
 static CarveStatus fail_for_memory(const CarveDevice *device, size_t bytes)

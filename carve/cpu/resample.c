@@ -5,7 +5,7 @@
 #include "carve/base/plane_copy.h"
 
 enum {
-    MAX_STEP = CARVE_MAX_TILE_LINES * 4, /* of carve_tile_step() */
+    MAX_STEP = CARVE_MAX_TILE_LINES * 4, /* the most that carve_tile_step() returns */
     /* how many samples beyond a line's end a tile can reach */
     MARGIN = CARVE_FILTER_SIZE / 2 + 8 + MAX_STEP,
     /* A band is a run of lines of one interval. Their tiles are made together, along the lines, so

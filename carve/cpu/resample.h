@@ -21,8 +21,9 @@ typedef struct CarveResampler {
 /* Takes room for lines of up to `length` samples, in the source and in the result. */
 void carve_resampler_reserve(CarveResampler *resampler, CarveArena *arena, int length);
 
-/* Makes `about` some rows of the result. Each end moves up to the edge of a tile, so spans that
- * cover the plane still do. They may be made at once, each with its own resampler. */
+/* Makes the result's rows in the span `about`, after moving each of its ends up to the edge of a
+ * tile. Spans that together cover the plane still do so then. Threads may make different spans at
+ * once, each with its own resampler. */
 void carve_resample(const CarveResampler *resampler, const CarveResampleArgs *args,
                     CarveSpan about);
 

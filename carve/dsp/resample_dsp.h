@@ -22,7 +22,8 @@ typedef struct CarveFootprints {
     int32_t filter[CARVE_MAX_TILE_LENGTH], n_taps[CARVE_MAX_TILE_LENGTH];
 } CarveFootprints;
 
-/* A stretch of `n_lines` neighbouring lines of one interval. A pixel has 1, 2 or 4 bytes. */
+/* A stretch of CarveResampleDsp.n_lines neighbouring lines of one interval. A pixel has 1, 2 or 4
+ * bytes. */
 typedef struct CarveTile {
     /* Along the lines, the length of `src` is even and at least carve_tile_step(), and that of
      * `dst` is a multiple of this. */
@@ -30,7 +31,7 @@ typedef struct CarveTile {
     CarveSpan sources; /* as footprints() gave them; outside `src`, its ends repeat */
     int n_before;      /* how many of them lie before `src` */
     bool vertical;
-    int lines_ahead; /* where a tile lies that is worth prefetching */
+    int lines_ahead; /* a horizontal tile prefetches the one this many lines below it */
     CarveDepth depth;
     const CarveFootprints *footprints;
     const int32_t *blends;  /* each line's position in the interval; they never fall */

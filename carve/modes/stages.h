@@ -29,8 +29,8 @@ void carve_stages_release(CarveStages *stages);
 void carve_stages_reset(CarveStages *stages);
 
 /* The rest go between the device's begin() and end(). This analyses an input, which is `image` on
- * the device. `extra_cues` are as in CarveAnalysisInput. In a planned result, the analysis may
- * linger. */
+ * the device. `extra_cues` are as in CarveAnalysisInput. In steady and reframe mode without a view,
+ * the features' grid is complete only after carve_analyser_finish(). */
 void carve_stages_analyse(CarveStages *stages, const CarveInput *input,
                           const CarveDeviceImage *image, unsigned extra_cues,
                           CarveFeatures *features);
