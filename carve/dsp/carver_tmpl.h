@@ -166,11 +166,6 @@ static inline uint32_t pixel_between(uint32_t own, uint32_t next)
     return (carve_mean_pixel(own, next) & CARVE_COLOUR_BITS) | (own & ~CARVE_COLOUR_BITS);
 }
 
-static inline uint32_t source_between(uint32_t own, uint32_t next)
-{
-    return own + (next - own <= CARVE_ONE ? (next - own) / 2 : 0);
-}
-
 static void next_working_loop(const CarveOpArgs *args, CarveSpan rows)
 {
     for (int y = rows.begin; y < rows.end; y++)
@@ -180,7 +175,7 @@ static void next_working_loop(const CarveOpArgs *args, CarveSpan rows)
 static void next_sources_loop(const CarveOpArgs *args, CarveSpan rows)
 {
     for (int y = rows.begin; y < rows.end; y++)
-        pass_row(args, y, source_between);
+        pass_row(args, y, carve_source_between);
 }
 
 static void init_carver_loops(CarveDsp *dsp)
