@@ -170,7 +170,7 @@ typedef enum CarveFormat {
 } CarveFormat;
 
 /* What the engine outputs: the result, or a picture of one of its steps, for debugging. Those are
- * scaled uniformly to the output's size, and need frames in host memory. */
+ * painted on the host, and scaled uniformly to the output's size. */
 typedef enum CarveView {
     CARVE_VIEW_RESULT,
     CARVE_VIEW_ENERGY,     /* the strength of edges */
@@ -262,8 +262,8 @@ typedef enum CarveMaskKind {
 typedef enum CarveMemory {
     CARVE_MEMORY_HOST,
     /* Device addresses in the engine's CUDA context, with positive strides. They need the CUDA back
-     * end. All work on an input must have finished when it is sent, and a result is complete when
-     * carve_receive() returns. */
+     * end. All other work on a frame must have finished when the engine gets it, or be awaited with
+     * carve_await_stream(). A result is complete when carve_receive() returns. */
     CARVE_MEMORY_CUDA,
 } CarveMemory;
 
@@ -434,6 +434,15 @@ typedef struct CarveRecorder {
     bool is_planning_only;
 } CarveRecorder;
 
+/* Where the frames of a stream are. See carve_set_frame_memory(). */
+typedef struct CarveFrameMemory {
+    size_t size;
+    CarveMemory in, out;
+    /* A CUcontext that takes the place of the engine's, and must last until the engine is closed or
+     * given another. NULL keeps the present one. */
+    void *cuda_context;
+} CarveFrameMemory;
+
 /* Describes an option. See carve_option_info(). */
 typedef struct CarveOptionInfo {
     size_t size;
@@ -526,6 +535,14 @@ CARVE_API CarveStatus carve_set_recorder(CarveEngine *engine, const CarveRecorde
 /* Gives the recorder the rest of the plan. Call it when the last frame has been received. */
 CARVE_API void carve_finish_recording(CarveEngine *engine);
 
+/* Says where all inputs and results will be, from the next carve_configure() on. The engine then
+ * makes no room for copies that it will not need, and refuses frames that are elsewhere. Without
+ * this call, each frame may be in any memory that the back end has.
+ *
+ * No frame may be held, and the engine takes none until it is configured again. A new context also
+ * releases the configuration, as carve_release() does. */
+CARVE_API CarveStatus carve_set_frame_memory(CarveEngine *engine, const CarveFrameMemory *memory);
+
 /* Sets the stream's format and sizes, and allocates the memory that its frames need. (A remove
  * mask, or anything that steers exact mode, allocates once more, at the first frame that it
  * affects.) No frame may be held: drain or flush first. If the input's format and size stay the
@@ -572,6 +589,12 @@ CARVE_API CarveStatus carve_set_mask(CarveEngine *engine, CarveMaskKind kind,
  * CarveRegion is. A frame takes up to CARVE_MAX_REGIONS of these, and then those with the best
  * scores. */
 CARVE_API CarveStatus carve_add_detection(CarveEngine *engine, const CarveDetection *detection);
+
+/* Makes the engine's later work wait on the GPU for all that is now queued on a CUstream of its
+ * context, where NULL is the default stream. It does not block. Call it before carve_send() with
+ * the stream that writes the input, and before carve_receive() with any that may still use the
+ * result's planes. It needs a configured engine with the CUDA back end. */
+CARVE_API CarveStatus carve_await_stream(CarveEngine *engine, void *cuda_stream);
 
 /* Queues a frame. The struct is copied, but the pixels are only borrowed: they must stay as they
  * are until the frame is received, skipped or flushed. NULL drains the queue: every frame that is

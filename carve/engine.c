@@ -162,7 +162,10 @@ static void close_backends_from(CarveEngine *engine, int first)
  * next configuration. */
 static CarveStatus choose_backend(CarveEngine *engine, bool configures)
 {
-    const CarveBackend wanted = engine->stream.host.params.backend;
+    const CarveHost *host = &engine->stream.host;
+    const bool needs_cuda =
+        host->frames.in == CARVE_MEMORY_CUDA || host->frames.out == CARVE_MEMORY_CUDA;
+    const CarveBackend wanted = needs_cuda ? CARVE_BACKEND_CUDA : host->params.backend;
     CarveStatus status = CARVE_ERROR_USAGE;
     char reason[CARVE_TEXT_SIZE] = "";
 
@@ -314,19 +317,50 @@ void carve_finish_recording(CarveEngine *engine)
     carve_recording_finish(engine->stream.recording);
 }
 
+static CarveStatus check_idle(CarveEngine *engine)
+{
+    if (engine->active == CARVE_BACKEND_AUTO)
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The engine did not open.");
+    if (engine->stream.n_held)
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE,
+                          "Frames are held: drain or flush first.");
+    return CARVE_OK;
+}
+
+CarveStatus carve_set_frame_memory(CarveEngine *engine, const CarveFrameMemory *memory)
+{
+    CarveStream *stream = &engine->stream;
+    CarveHost *host = &stream->host;
+    CarveStatus status = check_idle(engine);
+
+    if (status == CARVE_OK)
+        status = carve_validate_frame_memory(host, memory);
+    if (status != CARVE_OK)
+        return status;
+
+    stream->n_slots = 0;
+    host->frames.size = sizeof host->frames;
+    carve_copy_sized(&host->frames, memory);
+    if (memory->cuda_context && memory->cuda_context != host->params.cuda_context) {
+        carve_release(engine);
+        close_backends_from(engine, 0);
+        stream->backend = NULL;
+        host->params.cuda_context = memory->cuda_context;
+    }
+    return CARVE_OK;
+}
+
 CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
 {
     CarveStream *stream = &engine->stream;
+    CarveStatus status = check_idle(engine);
 
-    if (engine->active == CARVE_BACKEND_AUTO)
-        return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The engine did not open.");
-    if (stream->n_held)
-        return carve_fail(&engine->log, CARVE_ERROR_USAGE,
-                          "Frames are held: drain or flush first.");
+    if (status != CARVE_OK)
+        return status;
 
     stream->n_slots = stream->oldest = 0;
     engine->draining = false;
-    CarveStatus status = carve_validate_config(&engine->log, config);
+    status = carve_validate_config(&engine->log, config);
     if (status == CARVE_OK && !engine->has_chosen_detectors) {
         status = carve_detector_set_open(&stream->detectors, CARVE_DETECT_AUTO,
                                          stream->host.params.mode, NULL, &engine->log);
@@ -441,6 +475,19 @@ static CarveFrameTime advance_clock(CarveEngine *engine, int64_t time)
     return engine->time;
 }
 
+CarveStatus carve_await_stream(CarveEngine *engine, void *cuda_stream)
+{
+    const CarveStream *stream = &engine->stream;
+
+    if (!stream->n_slots || !stream->ops->await_stream)
+        return carve_fail(&engine->log, CARVE_ERROR_USAGE,
+                          "Only an engine that is configured for CUDA can await a stream.");
+
+    const CarveStatus status = stream->ops->await_stream(stream->backend, cuda_stream);
+    engine->has_failed |= status != CARVE_OK;
+    return status;
+}
+
 CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
 {
     CarveStream *stream = &engine->stream;
@@ -455,7 +502,7 @@ CarveStatus carve_send(CarveEngine *engine, const CarveFrame *frame)
     CarveStatus status = carve_peek(engine);
     if (status == CARVE_OK || status == CARVE_INTERRUPTED)
         return status == CARVE_OK ? CARVE_FULL : status;
-    status = carve_validate_frame(stream, frame, stream->config.in);
+    status = carve_validate_input(stream, frame);
     if (status != CARVE_OK)
         return status;
 
@@ -522,7 +569,7 @@ CarveStatus carve_receive(CarveEngine *engine, CarveFrame *result)
     if (status == CARVE_OK && !result)
         return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The frame has no pixels.");
     if (status == CARVE_OK && !stream->is_planning_only)
-        status = carve_validate_frame(stream, result, stream->config.out);
+        status = carve_validate_result(stream, result);
     if (status != CARVE_OK)
         return status;
 

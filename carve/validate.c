@@ -22,6 +22,21 @@ CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params)
     return CARVE_OK;
 }
 
+CarveStatus carve_validate_frame_memory(const CarveHost *host, const CarveFrameMemory *memory)
+{
+    CarveLog *log = host->log;
+    const CarveBackend backend = host->params.backend;
+
+    if (!memory || memory->size < CARVE_SIZE_THROUGH(CarveFrameMemory, cuda_context))
+        return REFUSE("The frames' memory is missing, or its size is not set.");
+    if ((unsigned)memory->in > CARVE_MEMORY_CUDA || (unsigned)memory->out > CARVE_MEMORY_CUDA)
+        return REFUSE("Frames can be in host memory or in CUDA memory.");
+    if ((memory->in == CARVE_MEMORY_CUDA || memory->out == CARVE_MEMORY_CUDA) &&
+        backend != CARVE_BACKEND_AUTO && backend != CARVE_BACKEND_CUDA)
+        return REFUSE("Frames in CUDA memory need the CUDA back end.");
+    return CARVE_OK;
+}
+
 static CarveStatus check_sizes(CarveLog *log, CarveSize in, CarveSize out)
 {
     if (in.width < 1 || in.height < 1 || out.width < 1 || out.height < 1)
@@ -86,8 +101,6 @@ static CarveStatus check_plane(const CarveStream *stream, CarvePlane plane)
     if (plane.memory != CARVE_MEMORY_HOST &&
         (plane.memory != stream->ops->device(stream->backend)->memory || plane.stride < 0))
         return REFUSE("Device memory needs the CUDA back end and a positive stride.");
-    if (plane.memory != CARVE_MEMORY_HOST && stream->config.view != CARVE_VIEW_RESULT)
-        return REFUSE("A view needs frames in host memory.");
     if (plane.stride < row_size && plane.stride > -row_size)
         return REFUSE("A stride of %td bytes cannot hold a row of %d.", plane.stride, row_size);
     if ((uintptr_t)plane.data % sample_size || plane.stride % sample_size)
@@ -95,10 +108,13 @@ static CarveStatus check_plane(const CarveStream *stream, CarvePlane plane)
     return CARVE_OK;
 }
 
-CarveStatus carve_validate_frame(const CarveStream *stream, const CarveFrame *frame, CarveSize size)
+static CarveStatus check_frame(const CarveStream *stream, const CarveFrame *frame, CarveSize size,
+                               bool is_in_place)
 {
     CarveLog *log = stream->host.log;
 
+    if (!is_in_place)
+        return REFUSE("The frame is not in the memory that carve_set_frame_memory() named.");
     if (frame->n_regions < 0 || frame->n_regions > CARVE_MAX_REGIONS ||
         (frame->n_regions && !frame->regions))
         return REFUSE("A frame can have 0 to %d regions, which must be there.", CARVE_MAX_REGIONS);
@@ -108,4 +124,16 @@ CarveStatus carve_validate_frame(const CarveStream *stream, const CarveFrame *fr
     for (int i = 0; i < image.n_planes && status == CARVE_OK; i++)
         status = check_plane(stream, image.planes[i]);
     return status;
+}
+
+CarveStatus carve_validate_input(const CarveStream *stream, const CarveFrame *frame)
+{
+    return check_frame(stream, frame, stream->config.in,
+                       carve_inputs_may_be(&stream->host, frame->memory));
+}
+
+CarveStatus carve_validate_result(const CarveStream *stream, const CarveFrame *frame)
+{
+    return check_frame(stream, frame, stream->config.out,
+                       carve_results_may_be(&stream->host, frame->memory));
 }

@@ -11,9 +11,10 @@ CarveStatus carve_validate_params(CarveLog *log, const CarveParams *params);
 CarveStatus carve_validate_config(CarveLog *log, const CarveConfig *config);
 CarveStatus carve_validate_mask(CarveLog *log, CarveMaskKind kind, const CarveMask *mask);
 CarveStatus carve_validate_detection(CarveLog *log, const CarveDetection *detection);
+CarveStatus carve_validate_frame_memory(const CarveHost *host, const CarveFrameMemory *memory);
 
-/* For an input or a result of `size`, in a stream that is configured. */
-CarveStatus carve_validate_frame(const CarveStream *stream, const CarveFrame *frame,
-                                 CarveSize size);
+/* These are for a stream that is configured. */
+CarveStatus carve_validate_input(const CarveStream *stream, const CarveFrame *frame);
+CarveStatus carve_validate_result(const CarveStream *stream, const CarveFrame *frame);
 
 #endif

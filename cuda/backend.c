@@ -29,7 +29,7 @@ static void free_slots(Cuda *cuda)
 
 static void free_memory(Cuda *cuda)
 {
-    if ((cuda->n_slots || cuda->device.staging.block) && carve_cuda_enter(&cuda->gpu)) {
+    if ((cuda->n_slots || cuda->device.stream.stream) && carve_cuda_enter(&cuda->gpu)) {
         free_slots(cuda);
         carve_cuda_device_clear(&cuda->device);
         carve_cuda_leave(&cuda->gpu);
@@ -153,6 +153,23 @@ static void cuda_abandon(void *self)
     carve_cuda_leave(&cuda->gpu);
 }
 
+/* Which stream will take a frame is not known yet, so all of them wait. That holds up nothing that
+ * they have been given before. */
+static CarveStatus cuda_await_stream(void *self, void *other)
+{
+    Cuda *cuda = self;
+
+    if (cuda->gpu.driver.status != CARVE_OK || !carve_cuda_enter(&cuda->gpu))
+        return cuda->gpu.driver.status;
+
+    CarveCudaStream *stream = carve_cuda_device_stream(&cuda->device);
+    CARVE_CU(&cuda->gpu.driver, cuEventRecord, stream->done, other);
+    carve_cuda_await(stream, stream->done);
+    for (int i = 0; i < cuda->n_slots; i++)
+        carve_cuda_await(&cuda->slots[i].stream, stream->done);
+    return carve_cuda_leave(&cuda->gpu);
+}
+
 const CarveBackendOps carve_cuda_backend = {
     .list_devices = carve_cuda_list_gpus,
     .open = cuda_open,
@@ -161,4 +178,5 @@ const CarveBackendOps carve_cuda_backend = {
     .reset = cuda_reset,
     .device = cuda_device,
     .fast_path = {cuda_configure, cuda_start, cuda_finish, cuda_abandon, cuda_skip},
+    .await_stream = cuda_await_stream,
 };

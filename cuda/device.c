@@ -20,6 +20,13 @@ void carve_cuda_device_clear(CarveCudaDevice *cuda)
     cuda->n_downloads = 0;
 }
 
+CarveCudaStream *carve_cuda_device_stream(CarveCudaDevice *cuda)
+{
+    if (!cuda->stream.stream)
+        carve_cuda_stream_open(&cuda->stream, cuda->stream.gpu);
+    return &cuda->stream;
+}
+
 static CarveStatus cuda_prepare(CarveDevice *device)
 {
     CarveCudaDevice *cuda = (CarveCudaDevice *)device;
@@ -30,7 +37,7 @@ static CarveStatus cuda_prepare(CarveDevice *device)
     if (cuda->staging.block || gpu->driver.status != CARVE_OK || !carve_cuda_enter(gpu))
         return gpu->driver.status;
     cuda->staging_bytes = (in_bytes > out_bytes ? in_bytes : out_bytes) + STAGING_SPARE;
-    carve_cuda_stream_open(&cuda->stream, gpu);
+    carve_cuda_device_stream(cuda);
     cuda->staging.block = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, cuda->staging_bytes);
     if (gpu->driver.status == CARVE_ERROR_MEMORY)
         carve_cuda_fail_for_memory(gpu, cuda->staging_bytes);

@@ -27,7 +27,11 @@ typedef struct CarveCudaDevice {
 
 void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu);
 
-/* Frees what the device's prepare() allocated. The context must be current. */
+/* Returns the device's stream, and opens it if prepare() has yet to. The context must be current.
+ */
+CarveCudaStream *carve_cuda_device_stream(CarveCudaDevice *cuda);
+
+/* Frees the stream and the staging memory. The context must be current. */
 void carve_cuda_device_clear(CarveCudaDevice *cuda);
 
 #endif

@@ -40,7 +40,8 @@
     X(cuModuleUnload)                                                                              \
     X(cuStreamCreate)                                                                              \
     X(cuStreamDestroy)                                                                             \
-    X(cuStreamSynchronize)
+    X(cuStreamSynchronize)                                                                         \
+    X(cuStreamWaitEvent)
 
 typedef struct CarveCudaDriver {
     CarveLog *log;

@@ -63,7 +63,9 @@ void carve_cuda_frame_init(CarveCudaFrame *f, CarveCudaGpu *gpu)
     f->pass_planes = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, pass_bytes(&gpu->config));
     f->places = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, CARVE_N_AXES * sizeof *f->places);
     f->pinned_places = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, CARVE_N_AXES * sizeof *f->places);
-    f->pinned = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, pinned_bytes(&gpu->config));
+    if (carve_inputs_may_be(gpu->host, CARVE_MEMORY_HOST) ||
+        carve_results_may_be(gpu->host, CARVE_MEMORY_HOST))
+        f->pinned = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, pinned_bytes(&gpu->config));
     if (!carve_is_remapped(gpu->config.format))
         return;
     f->remapper_block = carve_cuda_alloc(gpu, CARVE_MEMORY_CUDA, remapper_bytes(&gpu->config));
@@ -233,8 +235,10 @@ void carve_cuda_frame_start(CarveCudaFrame *f, const CarveImage *input, int n_in
     else
         carve_packed_rgb(f, input->planes[0]);
 
-    /* A frame from the host most likely goes back there, and that copy can overlap other work. */
-    f->is_downloaded = from_host;
+    /* Queued now, the download overlaps other work. Unless the caller has said otherwise, a frame
+     * most likely goes back to where it came from. */
+    f->is_downloaded =
+        gpu->host->frames.size ? gpu->host->frames.out == CARVE_MEMORY_HOST : from_host;
     if (f->is_downloaded)
         copy_frame(f, &pinned_result, &f->result);
 }

@@ -11,7 +11,7 @@
 
 typedef struct CarveCudaFrame {
     CarveCudaStream stream;
-    void *pinned;                        /* holds the input on its way up, and then the result */
+    void *pinned;                        /* for an input and then a result on the host, if any */
     void *images[2];                     /* each step reads one and writes the other */
     void *pass_planes;                   /* see carve_cuda_pass_reserve() */
     CarvePlaces *places, *pinned_places; /* one for each axis */

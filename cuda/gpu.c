@@ -122,7 +122,7 @@ CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, const CarveHost *host)
 {
     CarveCudaDriver *driver = &gpu->driver;
 
-    *gpu = (CarveCudaGpu){.context = host->params.cuda_context};
+    *gpu = (CarveCudaGpu){.host = host, .context = host->params.cuda_context};
     carve_cuda_driver_load(driver, host->log);
     if (!gpu->context)
         retain_primary_context(gpu, host->params.cuda_device - 1);

@@ -10,6 +10,7 @@
 #include "cuda/kernels/kernels.h"
 
 typedef struct CarveCudaGpu {
+    const CarveHost *host;
     CarveCudaDriver driver;
     CUdevice device;
     CUcontext context;

@@ -80,6 +80,11 @@ void carve_cuda_launch(CarveCudaStream *s, CUfunction kernel, const void *argume
              0, s->stream, (void *[]){(void *)argument}, NULL);
 }
 
+void carve_cuda_await(CarveCudaStream *s, CUevent event)
+{
+    CARVE_CU(&s->gpu->driver, cuStreamWaitEvent, s->stream, event, 0);
+}
+
 bool carve_cuda_wait(CarveCudaStream *s)
 {
     CARVE_CU(&s->gpu->driver, cuEventRecord, s->done, s->stream);

@@ -30,6 +30,9 @@ CarvePlane carve_cuda_copy(CarveCudaStream *stream, CarvePlane dst, CarvePlane s
 void carve_cuda_launch(CarveCudaStream *stream, CUfunction kernel, const void *argument,
                        CarveSize size);
 
+/* Makes the work that is queued from now on wait for an event, as that was last recorded. */
+void carve_cuda_await(CarveCudaStream *stream, CUevent event);
+
 /* Waits for all queued work, and returns whether none has failed. */
 bool carve_cuda_wait(CarveCudaStream *stream);
 

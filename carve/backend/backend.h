@@ -17,7 +17,19 @@ typedef struct CarveHost {
     const CarveDsp *dsp;
     CarveLog *log;
     const atomic_bool *interrupted; /* while it is set, long work on the CPU should stop */
+    CarveFrameMemory frames;        /* its size is 0 if the caller has not said where they are */
 } CarveHost;
+
+/* Whether an input may lie in a kind of memory. */
+static inline bool carve_inputs_may_be(const CarveHost *host, CarveMemory memory)
+{
+    return !host->frames.size || host->frames.in == memory;
+}
+
+static inline bool carve_results_may_be(const CarveHost *host, CarveMemory memory)
+{
+    return !host->frames.size || host->frames.out == memory;
+}
 
 /* Exact mode with the default energy and no steering. Each frame in flight has a
  * numbered slot, which is started, and then finished, skipped or abandoned. */
@@ -50,6 +62,9 @@ typedef struct CarveBackendOps {
 
     CarveDevice *(*device)(void *self);
     CarveFastPathOps fast_path;
+
+    /* As carve_await_stream(). It is NULL if the back end has no streams. */
+    CarveStatus (*await_stream)(void *self, void *stream);
 } CarveBackendOps;
 
 /* How many slots of `bytes` each the fast path should have, if `useful` of them would help speed.

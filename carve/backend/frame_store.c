@@ -21,7 +21,7 @@ static void reserve(void *self, CarveWorkspace *workspace)
     CarveFrameStore *store = self;
     const CarveConfig *config = &store->config;
 
-    if (!store->n_copies)
+    if (!store->has_transfers && !is_interleaved(store))
         return;
     store->output = carve_take_device_image(&workspace->device, config->format, config->out);
     store->inputs = carve_take_device_bytes(
@@ -32,11 +32,13 @@ static void reserve(void *self, CarveWorkspace *workspace)
     }
 }
 
-CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *device, int n_slots)
+CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *device, int n_slots,
+                                        bool takes_uploads)
 {
     store->config = *device->config;
     store->has_transfers = device->memory != CARVE_MEMORY_HOST;
-    store->n_copies = store->has_transfers || is_interleaved(store) ? n_slots : 0;
+    store->n_copies =
+        (store->has_transfers && takes_uploads) || is_interleaved(store) ? n_slots : 0;
     return carve_workspace_allocate(&store->workspace, device, reserve, store);
 }
 

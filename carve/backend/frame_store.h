@@ -12,14 +12,16 @@ typedef struct CarveFrameStore {
     CarveWorkspace workspace;
     CarveConfig config;
     bool has_transfers; /* the device does not work in the host's memory */
-    int n_copies;       /* of inputs; 0 if every frame can be used where it is */
+    int n_copies;       /* of inputs; 0 if every one can be used where it is */
     CarveDeviceArena inputs;
     CarveDeviceImage output;
     CarveDevicePlane uploaded, to_download; /* an interleaved input and result, on their way */
 } CarveFrameStore;
 
-/* Makes room for `n_slots` inputs and one result, of the device's configuration. */
-CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *device, int n_slots);
+/* Makes room for `n_slots` inputs and one result, of the device's configuration. Without
+ * `takes_uploads`, every input must lie in the device's own kind of memory. */
+CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *device, int n_slots,
+                                        bool takes_uploads);
 void carve_frame_store_release(CarveFrameStore *store);
 
 /* Returns an input as the device reads it. That stays valid until the slot is used again. */

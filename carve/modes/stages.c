@@ -6,6 +6,8 @@ CarveStatus carve_stages_configure(CarveStages *s, const CarveStream *stream, in
                                    bool any_panes)
 {
     CarveDevice *device = stream->ops->device(stream->backend);
+    const bool takes_uploads = carve_inputs_may_be(&stream->host, CARVE_MEMORY_HOST) ||
+                               stream->config.view != CARVE_VIEW_RESULT;
 
     /* The old frames go first, so that they and the new never need room at once. */
     carve_general_carver_release(&s->carver);
@@ -15,7 +17,7 @@ CarveStatus carve_stages_configure(CarveStages *s, const CarveStream *stream, in
     s->partner = stream->partner;
     CarveStatus status = device->ops->prepare(device);
     if (status == CARVE_OK)
-        status = carve_frame_store_configure(&s->store, device, n_slots);
+        status = carve_frame_store_configure(&s->store, device, n_slots, takes_uploads);
     if (status == CARVE_OK)
         status = carve_partner_configure(s->partner, device, stream->host.dsp, &stream->detectors);
     if (status == CARVE_OK)

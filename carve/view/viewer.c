@@ -123,10 +123,24 @@ void carve_viewer_keep_analysis(CarveViewer *v, int slot, const CarveAnalyser *a
             carve_draw_layer(overlay, a->evidence[cue], 1);
 }
 
+static void copy_to_canvas(const CarveViewer *v, const CarveImage *frame)
+{
+    CarveDevice *device = v->workspace.owner;
+
+    for (int i = 0; i < frame->n_planes; i++) {
+        const CarvePlane plane = frame->planes[i];
+
+        if (plane.memory == CARVE_MEMORY_HOST)
+            carve_copy(v->canvas.planes[i], plane, (CarveSpan){0, plane.height});
+        else
+            carve_fetch(device,
+                        (CarveMirror){v->canvas.planes[i], device->ops->wrap(device, plane)});
+    }
+}
+
 static void paint(const CarveViewer *v, const CarveImage *frame, CarvePlane overlay)
 {
-    for (int i = 0; i < frame->n_planes; i++)
-        carve_copy(v->canvas.planes[i], frame->planes[i], (CarveSpan){0, frame->planes[i].height});
+    copy_to_canvas(v, frame);
     carve_paint_overlay(&v->canvas, v->config, overlay,
                         v->config->view == CARVE_VIEW_SEAMS ||
                                 v->config->view == CARVE_VIEW_DETECTIONS

@@ -158,7 +158,7 @@ TestImage render_on(const CarveBackendOps *backend, const Rendering *r, const Te
     TestDevice test;
 
     device_open(&test, backend, &r->config);
-    CHECK_EQUAL(carve_frame_store_configure(&store, test.device, 1), CARVE_OK);
+    CHECK_EQUAL(carve_frame_store_configure(&store, test.device, 1, true), CARVE_OK);
     CHECK_EQUAL(carve_renderer_configure(&renderer, test.device, true), CARVE_OK);
 
     if (input->arena.block)

@@ -146,7 +146,7 @@ const char *standin_injected(void)
 CUcontext standin_create_context(int device)
 {
     const std::lock_guard<std::mutex> guard(lock);
-    return *alive.insert(new CUctx_st{device, 1, CUDA_SUCCESS}).first;
+    return *alive.insert(new CUctx_st{device, 1, CUDA_SUCCESS, {}}).first;
 }
 
 void standin_destroy_context(CUcontext context)
@@ -227,7 +227,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
         if (const CUresult result = check_device(dev))
             return result;
         if (alive.insert(&primary[dev]).second)
-            primary[dev] = {dev, 0, CUDA_SUCCESS};
+            primary[dev] = {dev, 0, CUDA_SUCCESS, {}};
         primary[dev].n_users++;
         *pctx = &primary[dev];
         return CUDA_SUCCESS;

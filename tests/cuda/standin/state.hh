@@ -17,9 +17,12 @@
 
 #include "grid.hh"
 
+struct Queue;
+
 struct CUctx_st {
     int device, n_users;
     CUresult fault; /* of a kernel: all later calls return it */
+    std::shared_ptr<Queue> default_queue;
 };
 
 /* Anything that belongs to a context. */
@@ -81,7 +84,8 @@ template <typename T> CUresult destroy(const void *key)
 
 /* streams.cc */
 CUresult enqueue(CUstream handle, std::function<void()> work);
-void finish_all_streams();
+CUresult finish_stream(CUstream handle);
+CUresult finish_all_streams();
 
 /* memory.cc: under ASan, device memory can be touched only while streams run. */
 void expose_device_memory(bool exposed);

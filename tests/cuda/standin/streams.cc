@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Streams and events. Work runs as late as it may: when the host waits for it. */
+/* Streams and events. Work runs as late as it may: when the host, or a stream that runs, waits for
+ * it. Each stream is on its own, as if it were non-blocking. */
 
 #include "state.hh"
-
-namespace
-{
 
 struct Queue {
     std::deque<std::function<void()>> work;
@@ -16,22 +14,26 @@ struct Queue {
         return n_done + static_cast<long>(work.size());
     }
 
-    CUresult run_until(long position)
+    void run_until(long position)
     {
-        CUcontext context = current_context();
+        while (n_done < position) {
+            const std::function<void()> next = std::move(work.front());
 
-        expose_device_memory(true);
-        for (; n_done < position; n_done++) {
-            if (!context->fault)
-                work.front()();
             work.pop_front();
+            n_done++;
+            if (!current_context()->fault)
+                next();
         }
+    }
+
+    CUresult wait_until(long position)
+    {
+        expose_device_memory(true);
+        run_until(position);
         expose_device_memory(false);
-        return context->fault;
+        return current_context()->fault;
     }
 };
-
-} // namespace
 
 struct CUstream_st : Resource {
     std::shared_ptr<Queue> queue = std::make_shared<Queue>();
@@ -47,19 +49,40 @@ static CUresult bad_handle()
     return complain(CUDA_ERROR_INVALID_HANDLE, "no such stream or event in this context");
 }
 
+/* Null unless the current context has such a stream. A null handle is its default stream. */
+static std::shared_ptr<Queue> queue_of(CUstream handle)
+{
+    std::shared_ptr<Queue> &by_default = current_context()->default_queue;
+
+    if (handle)
+        return find<CUstream_st>(handle) ? handle->queue : nullptr;
+    if (!by_default)
+        by_default = std::make_shared<Queue>();
+    return by_default;
+}
+
 CUresult enqueue(CUstream handle, std::function<void()> work)
 {
-    if (!find<CUstream_st>(handle))
+    const auto queue = queue_of(handle);
+
+    if (!queue)
         return bad_handle();
-    handle->queue->work.push_back(std::move(work));
+    queue->work.push_back(std::move(work));
     return CUDA_SUCCESS;
 }
 
-void finish_all_streams()
+CUresult finish_stream(CUstream handle)
+{
+    const auto queue = queue_of(handle);
+    return queue ? queue->wait_until(queue->end()) : bad_handle();
+}
+
+CUresult finish_all_streams()
 {
     for (const auto &entry : state.resources)
         if (CUstream stream = find<CUstream_st>(entry.first))
-            stream->queue->run_until(stream->queue->end());
+            finish_stream(stream);
+    return finish_stream(nullptr);
 }
 
 CUresult cuStreamCreate(CUstream *phStream, unsigned /*Flags*/)
@@ -75,7 +98,7 @@ CUresult cuStreamDestroy(CUstream hStream)
 {
     return call(__func__, NEEDS_CONTEXT | RELEASES, [=] {
         if (find<CUstream_st>(hStream))
-            hStream->queue->run_until(hStream->queue->end());
+            finish_stream(hStream);
         return destroy<CUstream_st>(hStream);
     });
 }
@@ -84,8 +107,26 @@ CUresult cuStreamSynchronize(CUstream hStream)
 {
     return call(__func__, NEEDS_CONTEXT, [=] {
         state.counts.waits++;
-        return find<CUstream_st>(hStream) ? hStream->queue->run_until(hStream->queue->end())
-                                          : bad_handle();
+        return finish_stream(hStream);
+    });
+}
+
+CUresult cuCtxSynchronize()
+{
+    return call(__func__, NEEDS_CONTEXT, [] {
+        state.counts.waits++;
+        return finish_all_streams();
+    });
+}
+
+CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned /*Flags*/)
+{
+    return call(__func__, NEEDS_CONTEXT, [=] {
+        if (!find<CUevent_st>(hEvent))
+            return bad_handle();
+        return enqueue(hStream, [queue = hEvent->queue, position = hEvent->position] {
+            queue->run_until(position);
+        });
     });
 }
 
@@ -106,10 +147,10 @@ CUresult cuEventDestroy(CUevent hEvent)
 CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
 {
     return call(__func__, NEEDS_CONTEXT, [=] {
-        if (!find<CUevent_st>(hEvent) || !find<CUstream_st>(hStream))
+        if (!find<CUevent_st>(hEvent) || !queue_of(hStream))
             return bad_handle();
-        hEvent->queue = hStream->queue;
-        hEvent->position = hStream->queue->end();
+        hEvent->queue = queue_of(hStream);
+        hEvent->position = hEvent->queue->end();
         return CUDA_SUCCESS;
     });
 }
@@ -118,6 +159,7 @@ CUresult cuEventSynchronize(CUevent hEvent)
 {
     return call(__func__, NEEDS_CONTEXT, [=] {
         state.counts.waits++;
-        return find<CUevent_st>(hEvent) ? hEvent->queue->run_until(hEvent->position) : bad_handle();
+        return find<CUevent_st>(hEvent) ? hEvent->queue->wait_until(hEvent->position)
+                                        : bad_handle();
     });
 }
