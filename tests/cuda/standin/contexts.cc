@@ -16,7 +16,7 @@ namespace
 
 std::mutex lock;
 thread_local std::vector<CUcontext> pushed;
-long n_pushed;
+long n_pushed, n_created;
 CUctx_st primary[2];
 std::set<CUcontext> alive;
 std::string complaint;
@@ -123,7 +123,7 @@ StandinCounts standin_counts(void)
     const std::lock_guard<std::mutex> guard(lock);
     StandinCounts counts = state.counts;
     counts.live = static_cast<long>(state.resources.size()) + primary[0].n_users +
-                  primary[1].n_users + n_pushed;
+                  primary[1].n_users + n_pushed + n_created;
     return counts;
 }
 
@@ -212,6 +212,7 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, state.machine.capability[dev] / 10},
             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, state.machine.capability[dev] % 10},
             {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 1},
+            {CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, PITCH_ALIGNMENT},
             {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, state.machine.n_multiprocessors},
         };
         if (!values.count(attrib))
@@ -245,6 +246,55 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice dev)
     });
 }
 
+CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice /*dev*/, CUdevice /*peerDev*/)
+{
+    return call(__func__, NEEDS_INIT, [=] {
+        *canAccessPeer = 0;
+        return CUDA_SUCCESS;
+    });
+}
+
+/* GStreamer uses this version, which newer headers no longer declare. */
+CUresult create_context(CUcontext *pctx, unsigned flags, CUdevice dev)
+    EXPORTED_AS("cuCtxCreate_v2");
+
+CUresult create_context(CUcontext *pctx, unsigned /*flags*/, CUdevice dev)
+{
+    return call("cuCtxCreate", NEEDS_INIT, [=] {
+        if (const CUresult result = check_device(dev))
+            return result;
+        pushed.push_back(*pctx = new CUctx_st{dev, 1, CUDA_SUCCESS, {}});
+        alive.insert(*pctx);
+        n_pushed++;
+        n_created++;
+        return CUDA_SUCCESS;
+    });
+}
+
+CUresult cuCtxDestroy(CUcontext ctx)
+{
+    return call(__func__, NEEDS_INIT | RELEASES, [=] {
+        if (!alive.count(ctx) || ctx == &primary[ctx->device])
+            return complain(CUDA_ERROR_INVALID_CONTEXT, "no such context was created");
+        if (current_context() == ctx) {
+            pushed.pop_back();
+            n_pushed--;
+        }
+        end_context(ctx);
+        delete ctx;
+        n_created--;
+        return CUDA_SUCCESS;
+    });
+}
+
+CUresult cuCtxGetLimit(size_t *pvalue, CUlimit /*limit*/)
+{
+    return call(__func__, NEEDS_CONTEXT, [=] {
+        *pvalue = 0;
+        return CUDA_SUCCESS;
+    });
+}
+
 CUresult cuCtxPushCurrent(CUcontext ctx)
 {
     return call(__func__, NEEDS_INIT, [=] {
@@ -261,7 +311,8 @@ CUresult cuCtxPopCurrent(CUcontext *pctx)
     return call(__func__, NEEDS_INIT | RELEASES, [=] {
         if (pushed.empty())
             return complain(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
-        *pctx = pushed.back();
+        if (pctx)
+            *pctx = pushed.back();
         pushed.pop_back();
         n_pushed--;
         return CUDA_SUCCESS;

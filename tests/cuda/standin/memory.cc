@@ -64,28 +64,79 @@ CUresult release(const void *address, CUmemorytype type)
     return destroy<Memory>(address);
 }
 
+/* One side of a copy. A unified address may be of any context, and any other only of the current.
+ */
 struct Rows {
-    CUmemorytype type;
     char *first;
     size_t pitch;
+    const Memory *memory = nullptr; /* that the first row starts in */
 
-    Rows(CUmemorytype where, const void *host, CUdeviceptr device, size_t stride)
-        : type(where),
-          first(reinterpret_cast<char *>(
-              where == CU_MEMORYTYPE_HOST ? reinterpret_cast<uintptr_t>(host) : device)),
+    Rows(CUmemorytype type, const void *host, CUdeviceptr device, size_t stride)
+        : first(reinterpret_cast<char *>(
+              type == CU_MEMORYTYPE_HOST ? reinterpret_cast<uintptr_t>(host) : device)),
           pitch(stride)
     {
+        auto next = state.resources.upper_bound(first);
+        const auto *found = next == state.resources.begin()
+                                ? nullptr
+                                : dynamic_cast<const Memory *>((--next)->second.get());
+
+        if (found && (type == CU_MEMORYTYPE_UNIFIED ||
+                      (found->type == type && found->context == current_context())))
+            memory = found;
     }
 
     bool allocated(size_t width, size_t height) const
     {
-        auto next = state.resources.upper_bound(first);
-        const Memory *memory =
-            next == state.resources.begin() ? nullptr : find<Memory>((--next)->first);
-        return memory && memory->type == type && width <= pitch &&
+        return memory && width <= pitch &&
                first + (height - 1) * pitch + width <= memory->bytes + memory->size;
     }
+
+    void expose_if_foreign(bool exposed) const
+    {
+        if (memory->context != current_context())
+            memory->expose(exposed);
+    }
 };
+
+/* `is_awaited` makes the host wait, as the driver does unless the copy stays on the device. */
+CUresult copy(const CUDA_MEMCPY2D &what, CUstream stream, bool is_awaited)
+{
+    const Rows src(what.srcMemoryType, what.srcHost, what.srcDevice, what.srcPitch);
+    const Rows dst(what.dstMemoryType, what.dstHost, what.dstDevice, what.dstPitch);
+    const size_t width = what.WidthInBytes, height = what.Height;
+
+    if (what.srcXInBytes || what.srcY || what.dstXInBytes || what.dstY)
+        return complain(CUDA_ERROR_NOT_SUPPORTED, "the stand-in takes no offsets");
+    if (!src.allocated(width, height) || !dst.allocated(width, height))
+        return complain(CUDA_ERROR_INVALID_VALUE, "rows lie outside device or pinned memory");
+
+    const bool crosses_bus = src.memory->type != dst.memory->type;
+    if (crosses_bus) {
+        const bool up = dst.memory->type == CU_MEMORYTYPE_DEVICE;
+        (up ? state.counts.uploads : state.counts.downloads)++;
+        (up ? state.counts.bytes_up : state.counts.bytes_down) += static_cast<long>(width * height);
+    }
+
+    const CUresult result = enqueue(stream, [=] {
+        src.expose_if_foreign(true);
+        dst.expose_if_foreign(true);
+        for (size_t y = 0; y < height; y++)
+            memcpy(dst.first + y * dst.pitch, src.first + y * src.pitch, width);
+        src.expose_if_foreign(false);
+        dst.expose_if_foreign(false);
+    });
+    return result == CUDA_SUCCESS && is_awaited && crosses_bus ? finish_stream(stream) : result;
+}
+
+CUresult allocate_on_device(CUdeviceptr *device_address, size_t size)
+{
+    void *address = nullptr;
+    const CUresult result = allocate(&address, size, CU_MEMORYTYPE_DEVICE);
+
+    *device_address = reinterpret_cast<uintptr_t>(address);
+    return result;
+}
 
 } // namespace
 
@@ -99,11 +150,15 @@ void expose_device_memory(bool exposed)
 
 CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize)
 {
+    return call(__func__, NEEDS_CONTEXT, [=] { return allocate_on_device(dptr, bytesize); });
+}
+
+CUresult cuMemAllocPitch(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes, size_t Height,
+                         unsigned /*ElementSizeBytes*/)
+{
     return call(__func__, NEEDS_CONTEXT, [=] {
-        void *address = nullptr;
-        const CUresult result = allocate(&address, bytesize, CU_MEMORYTYPE_DEVICE);
-        *dptr = reinterpret_cast<uintptr_t>(address);
-        return result;
+        *pPitch = (WidthInBytes + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+        return allocate_on_device(dptr, *pPitch * Height);
     });
 }
 
@@ -124,26 +179,12 @@ CUresult cuMemFreeHost(void *p)
     return call(__func__, NEEDS_CONTEXT | RELEASES, [=] { return release(p, CU_MEMORYTYPE_HOST); });
 }
 
+CUresult cuMemcpy2D(const CUDA_MEMCPY2D *pCopy)
+{
+    return call(__func__, NEEDS_CONTEXT, [=] { return copy(*pCopy, nullptr, true); });
+}
+
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *pCopy, CUstream hStream)
 {
-    return call(__func__, NEEDS_CONTEXT, [=] {
-        const Rows src(pCopy->srcMemoryType, pCopy->srcHost, pCopy->srcDevice, pCopy->srcPitch);
-        const Rows dst(pCopy->dstMemoryType, pCopy->dstHost, pCopy->dstDevice, pCopy->dstPitch);
-        const size_t width = pCopy->WidthInBytes, height = pCopy->Height;
-
-        if (pCopy->srcXInBytes || pCopy->srcY || pCopy->dstXInBytes || pCopy->dstY)
-            return complain(CUDA_ERROR_NOT_SUPPORTED, "the stand-in takes no offsets");
-        if (!src.allocated(width, height) || !dst.allocated(width, height))
-            return complain(CUDA_ERROR_INVALID_VALUE, "rows lie outside device or pinned memory");
-        if (src.type != dst.type) {
-            const bool up = dst.type == CU_MEMORYTYPE_DEVICE;
-            (up ? state.counts.uploads : state.counts.downloads)++;
-            (up ? state.counts.bytes_up : state.counts.bytes_down) +=
-                static_cast<long>(width * height);
-        }
-        return enqueue(hStream, [=] {
-            for (size_t y = 0; y < height; y++)
-                memcpy(dst.first + y * dst.pitch, src.first + y * src.pitch, width);
-        });
-    });
+    return call(__func__, NEEDS_CONTEXT, [=] { return copy(*pCopy, hStream, false); });
 }

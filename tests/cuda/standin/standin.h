@@ -33,7 +33,7 @@ typedef struct StandinMachine {
 typedef struct StandinCounts {
     long calls, allocations, launches, waits;
     long uploads, downloads, bytes_up, bytes_down;
-    long live;      /* allocations, streams, events, modules, retained and pushed contexts */
+    long live;      /* allocations, streams, events, modules, and contexts in use */
     long reclaimed; /* those that were still there when their context ended */
     long misuses;   /* calls that broke the driver's rules, and kernels that failed */
 } StandinCounts;

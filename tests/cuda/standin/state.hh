@@ -17,6 +17,11 @@
 
 #include "grid.hh"
 
+/* Ends the declaration of a function whose symbol cuda.h does not declare. */
+#define EXPORTED_AS(symbol) __asm__(symbol) __attribute__((visibility("default")))
+
+constexpr int PITCH_ALIGNMENT = 512; /* bytes */
+
 struct Queue;
 
 struct CUctx_st {

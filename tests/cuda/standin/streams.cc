@@ -103,6 +103,14 @@ CUresult cuStreamDestroy(CUstream hStream)
     });
 }
 
+/* GStreamer 1.22 uses the first version. */
+CUresult destroy_stream(CUstream hStream) EXPORTED_AS("cuStreamDestroy");
+
+CUresult destroy_stream(CUstream hStream)
+{
+    return cuStreamDestroy(hStream);
+}
+
 CUresult cuStreamSynchronize(CUstream hStream)
 {
     return call(__func__, NEEDS_CONTEXT, [=] {
