@@ -12,6 +12,8 @@
  * #GstSeamCarve:aspect-ratio, or else from downstream. The element may hold frames back, to look
  * ahead or to work on several at once, and reports that as latency.
  *
+ * Frames may be in system memory or in CUDA memory, on either side.
+ *
  * For a large change of shape, reframe mode composes each shot from panes, as #GstSeamCarve:layout
  * says. #GstSeamCarve:save-plan-location writes that plan to a file, which can be edited, and
  * #GstSeamCarve:plan-location follows one. With #GstSeamCarve:post-messages, the element posts a
@@ -91,7 +93,10 @@ static gboolean open_engine(GstSeamCarve *self, CarveEngine **engine)
 {
     GstSeamCarveProps props = gst_seam_carve_current_props(self);
 
+    if (props.params.backend != CARVE_BACKEND_CPU)
+        gst_seam_carve_cuda_start(&self->cuda, props.cuda_device_id);
     props.params.cuda_device = props.cuda_device_id + 1;
+    props.params.cuda_context = gst_seam_carve_cuda_get_handle(&self->cuda);
 
     const CarveStatus status = carve_open(engine, &props.params);
     if (status != CARVE_OK) {
@@ -107,6 +112,7 @@ static gboolean open_engine(GstSeamCarve *self, CarveEngine **engine)
 static void close_engine(GstSeamCarve *self, CarveEngine *engine)
 {
     carve_close(engine);
+    gst_seam_carve_cuda_stop(&self->cuda);
     gst_seam_carve_plan_stop(&self->plan);
     set_started(self, FALSE);
 }
@@ -122,8 +128,12 @@ static gboolean gst_seam_carve_start(GstBaseTransform *trans)
         return FALSE;
     }
 
+    const gboolean can_use_cuda =
+        carve_active_backend(engine) == CARVE_BACKEND_CUDA && gst_seam_carve_cuda_load();
+
     GST_OBJECT_LOCK(self);
     self->queue.engine = engine;
+    self->can_use_cuda = can_use_cuda;
     self->latency = self->frame_delay = 0;
     GST_OBJECT_UNLOCK(self);
     gst_seam_carve_partners_start(self);
@@ -146,12 +156,13 @@ static gboolean gst_seam_carve_stop(GstBaseTransform *trans)
     gst_seam_carve_watchdog_disarm(&self->watchdog);
     if (self->queue.engine)
         gst_seam_carve_queue_clear(&self->queue);
+    gst_seam_carve_pools_clear(&self->pools);
     GST_PAD_STREAM_UNLOCK(trans->sinkpad);
     GST_OBJECT_LOCK(self);
     CarveEngine *engine = g_steal_pointer(&self->queue.engine);
     GST_OBJECT_UNLOCK(self);
     close_engine(self, engine);
-    gst_seam_carve_memory_set_caps(self, NULL);
+    gst_seam_carve_memory_set_caps(self, NULL, NULL);
     gst_seam_carve_forget_refusal(self);
     gst_seam_carve_set_active_backend(G_OBJECT(self), CARVE_BACKEND_AUTO);
     return TRUE;
@@ -162,6 +173,12 @@ static GstStateChangeReturn gst_seam_carve_change_state(GstElement *element, Gst
     if (change == GST_STATE_CHANGE_PAUSED_TO_READY)
         interrupt(GST_SEAM_CARVE(element));
     return GST_ELEMENT_CLASS(parent_class)->change_state(element, change);
+}
+
+static void gst_seam_carve_set_context(GstElement *element, GstContext *context)
+{
+    gst_seam_carve_cuda_set_context(&GST_SEAM_CARVE(element)->cuda, context);
+    GST_ELEMENT_CLASS(parent_class)->set_context(element, context);
 }
 
 static GstCaps *gst_seam_carve_transform_caps(GstBaseTransform *trans, GstPadDirection direction,
@@ -180,7 +197,8 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
 
     if (direction == GST_PAD_SRC || !gst_video_info_from_caps(&in, caps))
         return gst_caps_fixate(othercaps);
-    if (gst_seam_carve_memory_is_opaque(caps) && !gst_seam_carve_memory_keeps_size(&size, caps)) {
+    if (gst_seam_carve_memory_is_opaque(self, caps) &&
+        !gst_seam_carve_memory_keeps_size(&size, caps)) {
         gst_seam_carve_refuse_opaque(self, caps);
         gst_caps_unref(othercaps);
         return gst_caps_new_empty();
@@ -191,7 +209,10 @@ static GstCaps *gst_seam_carve_fixate_caps(GstBaseTransform *trans, GstPadDirect
         othercaps = gst_seam_carve_caps_any_size(caps);
     }
 
-    GstCaps *fixed = gst_seam_carve_caps_fixate(&size, &in, othercaps, &wanted);
+    g_autoptr(GstCaps) preferred = gst_seam_carve_memory_prefer(self, caps, othercaps);
+    GstCaps *fixed = gst_seam_carve_caps_fixate(&size, &in, preferred, &wanted);
+    if (!fixed)
+        fixed = gst_seam_carve_caps_fixate(&size, &in, othercaps, &wanted);
     if (MAX(wanted.w, wanted.h) > CARVE_MAX_SIDE &&
         (wanted.w != in.width || wanted.h != in.height)) {
         GST_SEAM_CARVE_REFUSE(self, CORE, NEGOTIATION,
@@ -226,7 +247,7 @@ static gboolean gst_seam_carve_set_info(GstVideoFilter *filter, GstCaps *incaps,
         else
             gst_seam_carve_queue_reclaim(&self->queue);
     }
-    gst_seam_carve_memory_set_caps(self, incaps);
+    gst_seam_carve_memory_set_caps(self, incaps, outcaps);
     return gst_seam_carve_configure(self, in, out);
 }
 
@@ -244,6 +265,25 @@ static GstFlowReturn apply_changed_props(GstSeamCarve *self)
     /* This may have ended passthrough, in which no output pool is negotiated. */
     gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
     return GST_FLOW_OK;
+}
+
+/* Moves to the CUDA context of a stream's first frame, which upstream may not have announced. Later
+ * frames from other contexts are copied instead, since the engine would forget those before. */
+static GstFlowReturn follow_context(GstSeamCarve *self, GstBuffer *buffer)
+{
+    GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+
+    if (!filter->negotiated || self->pools.in != CARVE_MEMORY_CUDA || self->queue.has_output ||
+        !gst_seam_carve_queue_is_empty(&self->queue) ||
+        gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
+        return GST_FLOW_OK;
+
+    g_autoptr(GstObject) old = gst_seam_carve_cuda_follow_buffer(&self->cuda, buffer);
+    if (!old)
+        return GST_FLOW_OK;
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+    return gst_seam_carve_configure(self, &filter->in_info, &filter->out_info) ? GST_FLOW_OK
+                                                                               : GST_FLOW_ERROR;
 }
 
 /* Configures the engine again if a buffer's crop meta gives the picture a new size. */
@@ -304,18 +344,30 @@ static void stop_holding(GstBaseTransform *trans)
 static gboolean gst_seam_carve_propose_allocation(GstBaseTransform *trans, GstQuery *decide_query,
                                                   GstQuery *query)
 {
-    const guint n_held = GST_SEAM_CARVE(trans)->frame_delay;
+    GstSeamCarve *self = GST_SEAM_CARVE(trans);
+    const gboolean is_forwarded = !decide_query && self->pools.in == self->pools.out;
+    GstCaps *caps;
 
-    if (!GST_BASE_TRANSFORM_CLASS(parent_class)->propose_allocation(trans, decide_query, query))
+    gst_query_parse_allocation(query, &caps, NULL);
+    if (!is_forwarded && self->pools.in == CARVE_MEMORY_CUDA &&
+        !(caps && gst_seam_carve_memory_is_cuda(self, caps) &&
+          gst_seam_carve_pools_propose_cuda(&self->pools, query)))
         return FALSE;
-    for (guint i = 0; n_held && i < gst_query_get_n_allocation_pools(query); i++) {
-        g_autoptr(GstBufferPool) pool = NULL;
-        guint size, min, max;
-        gst_query_parse_nth_allocation_pool(query, i, &pool, &size, &min, &max);
-        gst_query_set_nth_allocation_pool(query, i, pool, size, min + n_held + 1,
-                                          max ? max + n_held + 1 : 0);
-    }
+    /* Downstream's pools are no use for frames that pass into another kind of memory. */
+    if ((decide_query || is_forwarded) &&
+        !GST_BASE_TRANSFORM_CLASS(parent_class)->propose_allocation(trans, decide_query, query))
+        return FALSE;
+    gst_seam_carve_pools_ask_for_more(&self->pools, query, self->frame_delay);
     return TRUE;
+}
+
+static gboolean gst_seam_carve_decide_allocation(GstBaseTransform *trans, GstQuery *query)
+{
+    GstSeamCarvePools *pools = &GST_SEAM_CARVE(trans)->pools;
+
+    return pools->out == CARVE_MEMORY_CUDA
+               ? gst_seam_carve_pools_decide_cuda(pools, query)
+               : GST_BASE_TRANSFORM_CLASS(parent_class)->decide_allocation(trans, query);
 }
 
 static void gst_seam_carve_before_transform(GstBaseTransform *trans, GstBuffer *buffer)
@@ -339,7 +391,9 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     if (GST_BUFFER_IS_DISCONT(input) && !gst_seam_carve_qos_is_overloaded(&self->qos))
         renegotiate_and_drain(self);
 
-    if (!gst_seam_carve_memory_awaits_upstream(self) && apply_changed_props(self) != GST_FLOW_OK) {
+    if ((!gst_seam_carve_memory_awaits_upstream(self) &&
+         apply_changed_props(self) != GST_FLOW_OK) ||
+        follow_context(self, input) != GST_FLOW_OK) {
         gst_buffer_unref(input);
         return GST_FLOW_ERROR;
     }
@@ -374,8 +428,10 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
     self->dropped = FALSE;
     self->discont_pending = is_discont;
 
-    gst_seam_carve_queue_add_buffer(&self->queue, g_steal_pointer(&buffer));
-    return GST_FLOW_OK;
+    flow = gst_seam_carve_queue_add_buffer(&self->queue, g_steal_pointer(&buffer));
+    if (flow != GST_FLOW_OK)
+        gst_seam_carve_plan_abandon(&self->plan);
+    return flow;
 }
 
 static GstFlowReturn gst_seam_carve_generate_output(GstBaseTransform *trans, GstBuffer **output)
@@ -489,6 +545,8 @@ static gboolean gst_seam_carve_query(GstBaseTransform *trans, GstPadDirection di
     GstSeamCarve *self = GST_SEAM_CARVE(trans);
     const GstQueryType type = GST_QUERY_TYPE(query);
 
+    if (gst_seam_carve_cuda_answer(&self->cuda, query))
+        return TRUE;
     /* Both queries mean that upstream needs its buffers back. */
     if (direction == GST_PAD_SINK && (type == GST_QUERY_DRAIN || type == GST_QUERY_ALLOCATION))
         renegotiate_and_drain(self);
@@ -555,11 +613,13 @@ static void gst_seam_carve_class_init(GstSeamCarveClass *klass)
 
     G_OBJECT_CLASS(klass)->finalize = gst_seam_carve_finalize;
     element_class->change_state = GST_DEBUG_FUNCPTR(gst_seam_carve_change_state);
+    element_class->set_context = GST_DEBUG_FUNCPTR(gst_seam_carve_set_context);
     trans_class->start = GST_DEBUG_FUNCPTR(gst_seam_carve_start);
     trans_class->stop = GST_DEBUG_FUNCPTR(gst_seam_carve_stop);
     trans_class->transform_caps = GST_DEBUG_FUNCPTR(gst_seam_carve_transform_caps);
     trans_class->fixate_caps = GST_DEBUG_FUNCPTR(gst_seam_carve_fixate_caps);
     trans_class->propose_allocation = GST_DEBUG_FUNCPTR(gst_seam_carve_propose_allocation);
+    trans_class->decide_allocation = GST_DEBUG_FUNCPTR(gst_seam_carve_decide_allocation);
     trans_class->before_transform = GST_DEBUG_FUNCPTR(gst_seam_carve_before_transform);
     trans_class->submit_input_buffer = GST_DEBUG_FUNCPTR(gst_seam_carve_submit_input_buffer);
     trans_class->generate_output = GST_DEBUG_FUNCPTR(gst_seam_carve_generate_output);
@@ -579,6 +639,9 @@ static void gst_seam_carve_init(GstSeamCarve *self)
     self->roi.panes = g_new0(GstSeamCarvePanes, 1);
     self->next_partner = self;
     self->plan.element = GST_ELEMENT(self);
+    self->cuda.element = GST_ELEMENT(self);
+    self->pools = (GstSeamCarvePools){.filter = GST_VIDEO_FILTER(self), .cuda = &self->cuda};
+    self->queue.pools = &self->pools;
     self->queue.plan = &self->plan;
     self->qos.filter = GST_VIDEO_FILTER(self);
     self->queue.qos = &self->qos;

@@ -2,6 +2,8 @@
 
 #include "gstseamcarvecaps.h"
 
+#include "gstseamcarvecuda.h"
+
 #if G_BYTE_ORDER == G_LITTLE_ENDIAN
 #define GST_VIDEO_FORMAT_NATIVE(name) GST_VIDEO_FORMAT_##name##LE
 #else
@@ -48,13 +50,20 @@ static const struct {
 _Static_assert((0 FORMATS(FORMAT_BIT)) == (1u << CARVE_N_FORMATS) - 1,
                "Every CarveFormat needs a row in FORMATS.");
 
-GstCaps *gst_seam_carve_caps_all(void)
+GstCaps *gst_seam_carve_caps_all(CarveMemory memory)
 {
     GstVideoFormat list[G_N_ELEMENTS(formats)];
+    guint n = 0;
 
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-        list[i] = formats[i].video;
-    return gst_video_make_raw_caps(list, G_N_ELEMENTS(list));
+        if (memory == CARVE_MEMORY_HOST || gst_seam_carve_cuda_has_format(formats[i].video))
+            list[n++] = formats[i].video;
+    if (!n)
+        return gst_caps_new_empty();
+    return gst_video_make_raw_caps_with_features(
+        list, n,
+        memory == CARVE_MEMORY_HOST ? NULL
+                                    : gst_caps_features_new(GST_SEAM_CARVE_CUDA_FEATURE, NULL));
 }
 
 GstCaps *gst_seam_carve_caps_any_size(const GstCaps *caps)

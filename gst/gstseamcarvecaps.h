@@ -9,9 +9,10 @@
 #include "carve/carve.h"
 #include "gstseamcarvesize.h"
 
-/* Returns caps with every format that the element takes. They allow any size, so that a frame
- * beyond CARVE_MAX_SIDE gets an error that names the limit, and not a bare "not negotiated". */
-GstCaps *gst_seam_carve_caps_all(void);
+/* Returns caps with every format that the element takes in a kind of memory. They allow any size,
+ * so that a frame beyond CARVE_MAX_SIDE gets an error that names the limit, and not a bare "not
+ * negotiated". */
+GstCaps *gst_seam_carve_caps_all(CarveMemory memory);
 
 /* Returns a copy of `caps` that allows any size and any pixel aspect ratio. */
 GstCaps *gst_seam_carve_caps_any_size(const GstCaps *caps);

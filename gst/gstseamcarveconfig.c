@@ -235,14 +235,16 @@ static gboolean can_allocate(guint64 bytes, gsize piece)
     return TRUE;
 }
 
-/* GStreamer aborts the process if it cannot allocate a buffer. This checks in advance that there is
- * memory for all the buffers that will exist at once, and posts an error if there is not. */
+/* GStreamer aborts the process if it cannot allocate system memory. This checks in advance that
+ * there is memory for all the buffers that will exist at once, and posts an error if there is not.
+ */
 static gboolean check_buffer_memory(GstSeamCarve *self, const GstVideoInfo *in,
                                     const GstVideoInfo *out)
 {
     const gint n_held = carve_frame_delay(self->queue.engine);
-    const guint64 bytes =
-        (guint64)(n_held + SPARE_INPUTS) * in->size + SPARE_OUTPUTS * (guint64)out->size;
+    const guint64 n_inputs = self->pools.in == CARVE_MEMORY_HOST ? n_held + SPARE_INPUTS : 0,
+                  n_outputs = self->pools.out == CARVE_MEMORY_HOST ? SPARE_OUTPUTS : 0,
+                  bytes = n_inputs * in->size + n_outputs * out->size;
 
     /* Any other size is checked in full, even a smaller one, because the new pools are filled while
      * the old ones still exist. */
@@ -261,6 +263,30 @@ static gboolean check_buffer_memory(GstSeamCarve *self, const GstVideoInfo *in,
     return TRUE;
 }
 
+/* Frames that only pass, and stay in their kind of memory, need no context. */
+static gboolean ensure_cuda_context(GstSeamCarve *self, gboolean passthrough)
+{
+    const GstSeamCarvePools *pools = &self->pools;
+
+    if ((pools->in == pools->out && (passthrough || pools->in == CARVE_MEMORY_HOST)) ||
+        gst_seam_carve_cuda_ensure_context(&self->cuda))
+        return TRUE;
+    GST_SEAM_CARVE_REFUSE(self, RESOURCE, FAILED, ("Cannot make a CUDA context."), (NULL));
+    return FALSE;
+}
+
+static CarveStatus configure_engine(GstSeamCarve *self, const CarveConfig *config)
+{
+    CarveFrameMemory memory = {sizeof memory, self->pools.in, self->pools.out};
+
+    /* A new context makes the engine forget the frames before, so it gets one only if it must. */
+    if (memory.in == CARVE_MEMORY_CUDA || memory.out == CARVE_MEMORY_CUDA)
+        memory.cuda_context = gst_seam_carve_cuda_get_handle(&self->cuda);
+
+    const CarveStatus status = carve_set_frame_memory(self->queue.engine, &memory);
+    return status == CARVE_OK ? carve_configure(self->queue.engine, config) : status;
+}
+
 gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
                                   const GstVideoInfo *out)
 {
@@ -272,11 +298,14 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
         gst_seam_carve_refuse_opaque(self, self->opaque_caps);
         return FALSE;
     }
+    gst_seam_carve_pools_clear(&self->pools);
+    if (!ensure_cuda_context(self, passthrough))
+        return FALSE;
     if (passthrough) {
         /* The engine misses the frames that pass, so it cannot go on from those before them. */
         carve_release(self->queue.engine);
     } else {
-        const CarveStatus status = carve_configure(self->queue.engine, &config);
+        const CarveStatus status = configure_engine(self, &config);
         if (status != CARVE_OK) {
             if (gst_seam_carve_refusal_is_new(self, carve_error(self->queue.engine)))
                 gst_seam_carve_post_error(GST_ELEMENT(self), self->queue.engine, status);

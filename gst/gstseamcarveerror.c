@@ -66,7 +66,8 @@ void gst_seam_carve_refuse_opaque(GstSeamCarve *self, const GstCaps *caps)
 
     GST_SEAM_CARVE_REFUSE(self, CORE, NEGOTIATION,
                           ("Frames with %s can only pass through. To be carved, they must be "
-                           "plain video in system memory.",
+                           "plain video in system memory, or in CUDA memory with a GPU in use and "
+                           "a format that the plugin was built for.",
                            features),
                           (NULL));
 }

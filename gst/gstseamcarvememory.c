@@ -6,17 +6,67 @@
 #include "gstseamcarveconfig.h"
 #include "gstseamcarveprivate.h"
 
-gboolean gst_seam_carve_memory_is_opaque(const GstCaps *caps)
+#define OVERLAY_FEATURE GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION
+
+static const gchar *const feature_names[] = {
+    [CARVE_MEMORY_HOST] = GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY,
+    [CARVE_MEMORY_CUDA] = GST_SEAM_CARVE_CUDA_FEATURE,
+};
+
+/* Whether a structure of `caps` names a kind of memory, and besides that overlays at most. */
+static gboolean is_in(const GstCaps *caps, guint index, CarveMemory memory)
 {
-    const GstCapsFeatures *features = gst_caps_get_features(caps, 0);
+    const GstCapsFeatures *features = gst_caps_get_features(caps, index);
 
     if (gst_caps_features_is_any(features))
-        return TRUE;
+        return FALSE;
 
-    const guint n_known =
-        gst_caps_features_contains(features, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY) +
-        gst_caps_features_contains(features, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
-    return gst_caps_features_get_size(features) > n_known;
+    const gboolean names_it = gst_caps_features_contains(features, feature_names[memory]);
+    const guint n_known = names_it + gst_caps_features_contains(features, OVERLAY_FEATURE);
+    return (names_it || memory == CARVE_MEMORY_HOST) &&
+           gst_caps_features_get_size(features) <= n_known;
+}
+
+/* Returns the structures of `caps` that are in a kind of memory. */
+static GstCaps *only_in(const GstCaps *caps, CarveMemory memory)
+{
+    GstCaps *chosen = gst_caps_new_empty();
+
+    for (guint i = 0; i < gst_caps_get_size(caps); i++)
+        if (is_in(caps, i, memory))
+            gst_caps_append(chosen, gst_caps_copy_nth(caps, i));
+    return chosen;
+}
+
+/* Returns those of `caps` whose format can be carved in a kind of memory, whatever their features.
+ */
+static GstCaps *with_known_format(const GstCaps *caps, CarveMemory memory)
+{
+    g_autoptr(GstCaps) formats = gst_seam_carve_caps_all(memory);
+
+    gst_caps_set_features_simple(formats, gst_caps_features_new_any());
+    return gst_caps_intersect_full((GstCaps *)caps, formats, GST_CAPS_INTERSECT_FIRST);
+}
+
+/* Until the element has started, it takes a GPU for granted, so that a pipeline can be linked. */
+static gboolean may_use_cuda(GstSeamCarve *self)
+{
+    GST_OBJECT_LOCK(self);
+    const gboolean may =
+        self->queue.engine ? self->can_use_cuda : self->props.params.backend != CARVE_BACKEND_CPU;
+    GST_OBJECT_UNLOCK(self);
+    return may;
+}
+
+gboolean gst_seam_carve_memory_is_cuda(GstSeamCarve *self, const GstCaps *caps)
+{
+    g_autoptr(GstCaps) known = with_known_format(caps, CARVE_MEMORY_CUDA);
+    return !gst_caps_is_empty(known) && is_in(known, 0, CARVE_MEMORY_CUDA) && may_use_cuda(self);
+}
+
+gboolean gst_seam_carve_memory_is_opaque(GstSeamCarve *self, const GstCaps *caps)
+{
+    return !is_in(caps, 0, CARVE_MEMORY_HOST) && !gst_seam_carve_memory_is_cuda(self, caps);
 }
 
 gboolean gst_seam_carve_memory_keeps_size(const GstSeamCarveSize *size, const GstCaps *caps)
@@ -36,21 +86,15 @@ gboolean gst_seam_carve_memory_keeps_size(const GstSeamCarveSize *size, const Gs
 
 GstCaps *gst_seam_carve_memory_template_caps(void)
 {
-    return gst_caps_merge(gst_seam_carve_caps_all(), gst_caps_from_string("video/x-raw(ANY)"));
+    GstCaps *caps = gst_seam_carve_caps_all(CARVE_MEMORY_HOST);
+
+    gst_caps_append(caps, gst_seam_carve_caps_all(CARVE_MEMORY_CUDA));
+    return gst_caps_merge(caps, gst_caps_from_string("video/x-raw(ANY)"));
 }
 
 static void narrow(GstCaps **caps, GstCaps *filter)
 {
     gst_caps_take(caps, gst_caps_intersect_full(filter, *caps, GST_CAPS_INTERSECT_FIRST));
-}
-
-/* Returns those of `caps` whose format can be carved, whatever their features. */
-static GstCaps *with_known_format(GstCaps *caps)
-{
-    g_autoptr(GstCaps) formats = gst_seam_carve_caps_all();
-
-    gst_caps_set_features_simple(formats, gst_caps_features_new_any());
-    return gst_caps_intersect_full(caps, formats, GST_CAPS_INTERSECT_FIRST);
 }
 
 /* Returns those of `caps` whose size the properties are sure to keep. A range is no use even if it
@@ -69,35 +113,128 @@ static GstCaps *with_kept_size(const GstCaps *caps, const GstSeamCarveSize *size
     return kept;
 }
 
+/* Returns what one structure in the memory `from` can be carved to or from, in the memory `to`. */
+static GstCaps *counterpart(const GstCaps *one, CarveMemory from, CarveMemory to)
+{
+    g_autoptr(GstCaps) caps = gst_seam_carve_caps_any_size(one);
+
+    if (from != to) {
+        const gboolean has_overlays =
+            gst_caps_features_contains(gst_caps_get_features(one, 0), OVERLAY_FEATURE);
+
+        gst_caps_set_features(
+            caps, 0,
+            gst_caps_features_new(feature_names[to], has_overlays ? OVERLAY_FEATURE : NULL, NULL));
+    }
+    return with_known_format(caps, from == to ? to : CARVE_MEMORY_CUDA);
+}
+
+static GstCaps *carved_caps(const GstCaps *caps, gboolean has_cuda)
+{
+    GstCaps *same = gst_caps_new_empty(), *moved = gst_caps_new_empty();
+
+    for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+        g_autoptr(GstCaps) one = gst_caps_copy_nth(caps, i);
+        const CarveMemory memory = has_cuda && is_in(one, 0, CARVE_MEMORY_CUDA) ? CARVE_MEMORY_CUDA
+                                                                                : CARVE_MEMORY_HOST,
+                          other =
+                              memory == CARVE_MEMORY_HOST ? CARVE_MEMORY_CUDA : CARVE_MEMORY_HOST;
+
+        if (!is_in(one, 0, memory))
+            continue;
+        gst_caps_append(same, counterpart(one, memory, memory));
+        if (has_cuda)
+            gst_caps_append(moved, counterpart(one, memory, other));
+    }
+    return gst_caps_merge(same, moved);
+}
+
+static GstCaps *opaque_caps(const GstCaps *caps)
+{
+    GstCaps *opaque = gst_caps_new_empty();
+
+    for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+        g_autoptr(GstCaps) one = gst_caps_copy_nth(caps, i);
+
+        /* Any features include system memory, in which other formats must still be converted. */
+        if (gst_caps_features_is_any(gst_caps_get_features(one, 0)))
+            gst_caps_append(opaque, with_known_format(one, CARVE_MEMORY_HOST));
+        else if (!is_in(one, 0, CARVE_MEMORY_HOST))
+            gst_caps_append(opaque, g_steal_pointer(&one));
+    }
+    return opaque;
+}
+
+/* Returns the formats that `caps` allow in a kind of memory, as a structure each. */
+static GstCaps *formats_in(const GstCaps *caps, CarveMemory memory)
+{
+    GstCaps *formats = gst_caps_new_empty();
+
+    for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+        const GValue *format = gst_structure_get_value(gst_caps_get_structure(caps, i), "format");
+
+        if (!is_in(caps, i, memory))
+            continue;
+
+        GstStructure *fields = gst_structure_new_empty("video/x-raw");
+        if (format)
+            gst_structure_set_value(fields, "format", format);
+        gst_caps_append_structure(formats, fields);
+    }
+    return gst_caps_normalize(formats);
+}
+
+/* NVIDIA's decoders choose CUDA memory if it is offered in any format, even if their stream has
+ * another. A videoconvert cannot help then, as it would have in system memory. This returns whether
+ * that may happen: upstream has formats in CUDA memory that are not offered, and more in system
+ * memory. */
+static gboolean may_bypass_converter(const GstCaps *upstream, const GstCaps *offer)
+{
+    g_autoptr(GstCaps) in_cuda = formats_in(upstream, CARVE_MEMORY_CUDA),
+                       in_system = formats_in(upstream, CARVE_MEMORY_HOST),
+                       offered = formats_in(offer, CARVE_MEMORY_CUDA);
+    return !gst_caps_is_subset(in_cuda, offered) && !gst_caps_is_subset(in_system, in_cuda);
+}
+
 GstCaps *gst_seam_carve_memory_transform_caps(GstSeamCarve *self, GstPadDirection direction,
                                               const GstCaps *caps, GstCaps *filter)
 {
     GstPad *pad = GST_BASE_TRANSFORM_SINK_PAD(self);
     const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
-    g_autoptr(GstCaps) carved = gst_caps_new_empty(), opaque = gst_caps_new_empty();
+    const gboolean has_cuda = may_use_cuda(self);
+    g_autoptr(GstCaps) carved = carved_caps(caps, has_cuda), opaque = opaque_caps(caps);
 
-    for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-        g_autoptr(GstCaps) one = gst_caps_copy_nth(caps, i);
-
-        if (!gst_seam_carve_memory_is_opaque(one)) {
-            g_autoptr(GstCaps) any_size = gst_seam_carve_caps_any_size(one);
-            gst_caps_append(carved, with_known_format(any_size));
-        } else if (gst_caps_features_is_any(gst_caps_get_features(one, 0))) {
-            /* This includes system memory, in which other formats must still be converted. */
-            gst_caps_append(opaque, with_known_format(one));
-        } else {
-            gst_caps_append(opaque, g_steal_pointer(&one));
-        }
-    }
     if (filter) {
         narrow(&carved, filter);
         narrow(&opaque, filter);
     }
+    if (has_cuda && filter && direction == GST_PAD_SRC && may_bypass_converter(filter, carved))
+        gst_caps_take(&carved, only_in(carved, CARVE_MEMORY_HOST));
     /* Before the pad can stream, a query only tests whether a link may work. */
     if (direction == GST_PAD_SRC && gst_pad_is_linked(pad) && gst_pad_is_active(pad))
         gst_caps_take(&opaque, gst_seam_carve_must_carve(self) ? gst_caps_new_empty()
                                                                : with_kept_size(opaque, &size));
     return gst_caps_merge(g_steal_pointer(&carved), g_steal_pointer(&opaque));
+}
+
+/* A sink that takes anything, such as filesink, may not know of CUDA memory and its pitch. */
+static gboolean downstream_names_cuda(GstSeamCarve *self)
+{
+    g_autoptr(GstCaps) all = gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(self), NULL),
+                       named = only_in(all, CARVE_MEMORY_CUDA);
+    return !gst_caps_is_empty(named);
+}
+
+GstCaps *gst_seam_carve_memory_prefer(GstSeamCarve *self, const GstCaps *in, GstCaps *allowed)
+{
+    const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
+    const gboolean stays_on_gpu =
+        gst_seam_carve_memory_is_cuda(self, in) &&
+        (gst_seam_carve_memory_keeps_size(&size, in) || downstream_names_cuda(self));
+    g_autoptr(GstCaps) best =
+        only_in(allowed, stays_on_gpu ? CARVE_MEMORY_CUDA : CARVE_MEMORY_HOST);
+
+    return gst_caps_ref(gst_caps_is_empty(best) ? allowed : best);
 }
 
 gboolean gst_seam_carve_memory_awaits_upstream(GstSeamCarve *self)
@@ -130,9 +267,17 @@ void gst_seam_carve_memory_note_allocation(GstSeamCarve *self)
     gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
 }
 
-void gst_seam_carve_memory_set_caps(GstSeamCarve *self, GstCaps *caps)
+static CarveMemory memory_of(GstSeamCarve *self, const GstCaps *caps)
+{
+    return caps && gst_seam_carve_memory_is_cuda(self, caps) ? CARVE_MEMORY_CUDA
+                                                             : CARVE_MEMORY_HOST;
+}
+
+void gst_seam_carve_memory_set_caps(GstSeamCarve *self, GstCaps *in, const GstCaps *out)
 {
     gst_caps_replace(&self->opaque_caps,
-                     caps && gst_seam_carve_memory_is_opaque(caps) ? caps : NULL);
+                     in && gst_seam_carve_memory_is_opaque(self, in) ? in : NULL);
+    self->pools.in = memory_of(self, in);
+    self->pools.out = memory_of(self, out);
     self->memory_request = GST_SEAM_CARVE_MEMORY_UNASKED;
 }

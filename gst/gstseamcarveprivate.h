@@ -20,6 +20,8 @@ struct _GstSeamCarve {
     GstClockTime latency;  /* the longest that a frame is held */
     gchar *last_refusal;   /* the text of the last negotiation error, or NULL */
     CarveMode active_mode; /* of the last configuration */
+    gboolean can_use_cuda; /* once started: the engine and GStreamer have both found a GPU */
+    GstSeamCarveCuda cuda;
 
     GstSeamCarveQos qos;
     GstSeamCarveRoi roi;
@@ -28,6 +30,7 @@ struct _GstSeamCarve {
     /* The sink pad's stream lock guards the rest. */
     GstSeamCarveQueue queue;
     GstSeamCarvePlan plan;
+    GstSeamCarvePools pools;
     GstFlowReturn drain_flow; /* a drain's failure, to be returned for the next buffer */
     gboolean dropped;         /* QoS dropped the last input */
     gboolean discont_pending; /* the base class will set DISCONT on the next output */

@@ -3,6 +3,7 @@
 #include "gstseamcarvequeue.h"
 
 #include "gstseamcarveerror.h"
+#include "gstseamcarveframe.h"
 #include "gstseamcarveoptions.h"
 
 typedef struct SentFrame {
@@ -24,46 +25,15 @@ gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue)
     return queue->items.length == 0;
 }
 
-/* Returns whether the buffer, or one that it wraps, belongs to a pool with a fixed number of
- * buffers. */
-static gboolean is_from_fixed_pool(GstBuffer *buffer)
+GstFlowReturn gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer)
 {
-    for (const GstParentBufferMeta *parent; buffer; buffer = parent ? parent->buffer : NULL) {
-        g_autoptr(GstStructure) config =
-            buffer->pool ? gst_buffer_pool_get_config(buffer->pool) : NULL;
-        guint max_buffers = 0;
-
-        if (config && gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &max_buffers) &&
-            max_buffers)
-            return TRUE;
-        parent = gst_buffer_get_parent_buffer_meta(buffer);
-    }
-    return FALSE;
-}
-
-/* Takes ownership of a buffer, and returns a deep copy that keeps no pool's buffer alive. If
- * copying fails, it returns the buffer itself. */
-static GstBuffer *copy_out_of_pool(GstBuffer *buffer)
-{
-    GstBuffer *copy = gst_buffer_copy_deep(buffer);
-
-    if (!copy)
-        return buffer;
-    for (GstMeta *parent; (parent = gst_buffer_get_meta(copy, GST_PARENT_BUFFER_META_API_TYPE));)
-        if (!gst_buffer_remove_meta(copy, parent))
-            break;
-    gst_buffer_unref(buffer);
-    return copy;
-}
-
-void gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer)
-{
-    /* Holding this buffer could leave upstream with none to fill. The allocation query asks for
-     * enough of them, but upstream may ignore that. */
-    if (!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(queue->filter)) &&
-        carve_frame_delay(queue->engine) > 0 && is_from_fixed_pool(buffer))
-        buffer = copy_out_of_pool(buffer);
+    if (!gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(queue->filter)))
+        buffer =
+            gst_seam_carve_pools_keep(queue->pools, buffer, carve_frame_delay(queue->engine) > 0);
+    if (!buffer)
+        return GST_FLOW_ERROR;
     g_queue_push_tail(&queue->items, buffer);
+    return GST_FLOW_OK;
 }
 
 void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event)
@@ -71,61 +41,12 @@ void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event)
     g_queue_push_tail(&queue->items, event);
 }
 
-static CarveFrame describe_frame(const GstVideoFrame *frame)
+/* Makes the engine wait for others' work on a buffer that is in CUDA memory. */
+static GstFlowReturn await_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer, CarveMemory memory)
 {
-    CarveFrame planes = {.interlaced = GST_VIDEO_FRAME_IS_INTERLACED(frame)};
-
-    for (guint i = 0; i < GST_VIDEO_FRAME_N_PLANES(frame); i++) {
-        planes.data[i] = GST_VIDEO_FRAME_PLANE_DATA(frame, i);
-        planes.stride[i] = GST_VIDEO_FRAME_PLANE_STRIDE(frame, i);
-    }
-    return planes;
-}
-
-/* Returns whether every row lies inside the mapped memory. gst_video_frame_map() does not check the
- * offsets and strides of a GstVideoMeta. */
-static gboolean rows_are_mapped(const GstVideoFrame *frame, const GstVideoInfo *info)
-{
-    for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS(info); c++) {
-        const guint plane = GST_VIDEO_INFO_COMP_PLANE(info, c);
-        const GstMapInfo *map = &frame->map[frame->meta ? plane : 0];
-        const gint height =
-            GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(info->finfo, c, GST_VIDEO_INFO_FIELD_HEIGHT(info));
-        const gssize first = (guint8 *)frame->data[plane] - map->data;
-        const gssize last =
-            first + (gssize)GST_VIDEO_FRAME_PLANE_STRIDE(frame, plane) * (height - 1);
-        const gssize row_size =
-            (gssize)GST_VIDEO_INFO_COMP_WIDTH(info, c) * GST_VIDEO_INFO_COMP_PSTRIDE(info, c);
-
-        /* Memory with a map function of its own may leave the GstMapInfo empty. */
-        if (map->data && (last < 0 || MAX(first, last) + row_size > (gssize)map->size))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static gboolean map_frame(GstSeamCarveQueue *queue, GstVideoFrame *frame, GstVideoInfo *info,
-                          GstBuffer *buffer, GstMapFlags flags)
-{
-    const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-    const gboolean fits = meta ? meta->format == GST_VIDEO_INFO_FORMAT(info) &&
-                                     meta->width >= (guint)info->width &&
-                                     meta->height >= (guint)info->height
-                               : gst_buffer_get_size(buffer) >= info->size;
-
-    *frame = (GstVideoFrame){0};
-    if (fits && gst_video_frame_map(frame, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
-        /* A cropped picture may lie anywhere in the stored frame, whose size the mapping has. */
-        if (rows_are_mapped(frame, gst_buffer_get_video_crop_meta(buffer) ? &frame->info : info))
-            return TRUE;
-        gst_video_frame_unmap(frame);
-    }
-    GST_ELEMENT_ERROR(queue->filter, STREAM, FORMAT,
-                      ("A buffer of %" G_GSIZE_FORMAT " bytes does not hold a %dx%d %s frame.",
-                       gst_buffer_get_size(buffer), info->width, info->height,
-                       GST_VIDEO_INFO_NAME(info)),
-                      (NULL));
-    return FALSE;
+    return memory == CARVE_MEMORY_CUDA
+               ? flow_for(queue, gst_seam_carve_cuda_await(queue->engine, buffer))
+               : GST_FLOW_OK;
 }
 
 static void release_frame(gpointer sent)
@@ -177,19 +98,21 @@ static gboolean apply_props(GstSeamCarveQueue *queue, const GList *link,
 
 static GstFlowReturn send_frame(GstSeamCarveQueue *queue, GList *link)
 {
+    const CarveMemory memory = queue->pools->in;
     GstVideoFrame frame;
     GstFlowReturn flow = GST_FLOW_ERROR;
 
-    if (map_frame(queue, &frame, &queue->filter->in_info, link->data, GST_MAP_READ)) {
-        CarveFrame planes = describe_frame(&frame);
+    if (gst_seam_carve_frame_map(GST_ELEMENT(queue->filter), &frame, &queue->filter->in_info,
+                                 link->data, GST_MAP_READ, memory)) {
+        CarveFrame planes = gst_seam_carve_frame_describe(&frame, memory);
         const GstClockTime start = gst_util_get_timestamp();
         GstSeamCarveCrop crop;
 
         gst_seam_carve_crop_find(&crop, link->data, &queue->filter->in_info);
         gst_seam_carve_crop_planes(&crop, &frame, &planes);
-        flow = apply_props(queue, link, &crop, &planes)
-                   ? flow_for(queue, carve_send(queue->engine, &planes))
-                   : GST_FLOW_ERROR;
+        if (await_buffer(queue, link->data, memory) == GST_FLOW_OK &&
+            apply_props(queue, link, &crop, &planes))
+            flow = flow_for(queue, carve_send(queue->engine, &planes));
         gst_seam_carve_qos_add_cost(&queue->qos->input_cost, start);
         if (flow == GST_FLOW_OK) {
             const SentFrame sent = {frame, crop,
@@ -231,22 +154,35 @@ static GstFlowReturn render_frame(GstSeamCarveQueue *queue, GstBuffer **result)
 {
     GstBaseTransform *trans = GST_BASE_TRANSFORM(queue->filter);
     GstBuffer *input = g_queue_peek_head(&queue->items);
+    const CarveMemory memory = queue->pools->out;
     g_autoptr(GstBuffer) output = NULL;
     GstVideoFrame frame;
 
     /* This also copies the timestamps, flags and metas of the buffer that is due. */
     GstFlowReturn flow =
         GST_BASE_TRANSFORM_GET_CLASS(trans)->prepare_output_buffer(trans, input, &output);
+    if (memory == CARVE_MEMORY_CUDA &&
+        (flow == GST_FLOW_OK ? !gst_seam_carve_cuda_owns_buffer(queue->pools->cuda, output)
+                             : flow == GST_FLOW_ERROR)) {
+        GST_ELEMENT_ERROR(trans, RESOURCE, FAILED,
+                          ("Cannot allocate an output frame in CUDA memory."), (NULL));
+        return GST_FLOW_ERROR;
+    }
     if (flow != GST_FLOW_OK)
         return flow;
-    if (!map_frame(queue, &frame, &queue->filter->out_info, output, GST_MAP_WRITE))
+    if (!gst_seam_carve_frame_map(GST_ELEMENT(trans), &frame, &queue->filter->out_info, output,
+                                  GST_MAP_WRITE, memory))
         return GST_FLOW_ERROR;
 
-    CarveFrame planes = describe_frame(&frame);
-    flow = receive_planes(queue, &planes);
+    CarveFrame planes = gst_seam_carve_frame_describe(&frame, memory);
+    flow = await_buffer(queue, output, memory);
+    if (flow == GST_FLOW_OK)
+        flow = receive_planes(queue, &planes);
     gst_video_frame_unmap(&frame);
     if (flow != GST_FLOW_OK)
         return flow;
+    if (memory == CARVE_MEMORY_CUDA)
+        gst_seam_carve_cuda_mark_complete(output);
 
     const SentFrame *sent = g_queue_peek_head(&queue->mapped);
     gst_seam_carve_roi_map_metas(queue->roi, queue->engine, &sent->crop, input, output);
@@ -264,12 +200,14 @@ static gboolean is_skipped(GstSeamCarveQueue *queue)
     return skips;
 }
 
-static void pass_frame(GstSeamCarveQueue *queue, GstBuffer **result)
+static GstFlowReturn pass_frame(GstSeamCarveQueue *queue, GstBuffer **result)
 {
-    if (is_skipped(queue))
+    if (is_skipped(queue)) {
         gst_buffer_unref(g_queue_pop_head(&queue->items));
-    else
-        *result = g_queue_pop_head(&queue->items);
+        return GST_FLOW_OK;
+    }
+    *result = gst_seam_carve_pools_pass(queue->pools, g_queue_pop_head(&queue->items));
+    return *result ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
 /* A frame that is late, or only planned, gives no result. */
@@ -310,7 +248,7 @@ static GstFlowReturn advance(GstSeamCarveQueue *queue, gboolean draining, GstBuf
         else if (GST_IS_EVENT(queue->items.head->data))
             push_event(queue, g_queue_pop_head(&queue->items));
         else if (gst_base_transform_is_passthrough(trans))
-            pass_frame(queue, result);
+            flow = pass_frame(queue, result);
         else if (status == CARVE_OK)
             flow = receive_frame(queue, result);
         else if (waiting)

@@ -12,6 +12,7 @@
 #include "gstseamcarvemessage.h"
 #include "gstseamcarveorientation.h"
 #include "gstseamcarveplan.h"
+#include "gstseamcarvepools.h"
 #include "gstseamcarveqos.h"
 #include "gstseamcarveroi.h"
 
@@ -22,6 +23,7 @@ typedef struct GstSeamCarveQueue {
     GstSeamCarveQos *qos;
     GstSeamCarveRoi *roi;
     GstSeamCarvePlan *plan;
+    GstSeamCarvePools *pools;
     GQueue items;         /* buffers and events, oldest first */
     GQueue mapped;        /* a SentFrame for each buffer that the engine has, oldest first */
     gboolean has_skipped; /* a frame was skipped since the last output, which gets DISCONT */
@@ -35,7 +37,7 @@ gboolean gst_seam_carve_queue_is_empty(const GstSeamCarveQueue *queue);
 
 /* These take ownership of the buffer or event. Unless it passes through, a buffer's picture must
  * have the size for which the engine is configured. */
-void gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer);
+GstFlowReturn gst_seam_carve_queue_add_buffer(GstSeamCarveQueue *queue, GstBuffer *buffer);
 void gst_seam_carve_queue_add_event(GstSeamCarveQueue *queue, GstEvent *event);
 
 /* Pushes the events at the head of the queue. Then sets `result` to the next output buffer, or to

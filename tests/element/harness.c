@@ -285,7 +285,7 @@ gchar *harness_write_file(const gchar *description)
     return path;
 }
 
-int harness_main(const Test *tests, int n_tests, int argc, char **argv)
+int harness_main_groups(const TestGroup *groups, int n_groups, int argc, char **argv)
 {
 #ifdef __SANITIZE_ADDRESS__
     __lsan_disable(); /* GStreamer loses an object when it registers its tracers */
@@ -295,7 +295,12 @@ int harness_main(const Test *tests, int n_tests, int argc, char **argv)
     gst_init(NULL, NULL);
 #endif
     g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
-    const int status = test_main(tests, n_tests, argc, argv);
+    const int status = test_main_groups(groups, n_groups, argc, argv);
     gst_deinit();
     return status;
+}
+
+int harness_main(const Test *tests, int n_tests, int argc, char **argv)
+{
+    return harness_main_groups(&(TestGroup){tests, n_tests}, 1, argc, argv);
 }

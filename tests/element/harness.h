@@ -62,5 +62,6 @@ gchar *harness_write_file(const gchar *description);
 /* Starts GStreamer and runs the tests. Warnings from GLib are fatal, and the leak tracer gives one.
  */
 int harness_main(const Test *tests, int n_tests, int argc, char **argv);
+int harness_main_groups(const TestGroup *groups, int n_groups, int argc, char **argv);
 
 #endif

@@ -100,3 +100,16 @@ if have_cuda
   test('cuda', executable('cuda', 'cuda.c', dependencies: [harness_dep, standin_dep]),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)
 endif
+
+if have_cuda_memory
+  rig_deps = [harness_dep, gst_cuda_dep]
+  rig = static_library('rig', 'cuda_rig.c', dependencies: rig_deps)
+
+  # This one takes whichever driver it finds, and so is also the check for real GPUs.
+  test('cuda_frames', executable('cuda_frames', 'cuda_frames.c', link_with: rig, dependencies: rig_deps),
+    suite: 'element', protocol: 'tap', timeout: 600, env: element_env + standin_env, depends: [plugin, standin])
+  foreach name : ['cuda_caps', 'cuda_memory']
+    test(name, executable(name, name + '.c', link_with: rig, dependencies: [rig_deps, standin_dep]),
+      suite: 'element', protocol: 'tap', timeout: 600, env: element_env, depends: plugin)
+  endforeach
+endif
