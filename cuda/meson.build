@@ -58,6 +58,6 @@ fatbin_h = custom_target('fatbin.h',
 
 cuda_sources = [files('backend.c', 'device.c', 'driver.c', 'exact_frame.c', 'gpu.c', 'launch.c', 'stream.c'), fatbin_h]
 cuda_dep = declare_dependency(
-  compile_args: cuda_include,
+  compile_args: cuda_include + ['-DCARVE_CUDA_OLDEST=75'],
   dependencies: cc.find_library('dl', required: false),
 )
