@@ -8,8 +8,7 @@
 #include "cuda/fatbin.h"
 
 enum {
-    OLDEST_CAPABILITY = 75, /* the fatbin's lowest compute capability, times ten */
-    MAX_COPIERS = 8,        /* threads that copy to and from pinned memory */
+    MAX_COPIERS = 8, /* threads that copy to and from pinned memory */
 };
 
 void carve_cuda_copy_on_host(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src)
@@ -44,6 +43,7 @@ static int attribute(CarveCudaGpu *gpu, CUdevice_attribute which)
     return value;
 }
 
+/* The build defines CARVE_CUDA_OLDEST as the fatbin's lowest compute capability, times ten. */
 static void check_abilities(CarveCudaGpu *gpu)
 {
     CarveCudaDriver *driver = &gpu->driver;
@@ -55,11 +55,11 @@ static void check_abilities(CarveCudaGpu *gpu)
     if (!CARVE_CU(driver, cuDeviceGetName, name, sizeof name, gpu->device))
         return;
     snprintf(gpu->description, sizeof gpu->description, "CUDA (%s)", name);
-    if (10 * major + minor < OLDEST_CAPABILITY)
+    if (10 * major + minor < CARVE_CUDA_OLDEST)
         driver->status =
             carve_fail(driver->log, CARVE_ERROR_DEVICE,
                        "The %s is too old: it has compute capability %d.%d, and %.1f is needed.",
-                       name, major, minor, OLDEST_CAPABILITY / 10.0);
+                       name, major, minor, CARVE_CUDA_OLDEST / 10.0);
     else if (!cooperates)
         driver->status = carve_fail(driver->log, CARVE_ERROR_DEVICE,
                                     "The %s cannot launch cooperative kernels.", name);

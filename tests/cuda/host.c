@@ -150,11 +150,11 @@ static void an_unfit_machine_is_named_and_auto_goes_on_without_it(void)
 
     empty.n_devices = 0;
     old_driver.driver_version = 11040;
-    old_card.capability[0] = 61;
+    old_card.capability[0] = 52;
     full.memory = 4000;
     check_falls_back(empty, 0, CARVE_ERROR_DEVICE, "CUDA_ERROR_NO_DEVICE");
     check_falls_back(old_driver, 0, CARVE_ERROR_DEVICE, "too old: it supports CUDA 11.4");
-    check_falls_back(old_card, 0, CARVE_ERROR_DEVICE, "compute capability 6.1");
+    check_falls_back(old_card, 0, CARVE_ERROR_DEVICE, "compute capability 5.2");
     check_falls_back(full, 0, CARVE_ERROR_MEMORY, "Out of CUDA memory: carving a 24x18");
     check_falls_back(fit, 4, CARVE_ERROR_DEVICE, "no CUDA device 3");
 }
