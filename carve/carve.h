@@ -127,7 +127,11 @@ typedef enum CarveColorMatrix {
 
 /* Where the work on pixels is done. Every back end gives the same bytes. */
 typedef enum CarveBackend {
-    CARVE_BACKEND_AUTO, /* CUDA if it works, else the CPU; chosen on opening and on configuring */
+    /* CUDA if it works, else the CPU; chosen on opening and on configuring. Once
+     * carve_set_frame_memory() has put both inputs and results in host memory, CUDA must also be
+     * clearly the faster, by the estimate in docs/cuda.md. In exact mode, that takes account of the
+     * options, masks and detectors that are set when carve_configure() is called. */
+    CARVE_BACKEND_AUTO,
     CARVE_BACKEND_CPU,
     CARVE_BACKEND_CUDA,
 } CarveBackend;
@@ -537,7 +541,8 @@ CARVE_API void carve_finish_recording(CarveEngine *engine);
 
 /* Says where all inputs and results will be, from the next carve_configure() on. The engine then
  * makes no room for copies that it will not need, and refuses frames that are elsewhere. Without
- * this call, each frame may be in any memory that the back end has.
+ * this call, each frame may be in any memory that the back end has, so CARVE_BACKEND_AUTO takes
+ * CUDA even where the CPU would be faster.
  *
  * No frame may be held, and the engine takes none until it is configured again. A new context also
  * releases the configuration, as carve_release() does. */
@@ -653,6 +658,15 @@ CARVE_API CarveBackend carve_active_backend(const CarveEngine *engine);
 /* Describes that back end, as in "CPU (avx2, 8 threads)", and says why CUDA was passed over if it
  * was. The text is valid until the next call on the engine. */
 CARVE_API const char *carve_describe(const CarveEngine *engine);
+
+/* Tells whether CARVE_BACKEND_AUTO had to do without a GPU that the machine has, which users may
+ * want to know. Returns CARVE_ERROR_MEMORY if the GPU had too little memory, and CARVE_ERROR_DEVICE
+ * if it or its driver is too old or has failed. Otherwise it returns CARVE_OK, also if there is no
+ * driver or no GPU, or if the CPU is merely faster.
+ *
+ * Unless `text` is NULL, *text is set to the cause as a sentence, or to "". It is valid until the
+ * next call on the engine. */
+CARVE_API CarveStatus carve_fallback_cause(const CarveEngine *engine, const char **text);
 
 #ifdef __cplusplus
 }

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The public interface. The engine keeps the queue of frames, and chooses a mode and a back end. */
+/* The public interface. The engine keeps the queue of frames, and chooses a mode. */
 
 #include "carve/carve.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "carve/backends.h"
 #include "carve/base/plane_copy.h"
 #include "carve/base/sized.h"
 #include "carve/modes/mode.h"
@@ -19,19 +19,6 @@
 /* The longest frame duration in nanoseconds, so that no latency overflows. */
 #define LONGEST_FRAME (INT64_MAX / 4 / CARVE_MAX_SLOTS)
 
-/* In order of preference. */
-static const struct {
-    CarveBackend id;
-    const CarveBackendOps *ops;
-} backends[] = {
-    {CARVE_BACKEND_CUDA, &carve_cuda_backend},
-    {CARVE_BACKEND_CPU, &carve_cpu_backend},
-};
-
-enum {
-    N_BACKENDS = sizeof backends / sizeof *backends,
-};
-
 struct CarveEngine {
     CarveStream stream;
     CarveLog log;
@@ -42,9 +29,7 @@ struct CarveEngine {
     CarveDetection detections[CARVE_MAX_REGIONS]; /* for the next frame */
     int n_detections;
 
-    void *opened[N_BACKENDS];
-    CarveBackend active; /* automatic if opening failed */
-    char description[2 * CARVE_TEXT_SIZE];
+    CarveBackends backends;
 
     const CarveModeOps *ops;
     void *mode; /* NULL until configured */
@@ -61,14 +46,6 @@ struct CarveEngine {
 unsigned carve_version(void)
 {
     return CARVE_VERSION;
-}
-
-int carve_list_devices(CarveBackend backend, int *ids, int max)
-{
-    for (int i = 0; i < N_BACKENDS; i++)
-        if (backends[i].id == backend && backends[i].ops->list_devices)
-            return backends[i].ops->list_devices(ids, max);
-    return 0;
 }
 
 static CarveStatus choose_simd(CarveEngine *engine)
@@ -132,68 +109,22 @@ static CarveStatus configure_mode(CarveEngine *engine)
     return status;
 }
 
-/* Opens a back end if need be, and makes it the stream's. */
-static CarveStatus use_backend(CarveEngine *engine, int index)
+static CarveStatus use_backend(void *self, const CarveBackendOps *ops, void *backend)
 {
-    CarveStream *stream = &engine->stream;
-    const CarveStatus status =
-        engine->opened[index] ? CARVE_OK
-                              : backends[index].ops->open(&engine->opened[index], &stream->host);
+    CarveEngine *engine = self;
 
-    if (status != CARVE_OK || stream->backend == engine->opened[index])
-        return status;
-    unconfigure(engine);
-    stream->ops = backends[index].ops;
-    stream->backend = engine->opened[index];
+    if (engine->stream.backend != backend) {
+        unconfigure(engine);
+        engine->stream.ops = ops;
+        engine->stream.backend = backend;
+    }
     return CARVE_OK;
 }
 
-static void close_backends_from(CarveEngine *engine, int first)
+static CarveStatus configure_on_backend(void *engine, const CarveBackendOps *ops, void *backend)
 {
-    for (int i = first; i < N_BACKENDS; i++) {
-        if (engine->opened[i])
-            backends[i].ops->close(engine->opened[i]);
-        engine->opened[i] = NULL;
-    }
-}
-
-/* Tries the allowed back ends in turn, and takes the first that opens. If `configures` is set, it
- * must also accept the configuration. One that is passed over stays open, since it may suit the
- * next configuration. */
-static CarveStatus choose_backend(CarveEngine *engine, bool configures)
-{
-    const CarveHost *host = &engine->stream.host;
-    const bool needs_cuda =
-        host->frames.in == CARVE_MEMORY_CUDA || host->frames.out == CARVE_MEMORY_CUDA;
-    const CarveBackend wanted = needs_cuda ? CARVE_BACKEND_CUDA : host->params.backend;
-    CarveStatus status = CARVE_ERROR_USAGE;
-    char reason[CARVE_TEXT_SIZE] = "";
-
-    for (int i = 0; i < N_BACKENDS && status != CARVE_OK; i++) {
-        if (wanted != CARVE_BACKEND_AUTO && wanted != backends[i].id)
-            continue;
-
-        status = use_backend(engine, i);
-        if (status == CARVE_OK && configures)
-            status = configure_mode(engine);
-        if (status != CARVE_OK) {
-            memcpy(reason, engine->log.error, sizeof reason);
-            continue;
-        }
-        engine->active = backends[i].id;
-        snprintf(engine->description, sizeof engine->description, "%s%s%s",
-                 backends[i].ops->describe(engine->opened[i]), *reason ? ". " : "", reason);
-        close_backends_from(engine, i + 1);
-    }
-    return status;
-}
-
-static bool is_known(CarveBackend backend)
-{
-    for (int i = 0; i < N_BACKENDS; i++)
-        if (backends[i].id == backend)
-            return true;
-    return backend == CARVE_BACKEND_AUTO;
+    use_backend(engine, ops, backend);
+    return configure_mode(engine);
 }
 
 CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
@@ -208,12 +139,14 @@ CarveStatus carve_open(CarveEngine **engine, const CarveParams *params)
     CarveStatus status = carve_validate_params(&self->log, params);
     if (status != CARVE_OK)
         return status;
-    if (!is_known(params->backend))
+    if (!carve_backend_exists(params->backend))
         return carve_fail(&self->log, CARVE_ERROR_USAGE, "There is no back end %d.",
                           params->backend);
     self->stream.host = (CarveHost){*params, &self->dsp, &self->log, &self->interrupted};
     status = choose_simd(self);
-    return status == CARVE_OK ? choose_backend(self, false) : status;
+    if (status != CARVE_OK)
+        return status;
+    return carve_backends_choose(&self->backends, &self->stream.host, NULL, use_backend, self);
 }
 
 void carve_close(CarveEngine *engine)
@@ -223,7 +156,7 @@ void carve_close(CarveEngine *engine)
     carve_flush(engine);
     free_mode(engine);
     carve_partner_leave(&engine->partner);
-    close_backends_from(engine, 0);
+    carve_backends_close(&engine->backends);
     carve_detector_set_close(&engine->stream.detectors);
     carve_shot_list_clear(&engine->stream.shots);
     carve_recording_free(engine->stream.recording);
@@ -319,7 +252,7 @@ void carve_finish_recording(CarveEngine *engine)
 
 static CarveStatus check_idle(CarveEngine *engine)
 {
-    if (engine->active == CARVE_BACKEND_AUTO)
+    if (engine->backends.active == CARVE_BACKEND_AUTO)
         return carve_fail(&engine->log, CARVE_ERROR_USAGE, "The engine did not open.");
     if (engine->stream.n_held)
         return carve_fail(&engine->log, CARVE_ERROR_USAGE,
@@ -343,11 +276,21 @@ CarveStatus carve_set_frame_memory(CarveEngine *engine, const CarveFrameMemory *
     carve_copy_sized(&host->frames, memory);
     if (memory->cuda_context && memory->cuda_context != host->params.cuda_context) {
         carve_release(engine);
-        close_backends_from(engine, 0);
+        carve_backends_close(&engine->backends);
         stream->backend = NULL;
         host->params.cuda_context = memory->cuda_context;
     }
     return CARVE_OK;
+}
+
+/* Whether the mode has a history that it can go on from. Another back end would lose that. */
+static bool continues(const CarveEngine *engine, const CarveConfig *config)
+{
+    const CarveConfig *last = &engine->stream.config;
+
+    return engine->mode && !engine->has_failed && engine->ops == &carve_planned_mode &&
+           config->format == last->format && config->in.width == last->in.width &&
+           config->in.height == last->in.height;
 }
 
 CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
@@ -369,10 +312,16 @@ CarveStatus carve_configure(CarveEngine *engine, const CarveConfig *config)
     if (status != CARVE_OK)
         return status;
 
+    const bool keeps_backend = carve_chooses_by_speed(&stream->host) && continues(engine, config);
     stream->config = *config;
     if (config->frame_duration > LONGEST_FRAME)
         stream->config.frame_duration = LONGEST_FRAME;
-    return choose_backend(engine, true);
+    if (keeps_backend && configure_mode(engine) == CARVE_OK)
+        return CARVE_OK;
+
+    const CarveWork work = carve_measure_work(stream, &engine->options);
+    return carve_backends_choose(&engine->backends, &stream->host, &work, configure_on_backend,
+                                 engine);
 }
 
 void carve_release(CarveEngine *engine)
@@ -629,10 +578,19 @@ const char *carve_error(const CarveEngine *engine)
 
 CarveBackend carve_active_backend(const CarveEngine *engine)
 {
-    return engine->active;
+    return engine->backends.active;
 }
 
 const char *carve_describe(const CarveEngine *engine)
 {
-    return engine->description;
+    return engine->backends.description;
+}
+
+CarveStatus carve_fallback_cause(const CarveEngine *engine, const char **text)
+{
+    const CarveBackends *backends = &engine->backends;
+
+    if (text)
+        *text = backends->fallback == CARVE_OK ? "" : backends->reason;
+    return backends->fallback;
 }

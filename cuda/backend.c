@@ -4,6 +4,7 @@
  * may call, so the context is made current around each call. After a fault, every frame fails with
  * its cause until the next configuration. */
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "cuda/device.h"
@@ -13,6 +14,18 @@ enum {
     /* The driver's default number of hardware queues. More streams would wait on each other. */
     MAX_STREAMS = 8,
 };
+
+/* The cost model, fitted to the H200 of docs/cuda.md. A card with fewer multiprocessors or a slower
+ * clock is taken to be slower in proportion, and none to be faster. */
+#define MEASURED_MULTIPROCESSORS 132.0
+#define MEASURED_KILOHERTZ 1980e3
+#define COPY_MS 0.055     /* for a megabyte to or from the host */
+#define ANALYSIS_MS 1.3   /* for a frame of any size, with the waits for the GPU */
+#define RESAMPLE_MS 0.016 /* for a megabyte of input, on the whole card */
+#define ROW_MS 68e-6      /* for a row of the DP, which waits for the one above */
+#define LEAST_ROWS 128    /* a seam takes as long as this many, the rows of a block's round */
+#define ENTRY_MS 7e-9     /* for an entry of the DP, when the whole card is busy */
+#define STEERED_SLOWDOWN 3.2
 
 typedef struct Cuda {
     CarveCudaGpu gpu;
@@ -66,6 +79,44 @@ static const char *cuda_describe(const void *self)
     return ((const Cuda *)self)->gpu.description;
 }
 
+static int count_frames_that_fill(const CarveCudaGpu *gpu, const CarveConfig *config)
+{
+    return gpu->n_resident / carve_cuda_pass_blocks(gpu, config->in);
+}
+
+/* It is useful to have as many frames as fill the GPU, and one more that is being copied. */
+static int count_slots(const CarveCudaGpu *gpu, const CarveConfig *config)
+{
+    return carve_count_slots(config,
+                             carve_min(count_frames_that_fill(gpu, config) + 1, MAX_STREAMS),
+                             carve_cuda_frame_memory(config));
+}
+
+/* Seams are bound by latency, until there are enough frames in flight to keep the card busy. */
+static double estimate_seams(const CarveCudaGpu *gpu, const CarveWork *work, double narrowness)
+{
+    const double latency = fmax(work->n_rows, work->n_seams * LEAST_ROWS) * ROW_MS;
+    const double busy = work->n_entries * ENTRY_MS * narrowness;
+
+    if (work->kind == CARVE_WORK_STEERED)
+        return STEERED_SLOWDOWN * fmax(latency, busy);
+    return fmax(latency / carve_min(count_slots(gpu, work->config),
+                                    count_frames_that_fill(gpu, work->config)),
+                busy);
+}
+
+static double cuda_estimate(const void *self, const CarveWork *work)
+{
+    const CarveCudaGpu *gpu = &((const Cuda *)self)->gpu;
+    const double narrowness = fmax(MEASURED_MULTIPROCESSORS / gpu->n_resident, 1);
+    const double slowness = gpu->kilohertz > 0 ? fmax(MEASURED_KILOHERTZ / gpu->kilohertz, 1) : 1;
+    const double copies = (work->megabytes_in + work->megabytes_out) * COPY_MS;
+
+    if (work->config)
+        return copies + slowness * estimate_seams(gpu, work, narrowness);
+    return copies + ANALYSIS_MS + slowness * narrowness * work->megabytes_in * RESAMPLE_MS;
+}
+
 static CarveStatus cuda_reset(void *self, const CarveConfig *config)
 {
     Cuda *cuda = self;
@@ -86,9 +137,7 @@ static CarveStatus cuda_configure(void *self, int *n_slots)
     Cuda *cuda = self;
     CarveCudaGpu *gpu = &cuda->gpu;
     const size_t bytes = carve_cuda_frame_memory(&gpu->config);
-    /* It is useful to have as many frames as fill the GPU, and one more that is being copied. */
-    const int useful = gpu->n_resident / carve_cuda_pass_blocks(gpu, gpu->config.in) + 1;
-    const int wanted = carve_count_slots(&gpu->config, carve_min(useful, MAX_STREAMS), bytes);
+    const int wanted = count_slots(gpu, &gpu->config);
 
     if (!carve_cuda_enter(gpu))
         return gpu->driver.status;
@@ -172,9 +221,11 @@ static CarveStatus cuda_await_stream(void *self, void *other)
 
 const CarveBackendOps carve_cuda_backend = {
     .list_devices = carve_cuda_list_gpus,
+    .is_present = carve_cuda_is_present,
     .open = cuda_open,
     .close = cuda_close,
     .describe = cuda_describe,
+    .estimate = cuda_estimate,
     .reset = cuda_reset,
     .device = cuda_device,
     .fast_path = {cuda_configure, cuda_start, cuda_finish, cuda_abandon, cuda_skip},

@@ -36,9 +36,27 @@ static void *find(CarveCudaDriver *driver, void *library, const char *symbol)
     return function;
 }
 
+static void *open_library(void)
+{
+    return dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
+}
+
+bool carve_cuda_is_present(void)
+{
+    void *library = open_library();
+    if (!library)
+        return false;
+
+    __typeof__(cuInit) *init = (__typeof__(cuInit) *)dlsym(library, "cuInit");
+    const CUresult result = init ? init(0) : CUDA_ERROR_STUB_LIBRARY;
+    dlclose(library);
+    /* The toolkit has a stub of the same name, for linking. */
+    return result != CUDA_ERROR_NO_DEVICE && result != CUDA_ERROR_STUB_LIBRARY;
+}
+
 void carve_cuda_driver_load(CarveCudaDriver *driver, CarveLog *log)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
+    void *library = open_library();
     int version = 0;
 
     *driver = (CarveCudaDriver){.log = log};

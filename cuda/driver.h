@@ -61,6 +61,9 @@ typedef struct CarveCudaDriver {
 /* Loads and initialises the driver, or sets its status. The library is never unloaded. */
 void carve_cuda_driver_load(CarveCudaDriver *driver, CarveLog *log);
 
+/* Whether there is a driver, of any age, that either finds a GPU or fails to look for one. */
+bool carve_cuda_is_present(void);
+
 bool carve_cuda_check(CarveCudaDriver *driver, const char *call, CUresult result);
 
 #endif

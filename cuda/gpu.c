@@ -116,6 +116,7 @@ static void load_kernels(CarveCudaGpu *gpu)
     CARVE_CUDA_KERNELS(FIND)
 #undef FIND
     gpu->n_resident = attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    gpu->kilohertz = attribute(gpu, CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
 }
 
 CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, const CarveHost *host)

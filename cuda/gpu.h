@@ -20,6 +20,7 @@ typedef struct CarveCudaGpu {
     CARVE_CUDA_KERNELS(CARVE_CUDA_MEMBER)
 #undef CARVE_CUDA_MEMBER
     int n_resident; /* blocks that can surely run at once: one on each multiprocessor */
+    int kilohertz;  /* the multiprocessors' highest clock rate */
     CarveThreadPool *copiers;
     CarveConfig config;
     char description[CARVE_TEXT_SIZE];

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* What a back end provides: a device, and its own fast path for exact mode. A new back end fills
- * one CarveBackendOps, and is a row in engine.c. */
+ * one CarveBackendOps, and is a row in backends.c. */
 
 #ifndef CARVE_BACKEND_BACKEND_H
 #define CARVE_BACKEND_BACKEND_H
@@ -46,15 +46,36 @@ typedef struct CarveFastPathOps {
     CarveStatus (*skip)(void *self, int slot);
 } CarveFastPathOps;
 
+typedef enum CarveWorkKind {
+    CARVE_WORK_WARP,    /* the whole input is resampled, as in steady mode */
+    CARVE_WORK_WINDOW,  /* only a part of it is, as in reframe mode */
+    CARVE_WORK_SEAMS,   /* the fast path */
+    CARVE_WORK_STEERED, /* the general carver, which takes one frame at a time */
+} CarveWorkKind;
+
+/* What one frame asks of a back end. */
+typedef struct CarveWork {
+    CarveWorkKind kind;
+    double megabytes_in, megabytes_out;
+    /* The rest is set only if there are seams. Rows and entries are the DP's, over all seams. */
+    const CarveConfig *config;
+    double n_seams, n_rows, n_entries;
+} CarveWork;
+
 typedef struct CarveBackendOps {
     /* As carve_list_devices(). It is NULL if there are no GPUs to choose from. */
     int (*list_devices)(int *ids, int max);
+    /* Whether the machine has a GPU of this kind and its driver, usable or not. It may be NULL. */
+    bool (*is_present)(void);
 
     /* On failure, this leaves nothing to close. */
     CarveStatus (*open)(void **self, const CarveHost *host);
     /* Every buffer of its device has been freed. */
     void (*close)(void *self);
     const char *(*describe)(const void *self);
+    /* The milliseconds that a frame is likely to take from host memory to host memory, from
+     * constants alone. Without this, the back end is taken whenever it works. */
+    double (*estimate)(const void *self, const CarveWork *work);
 
     /* Frees the memory of the last configuration, but not the device's buffers. Forgets any
      * failure, and copies `config` as the one that the device and the fast path are for. */

@@ -2,11 +2,23 @@
 
 /* The CPU back end: a pool of threads, which run the device's work and the fast path's frames. */
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "carve/cpu/device.h"
 #include "carve/cpu/exact_frame.h"
+
+/* The cost model: one thread with AVX-512, fitted to docs/performance.md. AVX2 is about as fast. */
+#define ANALYSIS_MS 0.73     /* for a frame of any size */
+#define WARP_MS 0.58         /* for a megabyte of input */
+#define WINDOW_MS 0.15       /* likewise */
+#define CACHED_ENTRY_MS 4e-8 /* for an entry of the DP, in frames of up to CACHED_AREA pixels */
+#define CACHED_AREA 12e6     /* beyond this, an entry's time grows with the area */
+#define SLOWEST_ENTRY_MS 13e-8
+#define STEERED_SLOWDOWN 1.5
+#define PLAIN_C_SLOWDOWN 3.0 /* that of the face network; the rest has not been timed */
+#define SERIAL_SHARE 0.13    /* in Amdahl's law: 2 threads are 1.8 times as fast, and 16 are 5.4 */
 
 typedef struct Slot {
     CarveJob job;
@@ -69,6 +81,47 @@ static const char *cpu_describe(const void *self)
     return ((const Cpu *)self)->description;
 }
 
+/* A frame for each thread, and one more that waits while the caller deals with a result. */
+static int count_slots(const Cpu *cpu, const CarveConfig *config)
+{
+    const int n_threads = carve_pool_size(cpu->pool);
+
+    return carve_count_slots(config, n_threads > 1 ? n_threads + 1 : 1,
+                             carve_cpu_frame_memory(config));
+}
+
+static double on_threads(double ms, int n_threads)
+{
+    return ms * (SERIAL_SHARE + (1 - SERIAL_SHARE) / n_threads);
+}
+
+/* Threads either take a frame each, or share one, which divides only the wait for memory. */
+static double estimate_seams(const Cpu *cpu, const CarveWork *work)
+{
+    const int n_threads = carve_pool_size(cpu->pool);
+    const double cached = work->n_entries * CACHED_ENTRY_MS;
+    const double alone = fmin(cached * fmax(carve_area(work->config->in) / CACHED_AREA, 1),
+                              work->n_entries * SLOWEST_ENTRY_MS);
+    const double shared = cached + (alone - cached) / n_threads;
+
+    if (work->kind == CARVE_WORK_STEERED)
+        return STEERED_SLOWDOWN * shared;
+    return fmin(shared, on_threads(alone, carve_min(count_slots(cpu, work->config), n_threads)));
+}
+
+static double cpu_estimate(const void *self, const CarveWork *work)
+{
+    const Cpu *cpu = self;
+    const double slowdown = cpu->host.dsp->level == CARVE_SIMD_C ? PLAIN_C_SLOWDOWN : 1;
+
+    if (work->config)
+        return slowdown * estimate_seams(cpu, work);
+
+    const double pixels =
+        work->megabytes_in * (work->kind == CARVE_WORK_WARP ? WARP_MS : WINDOW_MS);
+    return slowdown * on_threads(ANALYSIS_MS + pixels, carve_pool_size(cpu->pool));
+}
+
 static CarveStatus cpu_reset(void *self, const CarveConfig *config)
 {
     Cpu *cpu = self;
@@ -89,8 +142,7 @@ static CarveStatus cpu_configure(void *self, int *n_slots)
     const CarveConfig *config = &cpu->config;
     const int n_threads = carve_pool_size(cpu->pool);
     const size_t bytes = carve_cpu_frame_memory(config);
-    /* A frame for each thread, and one more that waits while the caller deals with a result. */
-    const int wanted = carve_count_slots(config, n_threads > 1 ? n_threads + 1 : 1, bytes);
+    const int wanted = count_slots(cpu, config);
 
     for (; cpu->n_slots < wanted; cpu->n_slots++) {
         Slot *slot = &cpu->slots[cpu->n_slots];
@@ -165,6 +217,7 @@ const CarveBackendOps carve_cpu_backend = {
     .open = cpu_open,
     .close = cpu_close,
     .describe = cpu_describe,
+    .estimate = cpu_estimate,
     .reset = cpu_reset,
     .device = cpu_device,
     .fast_path = {cpu_configure, cpu_start, cpu_finish, cpu_abandon, cpu_skip},

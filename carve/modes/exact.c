@@ -37,18 +37,23 @@ static CarveStatus exact_configure(void *self, const CarveStream *stream, int *n
     return stream->ops->fast_path.configure(stream->backend, n_slots);
 }
 
-static bool is_steered(const Exact *e, const CarveOptions *options)
+bool carve_settings_steer(const CarveStream *stream, const CarveOptions *options)
 {
     const CarveOptions resolved = carve_resolve_options(options, CARVE_MODE_EXACT);
-    const CarvePlane *masks = e->stream->masks.planes;
+    const CarvePlane *masks = stream->masks.planes;
 
-    for (int i = 0; i < e->tracker.tracks.count; i++)
-        if (carve_blocks_seams(&e->tracker.tracks.items[i]))
-            return true;
-    return e->stream->detectors.count || masks[CARVE_MASK_PROTECT].data ||
+    return stream->detectors.count || masks[CARVE_MASK_PROTECT].data ||
            masks[CARVE_MASK_REMOVE].data ||
            resolved.values[CARVE_OPTION_ENERGY] != CARVE_ENERGY_DUAL_GRADIENT ||
            resolved.values[CARVE_OPTION_DENOISE] > 0 || carve_uses_cues(&resolved);
+}
+
+static bool is_steered(const Exact *e, const CarveOptions *options)
+{
+    for (int i = 0; i < e->tracker.tracks.count; i++)
+        if (carve_blocks_seams(&e->tracker.tracks.items[i]))
+            return true;
+    return carve_settings_steer(e->stream, options);
 }
 
 static CarveStatus exact_start(void *self, int index, const CarveInput *input)

@@ -69,6 +69,9 @@ typedef struct CarveModeOps {
 
 extern const CarveModeOps carve_planned_mode, carve_exact_mode, carve_exact_view_mode;
 
+/* Whether the detectors, masks or options keep exact mode off the fast path. */
+bool carve_settings_steer(const CarveStream *stream, const CarveOptions *options);
+
 /* The slot of the frame that came `age` frames after the oldest. */
 static inline int carve_slot(const CarveStream *stream, int age)
 {

@@ -132,6 +132,7 @@ static void check_falls_back(StandinMachine machine, int device, CarveStatus exp
         status = carve_configure(engine, &small);
     check_words(carve_error(engine), words);
     CHECK_EQUAL(status, expected);
+    CHECK_EQUAL(carve_fallback_cause(engine, NULL), CARVE_OK);
     carve_close(engine);
 
     params.backend = CARVE_BACKEND_AUTO;
@@ -139,6 +140,10 @@ static void check_falls_back(StandinMachine machine, int device, CarveStatus exp
     check_carving(engine, small, PATTERN_SCENE, 2);
     CHECK_EQUAL(carve_active_backend(engine), CARVE_BACKEND_CPU);
     check_words(carve_describe(engine), words);
+
+    const char *cause;
+    CHECK_EQUAL(carve_fallback_cause(engine, &cause), machine.n_devices ? expected : CARVE_OK);
+    CHECK(machine.n_devices ? strstr(cause, words) != NULL : !*cause);
     carve_close(engine);
     check_left_clean();
 }
@@ -157,6 +162,29 @@ static void an_unfit_machine_is_named_and_auto_goes_on_without_it(void)
     check_falls_back(old_card, 0, CARVE_ERROR_DEVICE, "compute capability 5.2");
     check_falls_back(full, 0, CARVE_ERROR_MEMORY, "Out of CUDA memory: carving a 24x18");
     check_falls_back(fit, 4, CARVE_ERROR_DEVICE, "no CUDA device 3");
+    old_driver.n_devices = 0;
+    check_falls_back(old_driver, 0, CARVE_ERROR_DEVICE, "too old");
+}
+
+/* Among those calls are the driver's start and the loading of the kernels. */
+static void a_failure_on_opening_is_the_cause_of_the_fallback(void)
+{
+    standin_reset(standin_default_machine());
+    CarveEngine *engine = open_engine(cuda);
+    const long n_calls = standin_counts().calls;
+    carve_close(engine);
+
+    for (long i = 0; i < n_calls; i++) {
+        const char *cause;
+
+        standin_reset(standin_default_machine());
+        standin_inject(i, CUDA_ERROR_LAUNCH_FAILED);
+        CHECK_EQUAL(carve_open(&engine, &automatic), CARVE_OK);
+        CHECK_EQUAL(carve_fallback_cause(engine, &cause), CARVE_ERROR_DEVICE);
+        check_words(cause, "CUDA_ERROR_LAUNCH_FAILED");
+        carve_close(engine);
+        check_left_clean();
+    }
 }
 
 static void the_first_fit_device_is_taken(void)
@@ -201,6 +229,7 @@ static void auto_chooses_again_for_each_size(void)
     for (int i = 0; i < 4; i++) {
         check_carving(engine, i % 2 ? large : small, PATTERN_SCENE, 2);
         CHECK_EQUAL(carve_active_backend(engine), i % 2 ? CARVE_BACKEND_CPU : CARVE_BACKEND_CUDA);
+        CHECK_EQUAL(carve_fallback_cause(engine, NULL), i % 2 ? CARVE_ERROR_MEMORY : CARVE_OK);
         CHECK_EQUAL(carve_frame_delay(engine), 0);
     }
     carve_close(engine);
@@ -325,6 +354,7 @@ int main(int argc, char **argv)
         TEST(a_frame_is_one_upload_one_download_one_wait_and_no_allocation),
         TEST(an_error_in_any_call_leaks_nothing),
         TEST(an_unfit_machine_is_named_and_auto_goes_on_without_it),
+        TEST(a_failure_on_opening_is_the_cause_of_the_fallback),
         TEST(the_first_fit_device_is_taken),
         TEST(only_fit_devices_are_listed_and_none_is_started),
         TEST(auto_chooses_again_for_each_size),

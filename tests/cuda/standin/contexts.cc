@@ -104,7 +104,7 @@ CUresult call(const char *name, int needs, const std::function<CUresult()> &body
 
 StandinMachine standin_default_machine(void)
 {
-    return {CUDA_VERSION, 1, {90, 90}, 4, size_t{1} << 30, 1};
+    return {CUDA_VERSION, 1, {90, 90}, 4, size_t{1} << 30, 1, 1980000};
 }
 
 void standin_reset(StandinMachine machine)
@@ -211,6 +211,7 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
         const std::map<CUdevice_attribute, int> values = {
             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, state.machine.capability[dev] / 10},
             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, state.machine.capability[dev] % 10},
+            {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, state.machine.kilohertz},
             {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 1},
             {CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, PITCH_ALIGNMENT},
             {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, state.machine.n_multiprocessors},

@@ -28,6 +28,7 @@ typedef struct StandinMachine {
     int n_multiprocessors;
     size_t memory; /* bytes */
     uint64_t seed;
+    int kilohertz; /* only reported */
 } StandinMachine;
 
 typedef struct StandinCounts {
