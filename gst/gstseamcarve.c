@@ -34,6 +34,7 @@
 
 #include "gstseamcarve.h"
 
+#include "gstseamcarvebackend.h"
 #include "gstseamcarvecaps.h"
 #include "gstseamcarveconfig.h"
 #include "gstseamcarvedetect.h"

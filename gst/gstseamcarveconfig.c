@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "gstseamcarvebackend.h"
 #include "gstseamcarvecaps.h"
 #include "gstseamcarveerror.h"
 #include "gstseamcarvemask.h"
@@ -23,12 +24,6 @@ enum {
     SPARE_INPUTS = 2,  /* the one being carved, and the one that upstream is filling */
     SPARE_OUTPUTS = 2, /* the one being written, and the one that downstream still has */
 };
-
-void gst_seam_carve_report_backend(GstSeamCarve *self)
-{
-    GST_INFO_OBJECT(self, "running on %s", carve_describe(self->queue.engine));
-    gst_seam_carve_set_active_backend(G_OBJECT(self), carve_active_backend(self->queue.engine));
-}
 
 static gboolean upstream_is_live(GstSeamCarve *self)
 {

@@ -27,7 +27,4 @@ gboolean gst_seam_carve_configure(GstSeamCarve *self, const GstVideoInfo *in,
  * each frame, as both can change while playing. */
 void gst_seam_carve_warn_of_ignored_layout(GstSeamCarve *self);
 
-/* Logs which back end the engine has chosen, and sets the active-backend property. */
-void gst_seam_carve_report_backend(GstSeamCarve *self);
-
 #endif

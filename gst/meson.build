@@ -32,6 +32,7 @@ element_args = [analytics_args, '-Wno-unused-parameter'] # virtual methods
 element = static_library('element',
   'gstseamcarve.c',
   'gstseamcarveanalytics.c',
+  'gstseamcarvebackend.c',
   'gstseamcarvecaps.c',
   'gstseamcarveconfig.c',
   'gstseamcarvecrop.c',

@@ -29,7 +29,7 @@ static void two_elements_carve_at_once(void)
 {
     standin_reset(standin_default_machine());
     Harness harnesses[] = {
-        harness_new("mode=exact backend=auto width=60", HARNESS_CAPS, NULL),
+        harness_new("mode=exact backend=cuda width=60", HARNESS_CAPS, NULL),
         harness_new("mode=exact backend=cuda width=60 max-frame-delay=2", HARNESS_CAPS, NULL)};
     GThread *threads[2];
 
@@ -44,15 +44,80 @@ static void two_elements_carve_at_once(void)
     CHECK_EQUAL(standin_counts().live + standin_counts().misuses, 0);
 }
 
-static void too_little_memory_means_the_cpu_or_an_error(void)
+/* Returns how many warnings an element posts, each of which must hold `words`. */
+static int count_warnings(StandinMachine machine, const char *properties, const char *words)
+{
+    g_autofree gchar *all = g_strconcat("mode=exact width=60 ", properties, NULL);
+
+    standin_reset(machine);
+    Harness h = harness_new(all, HARNESS_CAPS, NULL);
+    carve_a_stream(&h);
+    CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CPU);
+    const int count = harness_messages(h, GST_MESSAGE_WARNING, words);
+    harness_free(h);
+    return count;
+}
+
+static void a_card_that_cannot_be_used_is_named_once_for_each_cause(void)
+{
+    StandinMachine old_driver = standin_default_machine(), old_card = old_driver;
+
+    old_driver.driver_version = 11040;
+    old_card.capability[0] = 52;
+    CHECK_EQUAL(count_warnings(old_card, "backend=cpu", NULL), 0);
+    for (int i = 0; i < 2; i++) {
+        CHECK_EQUAL(count_warnings(old_card, "backend=auto", "compute capability 5.2"), !i);
+        CHECK_EQUAL(count_warnings(old_driver, "backend=auto", ". The CPU is used instead."), !i);
+    }
+}
+
+static void no_card_or_a_faster_cpu_is_no_cause_for_a_warning(void)
 {
     StandinMachine machine = standin_default_machine();
+
+    CHECK_EQUAL(count_warnings(machine, "backend=auto", NULL), 0);
+    CHECK_EQUAL(standin_counts().launches, 0);
+    machine.n_devices = 0;
+    CHECK_EQUAL(count_warnings(machine, "backend=auto", NULL), 0);
+}
+
+/* An element that is better off on a large card. Only its caps are set, as frames would be slow. */
+static Harness start_large_stream(void)
+{
+    return harness_new("mode=exact backend=auto width=1440 n-threads=1 max-frame-delay=7",
+                       "video/x-raw,width=1920,height=1080,framerate=25/1", NULL);
+}
+
+static StandinMachine large_card(void)
+{
+    StandinMachine machine = standin_default_machine();
+
+    machine.n_multiprocessors = 132;
+    return machine;
+}
+
+static void auto_takes_the_gpu_for_the_caps_that_suit_it(void)
+{
+    standin_reset(large_card());
+    const Harness h = start_large_stream();
+
+    CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CUDA);
+    harness_set_input_caps(h, "video/x-raw,width=1441,height=1080,framerate=25/1");
+    CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CPU);
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, NULL), 0);
+    harness_free(h);
+}
+
+static void too_little_memory_means_the_cpu_with_one_warning_or_an_error(void)
+{
+    StandinMachine machine = large_card();
     machine.memory = 1000;
     standin_reset(machine);
 
-    Harness h = harness_new("mode=exact backend=auto width=60", HARNESS_CAPS, NULL);
-    carve_a_stream(&h);
+    Harness h = start_large_stream();
     CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CPU);
+    harness_set_input_caps(h, "video/x-raw,width=2048,height=1080,framerate=25/1");
+    CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, "Out of CUDA memory: carving a 1920"), 1);
     harness_free(h);
 
     h = harness_new("mode=exact backend=cuda width=60", HARNESS_CAPS, NULL);
@@ -78,7 +143,7 @@ static void a_missing_device_stops_the_start(void)
 static void a_fault_in_the_stream_is_named(void)
 {
     standin_reset(standin_default_machine());
-    const Harness h = harness_new("mode=exact backend=auto width=60", HARNESS_CAPS, NULL);
+    const Harness h = harness_new("mode=exact backend=cuda width=60", HARNESS_CAPS, NULL);
 
     harness_push(h, 0, 2);
     standin_inject(standin_counts().calls + 2, CUDA_ERROR_ILLEGAL_ADDRESS);
@@ -92,7 +157,10 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(two_elements_carve_at_once),
-        TEST(too_little_memory_means_the_cpu_or_an_error),
+        TEST(a_card_that_cannot_be_used_is_named_once_for_each_cause),
+        TEST(no_card_or_a_faster_cpu_is_no_cause_for_a_warning),
+        TEST(auto_takes_the_gpu_for_the_caps_that_suit_it),
+        TEST(too_little_memory_means_the_cpu_with_one_warning_or_an_error),
         TEST(a_missing_device_stops_the_start),
         TEST(a_fault_in_the_stream_is_named),
     };
