@@ -51,43 +51,79 @@ gchar *batch_output_for(const Options *options, const gchar *input)
     return g_build_filename(options->output_dir, name, NULL);
 }
 
-/* Returns the CUDA device numbers of the GPUs that work, or none if the options name a GPU or the
- * CPU. */
-static GArray *find_gpus(const Options *options)
+static CarveBackend named_backend(const Options *options)
 {
-    GArray *gpus = g_array_new(FALSE, FALSE, sizeof(gint));
     const GValue *backend = gst_structure_get_value(options->properties, "backend");
-
-    if (gst_structure_has_field(options->properties, "cuda-device-id") ||
-        (backend && g_value_get_enum(backend) == CARVE_BACKEND_CPU))
-        return gpus;
-
-    gint ids[MAX_GPUS];
-    return g_array_append_vals(gpus, ids, carve_list_devices(CARVE_BACKEND_CUDA, ids, MAX_GPUS));
+    return backend ? g_value_get_enum(backend) : CARVE_BACKEND_AUTO;
 }
 
-/* Starts an element only to hear which models it lacks. Errors are left to each file's process. */
-static void warn_of_missing_models(const Options *options)
+static GstElement *new_trial_element(const Options *options)
 {
-    g_autoptr(GstElement) carver = gst_object_ref_sink(g_object_new(GST_TYPE_SEAM_CARVE, NULL));
-    g_autoptr(GstBus) bus = gst_bus_new();
-    g_autoptr(GError) warning = NULL;
+    GstElement *carver = gst_object_ref_sink(g_object_new(GST_TYPE_SEAM_CARVE, NULL));
 
     options_apply(options, carver);
-    g_object_set(carver, "backend", CARVE_BACKEND_CPU, "n-threads", 1, "protect-mask-location",
-                 NULL, "remove-mask-location", NULL, "plan-location", NULL, "save-plan-location",
-                 NULL, NULL);
+    g_object_set(carver, "n-threads", 1, "protect-mask-location", NULL, "remove-mask-location",
+                 NULL, "plan-location", NULL, "save-plan-location", NULL, NULL);
+    return carver;
+}
+
+/* Starts an element only to print its warnings of one kind, and returns the back end that it took.
+ * Errors are left to each file's process. */
+static CarveBackend try_element(GstElement *carver, GstResourceError kind)
+{
+    g_autoptr(GstBus) bus = gst_bus_new();
+    CarveBackend backend;
+    GstMessage *message;
+
     gst_element_set_bus(carver, bus);
     gst_element_set_state(carver, GST_STATE_PAUSED);
-    g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_WARNING);
+    g_object_get(carver, "active-backend", &backend, NULL);
+    while ((message = gst_bus_pop_filtered(bus, GST_MESSAGE_WARNING))) {
+        g_autoptr(GError) warning = NULL;
+
+        gst_message_parse_warning(message, &warning, NULL);
+        if (g_error_matches(warning, GST_RESOURCE_ERROR, kind))
+            fprintf(stderr, "gst-seamcarve: warning: %s\n", warning->message);
+        gst_message_unref(message);
+    }
     gst_element_set_state(carver, GST_STATE_NULL);
     gst_bus_set_flushing(bus, TRUE);
+    return backend;
+}
 
-    if (!message)
-        return;
-    gst_message_parse_warning(message, &warning, NULL);
-    if (g_error_matches(warning, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND))
-        fprintf(stderr, "gst-seamcarve: warning: %s\n", warning->message);
+static void warn_of_missing_models(const Options *options)
+{
+    g_autoptr(GstElement) carver = new_trial_element(options);
+
+    g_object_set(carver, "backend", CARVE_BACKEND_CPU, NULL);
+    try_element(carver, GST_RESOURCE_ERROR_NOT_FOUND);
+}
+
+/* If the GPU is there but does not start, this says why, so that no file's process has to. */
+static gboolean gpu_starts(const Options *options, gint id)
+{
+    g_autoptr(GstElement) carver = new_trial_element(options);
+
+    g_object_set(carver, "cuda-device-id", id, "detect", CARVE_DETECT_NONE, NULL);
+    return try_element(carver, GST_RESOURCE_ERROR_FAILED) == CARVE_BACKEND_CUDA;
+}
+
+/* Returns the CUDA device numbers of up to `max` GPUs that the jobs may use. */
+static GArray *find_gpus(const Options *options, guint max)
+{
+    GArray *gpus = g_array_new(FALSE, FALSE, sizeof(gint));
+    const CarveBackend backend = named_backend(options);
+    gint ids[MAX_GPUS] = {-1}, n_ids = 1;
+
+    if (backend == CARVE_BACKEND_CPU)
+        return gpus;
+    /* With none listed, trying -1 still tells whether there is one that cannot be used. */
+    if (!gst_structure_get_int(options->properties, "cuda-device-id", ids))
+        n_ids = carve_list_devices(CARVE_BACKEND_CUDA, ids, MAX_GPUS);
+    for (gint i = 0; i < MAX(n_ids, 1) && gpus->len < max; i++)
+        if (backend == CARVE_BACKEND_CUDA || gpu_starts(options, ids[i]))
+            g_array_append_val(gpus, ids[i]);
+    return gpus;
 }
 
 static void complain(Batch *batch, const gchar *input, const gchar *cause)
@@ -117,7 +153,13 @@ static void reap(Batch *batch)
     }
 }
 
-/* The same command line, with additions that its own options overrule. */
+/* The automatic back end reckons with a whole GPU, so then each GPU goes to one job only. */
+static gboolean may_use_gpu(const Batch *batch, guint slot)
+{
+    return slot < batch->gpus->len || named_backend(batch->options) == CARVE_BACKEND_CUDA;
+}
+
+/* The same command line, with additions. Its own options overrule those that come before them. */
 static void launch(Batch *batch, guint index)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
@@ -133,11 +175,16 @@ static void launch(Batch *batch, guint index)
         g_ptr_array_add(words, g_strdup_printf("--n-threads=%u",
                                                CLAMP((guint)carve_count_cpus() / batch->n_workers,
                                                      1, CARVE_MAX_THREADS)));
-    if (batch->gpus->len)
+    if (may_use_gpu(batch, slot))
         g_ptr_array_add(words,
                         g_strdup_printf("--cuda-device-id=%d",
                                         g_array_index(batch->gpus, gint, slot % batch->gpus->len)));
-    for (gchar **word = batch->argv + 1; *word; word++)
+    gchar **word = batch->argv + 1;
+    for (; *word && strcmp(*word, "--") != 0; word++)
+        g_ptr_array_add(words, g_strdup(*word));
+    if (!may_use_gpu(batch, slot))
+        g_ptr_array_add(words, g_strdup("--backend=cpu"));
+    for (; *word; word++)
         g_ptr_array_add(words, g_strdup(*word));
     g_ptr_array_add(words, NULL);
 
@@ -198,7 +245,8 @@ gboolean batch_run(const Options *options, gchar **argv)
     }
 
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) gpus = find_gpus(options);
+    g_autoptr(GArray) gpus =
+        find_gpus(options, options->jobs ? MIN((guint)options->jobs, n_files) : n_files);
     const guint wanted = options->jobs ? (guint)options->jobs
                                        : MAX((guint)carve_count_cpus() / CORES_PER_JOB, gpus->len);
     Worker *workers = g_new0(Worker, n_files);

@@ -16,6 +16,9 @@ foreach name : ['colour', 'composing', 'detectors', 'failures', 'files', 'flaws'
     'parts', 'pictures', 'shapes', 'sound']
   scripts += {name: [command]}
 endforeach
+if have_cuda
+  scripts += {'gpus': [command, standin]}
+endif
 embedding = {'embedding': [command, plugin, example_programs]}
 if get_option('b_sanitize') == 'none'
   # These tests limit the address space, of which a sanitizer reserves terabytes.
