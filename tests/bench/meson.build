@@ -5,10 +5,12 @@ bench_dep = declare_dependency(
 
 executable('bench-background', 'background.c', dependencies: bench_dep)
 executable('bench-energies', 'energies.c', dependencies: bench_dep)
-executable('bench-gpu', 'gpu.c', dependencies: bench_dep)
 executable('bench-layouts', 'layouts.c', dependencies: bench_dep)
 executable('bench-machine', 'machine.c', dependencies: bench_dep)
 executable('bench-stills', 'stills.c', dependencies: bench_dep)
+if have_cuda
+  executable('bench-gpu', 'gpu.c', dependencies: [bench_dep, cuda_dep])
+endif
 if cc.has_function('mallinfo2')
   executable('bench-stream', 'stream.c', dependencies: bench_dep)
 endif
