@@ -105,7 +105,7 @@ static gboolean open_engine(GstSeamCarve *self, CarveEngine **engine)
         return FALSE;
     }
     gst_seam_carve_forward_log(GST_ELEMENT(self), *engine);
-    return gst_seam_carve_mask_start(GST_ELEMENT(self), &self->props) &&
+    return gst_seam_carve_mask_start(GST_ELEMENT(self), &self->props, *engine) &&
            gst_seam_carve_plan_start(&self->plan, &self->props, *engine) &&
            gst_seam_carve_detect_start(GST_ELEMENT(self), &self->props, *engine);
 }
@@ -268,25 +268,6 @@ static GstFlowReturn apply_changed_props(GstSeamCarve *self)
     return GST_FLOW_OK;
 }
 
-/* Moves to the CUDA context of a stream's first frame, which upstream may not have announced. Later
- * frames from other contexts are copied instead, since the engine would forget those before. */
-static GstFlowReturn follow_context(GstSeamCarve *self, GstBuffer *buffer)
-{
-    GstVideoFilter *filter = GST_VIDEO_FILTER(self);
-
-    if (!filter->negotiated || self->pools.in != CARVE_MEMORY_CUDA || self->queue.has_output ||
-        !gst_seam_carve_queue_is_empty(&self->queue) ||
-        gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
-        return GST_FLOW_OK;
-
-    g_autoptr(GstObject) old = gst_seam_carve_cuda_follow_buffer(&self->cuda, buffer);
-    if (!old)
-        return GST_FLOW_OK;
-    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
-    return gst_seam_carve_configure(self, &filter->in_info, &filter->out_info) ? GST_FLOW_OK
-                                                                               : GST_FLOW_ERROR;
-}
-
 /* Configures the engine again if a buffer's crop meta gives the picture a new size. */
 static GstFlowReturn follow_crop(GstSeamCarve *self, GstBuffer *buffer)
 {
@@ -394,7 +375,7 @@ static GstFlowReturn gst_seam_carve_submit_input_buffer(GstBaseTransform *trans,
 
     if ((!gst_seam_carve_memory_awaits_upstream(self) &&
          apply_changed_props(self) != GST_FLOW_OK) ||
-        follow_context(self, input) != GST_FLOW_OK) {
+        !gst_seam_carve_follow_context(self, input)) {
         gst_buffer_unref(input);
         return GST_FLOW_ERROR;
     }

@@ -2,6 +2,7 @@
 
 #include "gstseamcarvebackend.h"
 
+#include "gstseamcarveconfig.h"
 #include "gstseamcarveerror.h"
 
 static gboolean is_new_to_the_process(const gchar *cause)
@@ -28,4 +29,20 @@ void gst_seam_carve_report_backend(GstSeamCarve *self)
         GST_ELEMENT_WARNING(self, RESOURCE, FAILED, ("%s The CPU is used instead.", cause), (NULL));
     GST_INFO_OBJECT(self, "running on %s", carve_describe(engine));
     gst_seam_carve_set_active_backend(G_OBJECT(self), carve_active_backend(engine));
+}
+
+gboolean gst_seam_carve_follow_context(GstSeamCarve *self, GstBuffer *buffer)
+{
+    GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+
+    if (!filter->negotiated || self->pools.in != CARVE_MEMORY_CUDA || self->queue.has_output ||
+        !gst_seam_carve_queue_is_empty(&self->queue) ||
+        gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
+        return TRUE;
+
+    g_autoptr(GstObject) old = gst_seam_carve_cuda_follow_buffer(&self->cuda, buffer);
+    if (!old)
+        return TRUE;
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+    return gst_seam_carve_configure(self, &filter->in_info, &filter->out_info);
 }

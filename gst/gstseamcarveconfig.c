@@ -278,6 +278,9 @@ static CarveStatus configure_engine(GstSeamCarve *self, const CarveConfig *confi
     if (memory.in == CARVE_MEMORY_CUDA || memory.out == CARVE_MEMORY_CUDA)
         memory.cuda_context = gst_seam_carve_cuda_get_handle(&self->cuda);
 
+    /* The choice of back end depends on the options. A wrong one is reported with its frame. */
+    gst_seam_carve_options_before_send(GST_BASE_TRANSFORM(self), &self->props, self->queue.engine);
+
     const CarveStatus status = carve_set_frame_memory(self->queue.engine, &memory);
     return status == CARVE_OK ? carve_configure(self->queue.engine, config) : status;
 }

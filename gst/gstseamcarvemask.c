@@ -84,8 +84,11 @@ static GstFlowReturn load(GstBaseTransform *trans, CarveEngine *engine, CarveMas
     return GST_FLOW_OK;
 }
 
-gboolean gst_seam_carve_mask_start(GstElement *element, GstSeamCarveProps *props)
+gboolean gst_seam_carve_mask_start(GstElement *element, GstSeamCarveProps *props,
+                                   CarveEngine *engine)
 {
+    const CarveMask blank = {(const guint8[]){0}, 1, {1, 1}};
+
     for (CarveMaskKind kind = 0; kind < CARVE_N_MASKS; kind++) {
         g_auto(GstSeamCarveMaskReader) reader = {never};
 
@@ -94,10 +97,13 @@ gboolean gst_seam_carve_mask_start(GstElement *element, GstSeamCarveProps *props
         props->changed_masks |= 1u << kind;
         GST_OBJECT_UNLOCK(element);
 
-        if (is_set(location) && !gst_seam_carve_mask_file_check(&reader, location)) {
+        if (!is_set(location))
+            continue;
+        if (!gst_seam_carve_mask_file_check(&reader, location)) {
             post_error(element, location, reader.error->message);
             return FALSE;
         }
+        carve_set_mask(engine, kind, &blank);
     }
     return TRUE;
 }

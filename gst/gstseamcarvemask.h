@@ -11,8 +11,10 @@
 #include "gstseamcarveprops.h"
 
 /* Marks both masks as changed, for a new engine. A change of state must not wait for them, so this
- * looks only at the first bytes of their files. Posts an error if it fails. */
-gboolean gst_seam_carve_mask_start(GstElement *element, GstSeamCarveProps *props);
+ * looks only at the first bytes of their files. Until they are loaded the engine has blank ones, so
+ * that it reckons with them when it chooses a back end. Posts an error if it fails. */
+gboolean gst_seam_carve_mask_start(GstElement *element, GstSeamCarveProps *props,
+                                   CarveEngine *engine);
 
 /* Loads the masks that have changed, in the streaming thread. Posts an error if it fails. It gives
  * up soon after the sink pad starts to flush, and leaves the mask to the next call. */

@@ -2,6 +2,8 @@
 
 /* The element on the CUDA stand-in. */
 
+#include <glib/gstdio.h>
+
 #include "tests/cuda/standin/standin.h"
 #include "tests/element/harness.h"
 
@@ -82,10 +84,11 @@ static void no_card_or_a_faster_cpu_is_no_cause_for_a_warning(void)
 }
 
 /* An element that is better off on a large card. Only its caps are set, as frames would be slow. */
-static Harness start_large_stream(void)
+static Harness start_large_stream(const char *more)
 {
-    return harness_new("mode=exact backend=auto width=1440 n-threads=1 max-frame-delay=7",
-                       "video/x-raw,width=1920,height=1080,framerate=25/1", NULL);
+    g_autofree gchar *properties = g_strconcat(
+        "mode=exact backend=auto width=1440 n-threads=1 max-frame-delay=7 ", more, NULL);
+    return harness_new(properties, "video/x-raw,width=1920,height=1080,framerate=25/1", NULL);
 }
 
 static StandinMachine large_card(void)
@@ -99,7 +102,7 @@ static StandinMachine large_card(void)
 static void auto_takes_the_gpu_for_the_caps_that_suit_it(void)
 {
     standin_reset(large_card());
-    const Harness h = start_large_stream();
+    const Harness h = start_large_stream("");
 
     CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CUDA);
     harness_set_input_caps(h, "video/x-raw,width=1441,height=1080,framerate=25/1");
@@ -108,13 +111,28 @@ static void auto_takes_the_gpu_for_the_caps_that_suit_it(void)
     harness_free(h);
 }
 
+static void auto_knows_of_steering_before_the_first_frame(void)
+{
+    g_autofree gchar *mask = harness_write_file("videotestsrc num-buffers=1 ! pngenc"),
+                     *masked = g_strconcat("protect-mask-location=", mask, NULL);
+
+    for (int i = 0; i < 2; i++) {
+        standin_reset(large_card());
+        const Harness h = start_large_stream(i ? masked : "energy=forward");
+
+        CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CPU);
+        harness_free(h);
+    }
+    CHECK(!g_unlink(mask));
+}
+
 static void too_little_memory_means_the_cpu_with_one_warning_or_an_error(void)
 {
     StandinMachine machine = large_card();
     machine.memory = 1000;
     standin_reset(machine);
 
-    Harness h = start_large_stream();
+    Harness h = start_large_stream("");
     CHECK_EQUAL(active_backend(h), CARVE_BACKEND_CPU);
     harness_set_input_caps(h, "video/x-raw,width=2048,height=1080,framerate=25/1");
     CHECK_EQUAL(harness_messages(h, GST_MESSAGE_WARNING, "Out of CUDA memory: carving a 1920"), 1);
@@ -160,6 +178,7 @@ int main(int argc, char **argv)
         TEST(a_card_that_cannot_be_used_is_named_once_for_each_cause),
         TEST(no_card_or_a_faster_cpu_is_no_cause_for_a_warning),
         TEST(auto_takes_the_gpu_for_the_caps_that_suit_it),
+        TEST(auto_knows_of_steering_before_the_first_frame),
         TEST(too_little_memory_means_the_cpu_with_one_warning_or_an_error),
         TEST(a_missing_device_stops_the_start),
         TEST(a_fault_in_the_stream_is_named),
