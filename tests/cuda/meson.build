@@ -1,3 +1,11 @@
+# This one brings its own nvccs. A build with sanitizers would only repeat it.
+nvcc_python = find_program('/usr/bin/python3', 'python3', required: false)
+if nvcc_python.found() and not meson.is_cross_build() and get_option('b_sanitize') == 'none'
+  test('nvcc', nvcc_python, args: files('nvcc.py'), suite: 'cuda', protocol: 'tap', timeout: 300,
+    env: {'BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1',
+      'PYTHONPATH': meson.project_source_root() / 'tests/command'})
+endif
+
 if not have_cuda
   subdir_done()
 endif
