@@ -27,7 +27,7 @@ test('cuda-partners', partners_test, args: '--cuda',
 test('cuda-skipping', skipping_test, args: '--cuda',
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 
-foreach name : ['auto', 'host', 'standin']
+foreach name : ['auto', 'frame_memory', 'host', 'standin']
   test(name, executable('test-' + name, name + '.c', dependencies: [support_dep, standin_dep]),
     suite: 'cuda', protocol: 'tap', timeout: 600)
 endforeach

@@ -13,7 +13,7 @@ enum {
     N_FRAMES = 4, /* enough to hold some, and to use each output buffer again */
 };
 
-static const CarveSize usual = {64, 48};
+static const CarveSize usual = {64, 48}, odd = {63, 47};
 
 static const char *const sides[][2] = {
     {RIG_CUDA, RIG_CUDA}, {RIG_CUDA, RIG_SYSTEM}, {RIG_SYSTEM, RIG_CUDA}};
@@ -61,15 +61,15 @@ static void every_mode_and_layout_matches_with_detectors(void)
 static void either_side_may_be_system_memory(void)
 {
     for (int side = 1; side < COUNT(sides); side++) {
-        check_stream(NARROWER, test_variant.name, usual, side);
-        check_stream(NARROWER " mode=exact", test_variant.name, usual, side);
+        check_stream(NARROWER, test_variant.name, odd, side);
+        check_stream(NARROWER " mode=exact", test_variant.name, odd, side);
     }
 }
 
 static void frames_that_keep_their_size_only_move(void)
 {
     for (int side = 0; side < COUNT(sides); side++)
-        check_stream("mode=reframe layout=fit", test_variant.name, (CarveSize){63, 47}, side);
+        check_stream("mode=reframe layout=fit", test_variant.name, odd, side);
 }
 
 static void every_offered_format_matches_at_random_sizes(void)
@@ -79,16 +79,15 @@ static void every_offered_format_matches_at_random_sizes(void)
     g_autoptr(GstPad) pad = gst_element_get_static_pad(element, "sink");
     g_autoptr(GstCaps) caps = gst_pad_get_pad_template_caps(pad);
     const GValue *formats = gst_structure_get_value(gst_caps_get_structure(caps, 1), "format");
-    /* GStreamer 1.22 loses a plane when it maps I420 of an odd height from CUDA memory. */
-    const int row_step = GST_CHECK_VERSION(1, 24, 0) ? 1 : 2;
     const int n_formats = (int)gst_value_list_get_size(formats);
 
     CHECK(gst_caps_features_contains(gst_caps_get_features(caps, 1), GST_SEAM_CARVE_CUDA_FEATURE));
     for (int i = 0; i < test_amount(n_formats, 10 * n_formats); i++) {
-        const CarveSize size = {test_between(8, 40), row_step * test_between(4, 16)};
+        /* GStreamer itself lays I420 out wrongly at an odd height in 1.22, and NV21 in 1.24. */
+        const CarveSize size = {test_between(8, 40), 2 * test_between(4, 16)};
         g_autofree gchar *properties = g_strdup_printf(
             HOLDING "mode=%s width=%d height=%d", test_between(0, 1) ? "exact" : "steady",
-            size.width + test_between(-3, 3), size.height + row_step * test_between(-1, 1));
+            size.width + test_between(-3, 3), size.height + 2 * test_between(-1, 1));
 
         check_stream(properties,
                      g_value_get_string(gst_value_list_get_value(formats, i % n_formats)), size,

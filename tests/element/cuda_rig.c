@@ -20,7 +20,8 @@ GstCudaContext *rig_new_context(void)
     return context;
 }
 
-static void configure_pool(GstBufferPool *pool, GstCaps *caps, guint min, guint max)
+static void configure_pool(GstBufferPool *pool, GstCaps *caps, guint min, guint max,
+                           bool has_stream)
 {
     GstStructure *config = gst_buffer_pool_get_config(pool);
     GstVideoInfo info;
@@ -29,9 +30,12 @@ static void configure_pool(GstBufferPool *pool, GstCaps *caps, guint min, guint 
     gst_buffer_pool_config_set_params(config, caps, info.size, min, max);
     gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
 #if GST_CHECK_VERSION(1, 24, 0)
-    GstCudaStream *stream = gst_cuda_stream_new(GST_CUDA_BUFFER_POOL(pool)->context);
-    gst_buffer_pool_config_set_cuda_stream(config, stream);
-    gst_cuda_stream_unref(stream);
+    if (has_stream) {
+        GstCudaStream *stream = gst_cuda_stream_new(GST_CUDA_BUFFER_POOL(pool)->context);
+
+        gst_buffer_pool_config_set_cuda_stream(config, stream);
+        gst_cuda_stream_unref(stream);
+    }
 #endif
     CHECK(gst_buffer_pool_set_config(pool, config));
 }
@@ -40,7 +44,7 @@ GstBufferPool *rig_new_pool(GstCudaContext *context, GstCaps *caps, guint max_bu
 {
     GstBufferPool *pool = gst_cuda_buffer_pool_new(context);
 
-    configure_pool(pool, caps, 0, max_buffers);
+    configure_pool(pool, caps, 0, max_buffers, true);
     CHECK(gst_buffer_pool_set_active(pool, TRUE));
     return pool;
 }
@@ -69,7 +73,7 @@ static GstPadProbeReturn propose_pool(GstPad *pad, GstPadProbeInfo *info, gpoint
         return GST_PAD_PROBE_OK;
 
     g_autoptr(GstBufferPool) pool = gst_cuda_buffer_pool_new(((Rig *)rig)->context);
-    configure_pool(pool, caps, 0, 0);
+    configure_pool(pool, caps, 0, 0, true);
     gst_query_add_allocation_pool(query, pool, 0, 0, 0);
     return GST_PAD_PROBE_HANDLED;
 }
@@ -101,6 +105,8 @@ void rig_free(Rig *rig)
     g_ptr_array_unref(rig->sources);
     g_ptr_array_unref(rig->results);
     drop_pool(&rig->pool);
+    drop_pool(&rig->for_sources);
+    drop_pool(&rig->for_results);
     gst_object_unref(rig->context);
     g_free(rig);
 }
@@ -217,19 +223,26 @@ static void finish_all_work(GstCudaContext *context)
     CHECK(gst_cuda_context_pop(NULL));
 }
 
-/* Returns CUDA memory for a frame like `model`, which has no stream. */
-static GstBuffer *new_like(GstCudaContext *context, GstBuffer *model)
+/* Returns CUDA memory for a frame like `model`, which has no stream. It keeps the pool if it can,
+ * since a new one frees a trial frame, and that would wait for the work which the element must. */
+static GstBuffer *new_like(GstBufferPool **pool, GstCudaContext *context, GstBuffer *model)
 {
     const GstVideoInfo info = info_of(model);
     g_autoptr(GstCaps) caps = gst_video_info_to_caps(&info);
-    GstBufferPool *pool = gst_cuda_buffer_pool_new(context);
-    GstStructure *config = gst_buffer_pool_get_config(pool);
+    GstStructure *config = *pool ? gst_buffer_pool_get_config(*pool) : NULL;
+    GstCaps *old = NULL;
     GstBuffer *buffer;
 
-    gst_buffer_pool_config_set_params(config, caps, info.size, 0, 0);
-    CHECK(gst_buffer_pool_set_config(pool, config) && gst_buffer_pool_set_active(pool, TRUE));
-    CHECK_EQUAL(gst_buffer_pool_acquire_buffer(pool, &buffer, NULL), GST_FLOW_OK);
-    drop_pool(&pool);
+    if (config)
+        gst_buffer_pool_config_get_params(config, &old, NULL, NULL, NULL);
+    if (!old || !gst_caps_is_equal(old, caps) || GST_CUDA_BUFFER_POOL(*pool)->context != context) {
+        drop_pool(pool);
+        *pool = gst_cuda_buffer_pool_new(context);
+        configure_pool(*pool, caps, 0, 0, false);
+        CHECK(gst_buffer_pool_set_active(*pool, TRUE));
+    }
+    gst_clear_structure(&config);
+    CHECK_EQUAL(gst_buffer_pool_acquire_buffer(*pool, &buffer, NULL), GST_FLOW_OK);
     return buffer;
 }
 
@@ -279,7 +292,7 @@ static GstBufferPool *choose_pool(const Rig *rig, GstBuffer *frame)
         gst_object_unref(pool);
         return rig_new_pool(rig->context, stored_caps, 0);
     }
-    configure_pool(pool, stored_caps, min, max);
+    configure_pool(pool, stored_caps, min, max, true);
     CHECK(gst_buffer_pool_set_active(pool, TRUE));
     return pool;
 }
@@ -294,7 +307,8 @@ GstBuffer *rig_decode(Rig *rig, GstBuffer *frame)
     if (!rig->pool)
         rig->pool = choose_pool(rig, frame);
 
-    GstBuffer *source = new_like(GST_CUDA_BUFFER_POOL(rig->pool)->context, frame);
+    GstBuffer *source =
+        new_like(&rig->for_sources, GST_CUDA_BUFFER_POOL(rig->pool)->context, frame);
     convert(source, frame);
     gst_buffer_copy_into(source, frame, GST_BUFFER_COPY_METADATA, 0, -1);
     g_ptr_array_add(rig->sources, source);
@@ -315,7 +329,7 @@ void rig_encode(Rig *rig)
 
         CHECK_EQUAL(gst_is_cuda_memory(gst_buffer_peek_memory(output, 0)), is_cuda(caps));
         if (is_cuda(caps)) {
-            kept = new_like(memory_of(output)->context, output);
+            kept = new_like(&rig->for_results, memory_of(output)->context, output);
             queue_copy(kept, output, output);
         } else {
             kept = gst_buffer_copy_deep(output);
@@ -337,20 +351,32 @@ void rig_run(Rig *rig, int n_frames)
     }
 }
 
+/* Unpacks a row to four components of at most 16 bits, which leaves its padding behind. */
+static GBytes *unpack_row(const GstVideoFrame *frame, int y)
+{
+    const GstVideoFormatInfo *format = frame->info.finfo;
+    const gsize size = frame->info.width * sizeof(guint16[4]);
+    gpointer row = g_malloc0(size);
+
+    format->unpack_func(format, 0, row, (gpointer *)frame->data, frame->info.stride, 0, y,
+                        frame->info.width);
+    return g_bytes_new_take(row, size);
+}
+
 void rig_check_same_picture(GstBuffer *got, GstBuffer *expected)
 {
-    const GstVideoInfo info = info_of(expected), got_info = info_of(got);
-    const CarveSize size = {info.width, info.height};
-    g_autoptr(GstBuffer) a = new_frame(GST_VIDEO_INFO_FORMAT(&info), size),
-                         b = new_frame(GST_VIDEO_INFO_FORMAT(&info), size);
-    GstMapInfo map;
+    GstVideoInfo info = info_of(expected), got_info = info_of(got);
+    GstVideoFrame a, b;
 
     CHECK(gst_video_info_is_equal(&got_info, &info));
-    convert(a, got);
-    convert(b, expected);
-    CHECK(gst_buffer_map(b, &map, GST_MAP_READ));
-    CHECK(!gst_buffer_memcmp(a, 0, map.data, map.size));
-    gst_buffer_unmap(b, &map);
+    CHECK(gst_video_frame_map(&a, &info, got, GST_MAP_READ));
+    CHECK(gst_video_frame_map(&b, &info, expected, GST_MAP_READ));
+    for (int y = 0; y < info.height; y++) {
+        g_autoptr(GBytes) row = unpack_row(&a, y), expected_row = unpack_row(&b, y);
+        CHECK(g_bytes_equal(row, expected_row));
+    }
+    gst_video_frame_unmap(&a);
+    gst_video_frame_unmap(&b);
 }
 
 static guint count_metas(GstBuffer *buffer)

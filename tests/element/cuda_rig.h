@@ -23,6 +23,7 @@ typedef struct Rig {
     int n_frames;            /* that have been made */
     GPtrArray *sources;      /* of the decoder's copies */
     GPtrArray *results;      /* copies of what has come out */
+    GstBufferPool *for_sources, *for_results;
 } Rig;
 
 /* Starts the driver, and makes a context on the first GPU that the engine can use. */

@@ -80,7 +80,7 @@ void wrap_read_row(png_struct *png, png_byte *row, png_byte *display)
 
 CarveStatus wrap_set_mask(CarveEngine *engine, CarveMaskKind kind, const CarveMask *mask)
 {
-    seen.n_masks += mask != NULL;
+    seen.n_masks += mask && mask->size.width > 1; /* not the blank one from the start */
     return real_set_mask(engine, kind, mask);
 }
 

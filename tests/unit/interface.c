@@ -69,6 +69,8 @@ static void the_structs_of_panes_and_plans_keep_their_layout(void)
     AT(CarvePaneInfo, map, 56), AT(CarvePaneInfo, layout, 64);
     AT(CarveRecorder, size, 0), AT(CarveRecorder, write, 8), AT(CarveRecorder, opaque, 16);
     AT(CarveRecorder, is_planning_only, 24);
+    AT(CarveFrameMemory, size, 0), AT(CarveFrameMemory, in, 8), AT(CarveFrameMemory, out, 12);
+    AT(CarveFrameMemory, cuda_context, 16);
 }
 
 static void check_counts_from_zero(const int *values, int n)
