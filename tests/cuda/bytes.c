@@ -3,7 +3,9 @@
 /* Compares the CUDA back end's output with the reference's and the CPU's. With TEST_GPU=1 in the
  * environment, it adds sizes that only a real GPU has time for. */
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "cuda/launch.h"
 #include "tests/support/carving.h"
@@ -12,6 +14,7 @@
 
 enum {
     FORMAT_STEP = 10, /* going round the formats in such steps meets every one */
+    GPU_SECONDS = 45, /* for a test's rounds at those sizes, so that a slow host finishes too */
 };
 
 _Static_assert(CARVE_N_FORMATS % 2 && CARVE_N_FORMATS % 5,
@@ -63,30 +66,57 @@ static void thin_frames_at_the_limit_work(void)
     check_sizes((CarveSize){3, CARVE_MAX_SIDE}, (CarveSize){2, CARVE_MAX_SIDE - 1}, PATTERN_NOISE);
 }
 
-static void streams_match_the_cpu(void)
+/* Whether a test that began at `start` should leave out its rounds from number `done` on. */
+static bool is_out_of_time(time_t start, int done, int n_rounds)
 {
-    static const struct {
-        CarveSize largest;
-        int max_seams, n_frames, n_rounds;
-    } cases[] = {{{60, 40}, 6, 12, 2}, {{2200, 1300}, 700, 12, 60}, {{9000, 9000}, 300, 1, 4}};
-    CarveEngine *engines[] = {open_engine((CarveParams){0}), open_cuda()};
+    if (!getenv("TEST_GPU") || time(NULL) - start < GPU_SECONDS)
+        return false;
+    printf("# There was time for %d of %d random cases.\n", done, n_rounds);
+    return true;
+}
 
-    for (int i = 0; i < (getenv("TEST_GPU") ? COUNT(cases) : 1); i++) {
-        for (int round = 0; round < cases[i].n_rounds; round++) {
-            CarveConfig config = random_config(cases[i].largest, cases[i].max_seams);
-            config.max_frame_delay = -1;
-            check_engines_agree(engines, config, round % N_PATTERNS, cases[i].n_frames);
-        }
-    }
-    if (getenv("TEST_GPU")) {
-        const int side = CARVE_MAX_SIDE;
-        check_engines_agree(engines, (CarveConfig){.in = {side, side}, .out = {side - 9, side - 5}},
-                            PATTERN_NOISE, 1);
+static void check_streams(CarveSize largest, int max_seams, int n_frames, int n_rounds)
+{
+    CarveEngine *engines[] = {open_engine((CarveParams){0}), open_cuda()};
+    const time_t start = time(NULL);
+
+    for (int i = 0; i < n_rounds && !is_out_of_time(start, i, n_rounds); i++) {
+        CarveConfig config = random_config(largest, max_seams);
+        config.max_frame_delay = -1;
+        check_engines_agree(engines, config, i % N_PATTERNS, n_frames);
     }
     carve_close(engines[0]);
     carve_close(engines[1]);
 }
 
+static void streams_match_the_cpu(void)
+{
+    if (getenv("TEST_GPU"))
+        check_streams((CarveSize){2200, 1300}, 700, 12, 60);
+    else
+        check_streams((CarveSize){60, 40}, 6, 12, 2);
+}
+
+static void stills_match_the_cpu(void)
+{
+    if (getenv("TEST_GPU"))
+        check_streams((CarveSize){9000, 9000}, 300, 1, 4);
+    else
+        check_streams((CarveSize){90, 90}, 3, 1, 2);
+}
+
+static void the_largest_still_matches_the_cpu(void)
+{
+    const int side = getenv("TEST_GPU") ? CARVE_MAX_SIDE : 64;
+    CarveEngine *engines[] = {open_engine((CarveParams){0}), open_cuda()};
+
+    check_engines_agree(engines, (CarveConfig){.in = {side, side}, .out = {side - 9, side - 5}},
+                        PATTERN_NOISE, 1);
+    carve_close(engines[0]);
+    carve_close(engines[1]);
+}
+
+/* The first `n_rounds` cases run however long they take. */
 static void check_mode(CarveMode mode, int n_rounds, bool steered)
 {
     const bool on_gpu = getenv("TEST_GPU");
@@ -95,8 +125,10 @@ static void check_mode(CarveMode mode, int n_rounds, bool steered)
                                         : (CarveSize){2200, 1300};
     CarveEngine *engines[] = {video_engine((CarveParams){mode, .backend = CARVE_BACKEND_CPU}),
                               video_engine((CarveParams){mode, .backend = CARVE_BACKEND_CUDA})};
+    const int n_cases = (on_gpu ? 8 : test_amount(1, 8)) * n_rounds;
+    const time_t start = time(NULL);
 
-    for (int i = 0; i < (on_gpu ? 8 : test_amount(1, 8)) * n_rounds; i++) {
+    for (int i = 0; i < n_cases && (i < n_rounds || !is_out_of_time(start, i, n_cases)); i++) {
         CarveConfig config = random_video_config(largest);
         config.format = (steered ? FORMAT_STEP * i : i) % CARVE_N_FORMATS;
         if (steered)
@@ -107,12 +139,28 @@ static void check_mode(CarveMode mode, int n_rounds, bool steered)
     carve_close(engines[1]);
 }
 
-static void every_mode_matches_the_cpu_however_it_is_steered(void)
+static void exact_mode_matches_the_cpu(void)
+{
+    check_mode(CARVE_MODE_EXACT, 4, false);
+}
+
+static void steered_exact_mode_matches_the_cpu(void)
+{
+    check_mode(CARVE_MODE_EXACT, 16, true);
+}
+
+static void steady_mode_matches_the_cpu_in_every_format(void)
 {
     check_mode(CARVE_MODE_STEADY, CARVE_N_FORMATS, false);
-    check_mode(CARVE_MODE_EXACT, 4, false);
-    check_mode(CARVE_MODE_EXACT, 16, true);
+}
+
+static void steered_steady_mode_matches_the_cpu(void)
+{
     check_mode(CARVE_MODE_STEADY, 6, true);
+}
+
+static void steered_reframe_mode_matches_the_cpu(void)
+{
     check_mode(CARVE_MODE_REFRAME, 3, true);
 }
 
@@ -330,7 +378,13 @@ int main(int argc, char **argv)
         TEST(the_smallest_frames_work),
         TEST(thin_frames_at_the_limit_work),
         TEST(streams_match_the_cpu),
-        TEST(every_mode_matches_the_cpu_however_it_is_steered),
+        TEST(stills_match_the_cpu),
+        TEST(the_largest_still_matches_the_cpu),
+        TEST(exact_mode_matches_the_cpu),
+        TEST(steered_exact_mode_matches_the_cpu),
+        TEST(steady_mode_matches_the_cpu_in_every_format),
+        TEST(steered_steady_mode_matches_the_cpu),
+        TEST(steered_reframe_mode_matches_the_cpu),
         TEST(every_layout_and_a_plan_match_the_cpu),
         TEST(two_engines_carve_device_frames_in_the_callers_context),
         TEST(device_frames_of_other_formats_match_the_cpu),

@@ -12,8 +12,13 @@ endif
 
 subdir('standin')
 
-# This one takes whichever driver it finds, and so is also the check for real GPUs.
-test('bytes', executable('bytes', 'bytes.c', dependencies: [support_dep, cuda_dep]),
+# These take whichever driver they find, and so are also part of the check for real GPUs.
+bytes_test = executable('bytes', 'bytes.c', dependencies: [support_dep, cuda_dep])
+test('bytes', bytes_test,
+  suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
+kernels_test = executable('kernels', 'kernels.c', link_args: '-Wl,--wrap=carve_cuda_driver_load',
+  dependencies: [support_dep, cuda_dep])
+test('kernels', kernels_test,
   suite: 'cuda', protocol: 'tap', timeout: 600, env: standin_env, depends: standin)
 
 test('cuda-renderer', renderer_test, args: '--cuda',
