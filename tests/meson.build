@@ -33,3 +33,11 @@ subdir('element')
 subdir('command')
 subdir('fuzz')
 subdir('bench')
+
+# It bundles programs from several of the folders above. Sanitized ones would be too large.
+if is_variable('cuda_frames_test') and get_option('b_sanitize') == 'none'
+  test('gpu_check', find_program('cuda/gpu_check.sh'), args: meson.project_build_root(),
+    suite: 'cuda', protocol: 'tap', timeout: 600,
+    depends: [backdrop_test, bench_gpu, bytes_test, cuda_frames_test, formats_test, kernels_test,
+              partners_test, plugin, renderer_test, skipping_test, standin])
+endif

@@ -9,7 +9,7 @@ executable('bench-layouts', 'layouts.c', dependencies: bench_dep)
 executable('bench-machine', 'machine.c', dependencies: bench_dep)
 executable('bench-stills', 'stills.c', dependencies: bench_dep)
 if have_cuda
-  executable('bench-gpu', 'gpu.c', dependencies: [bench_dep, cuda_dep])
+  bench_gpu = executable('bench-gpu', 'gpu.c', dependencies: [bench_dep, cuda_dep])
 endif
 if cc.has_function('mallinfo2')
   executable('bench-stream', 'stream.c', dependencies: bench_dep)

@@ -106,7 +106,8 @@ if have_cuda_memory
   rig = static_library('rig', 'cuda_rig.c', dependencies: rig_deps)
 
   # This one takes whichever driver it finds, and so is also the check for real GPUs.
-  test('cuda_frames', executable('cuda_frames', 'cuda_frames.c', link_with: rig, dependencies: rig_deps),
+  cuda_frames_test = executable('cuda_frames', 'cuda_frames.c', link_with: rig, dependencies: rig_deps)
+  test('cuda_frames', cuda_frames_test,
     suite: 'element', protocol: 'tap', timeout: 600, env: element_env + standin_env, depends: [plugin, standin])
   foreach name : ['cuda_caps', 'cuda_memory']
     test(name, executable(name, name + '.c', link_with: rig, dependencies: [rig_deps, standin_dep]),
