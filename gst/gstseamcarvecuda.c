@@ -80,7 +80,8 @@ static gboolean may_use(gint device_id, GstCudaContext *context)
 static GstSeamCarveCuda current(GstSeamCarveCuda *cuda)
 {
     GST_OBJECT_LOCK(cuda->element);
-    const GstSeamCarveCuda copy = *cuda;
+    const GstSeamCarveCuda copy = {cuda->element, cuda->takes_context, cuda->device_id,
+                                   cuda->context};
     GST_OBJECT_UNLOCK(cuda->element);
     return copy;
 }
@@ -119,6 +120,11 @@ void gst_seam_carve_cuda_set_context(GstSeamCarveCuda *cuda, GstContext *context
         GST_OBJECT_UNLOCK(cuda->element);
     }
     gst_clear_object(&offered);
+
+    GST_OBJECT_LOCK(cuda->element);
+    if (cuda->seeker == g_thread_self() && cuda->context && !cuda->found)
+        cuda->found = gst_object_ref(cuda->context);
+    GST_OBJECT_UNLOCK(cuda->element);
 }
 
 gboolean gst_seam_carve_cuda_answer(GstSeamCarveCuda *cuda, GstQuery *query)
@@ -132,14 +138,26 @@ gboolean gst_seam_carve_cuda_answer(GstSeamCarveCuda *cuda, GstQuery *query)
     return gst_cuda_handle_context_query(cuda->element, query, (GstCudaContext *)context);
 }
 
+static void set_seeker(GstSeamCarveCuda *cuda, GThread *thread)
+{
+    GST_OBJECT_LOCK(cuda->element);
+    cuda->seeker = thread;
+    GST_OBJECT_UNLOCK(cuda->element);
+}
+
+/* The library reads and writes `found` without a lock, between its calls to set_context(). Holding
+ * one meanwhile could deadlock with another element that is doing the same. */
 gboolean gst_seam_carve_cuda_ensure_context(GstSeamCarveCuda *cuda)
 {
-    if (current(cuda).context)
-        return TRUE;
+    const gint id = current(cuda).context ? -1 : find_gpu(cuda->device_id);
 
-    const gint id = find_gpu(cuda->device_id);
-    return id >= 0 &&
-           gst_cuda_ensure_element_context(cuda->element, id, (GstCudaContext **)&cuda->context);
+    if (id >= 0) {
+        set_seeker(cuda, g_thread_self());
+        gst_cuda_ensure_element_context(cuda->element, id, (GstCudaContext **)&cuda->found);
+        set_seeker(cuda, NULL);
+        gst_clear_object(&cuda->found);
+    }
+    return current(cuda).context != NULL;
 }
 
 static GstCudaMemory *cuda_memory_of(GstBuffer *buffer)

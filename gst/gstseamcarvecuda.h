@@ -21,6 +21,8 @@ typedef struct GstSeamCarveCuda {
     gboolean takes_context; /* from gst_seam_carve_cuda_start() until it is stopped */
     gint device_id;         /* the property's value */
     GstObject *context;     /* a GstCudaContext, or NULL */
+    GThread *seeker;        /* the thread that is asking the pipeline for one, or NULL */
+    GstObject *found;       /* only that thread touches this */
 } GstSeamCarveCuda;
 
 /* Whether CUDA memory can hold a format. */

@@ -165,35 +165,62 @@ static GstCaps *opaque_caps(const GstCaps *caps)
     return opaque;
 }
 
-/* Returns the formats that `caps` allow in a kind of memory, as a structure each. */
-static GstCaps *formats_in(const GstCaps *caps, CarveMemory memory)
+static gboolean names_cuda(const GstCaps *caps)
 {
-    GstCaps *formats = gst_caps_new_empty();
-
-    for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-        const GValue *format = gst_structure_get_value(gst_caps_get_structure(caps, i), "format");
-
-        if (!is_in(caps, i, memory))
-            continue;
-
-        GstStructure *fields = gst_structure_new_empty("video/x-raw");
-        if (format)
-            gst_structure_set_value(fields, "format", format);
-        gst_caps_append_structure(formats, fields);
-    }
-    return gst_caps_normalize(formats);
+    g_autoptr(GstCaps) named = only_in(caps, CARVE_MEMORY_CUDA);
+    return !gst_caps_is_empty(named);
 }
 
-/* NVIDIA's decoders choose CUDA memory if it is offered in any format, even if their stream has
- * another. A videoconvert cannot help then, as it would have in system memory. This returns whether
- * that may happen: upstream has formats in CUDA memory that are not offered, and more in system
- * memory. */
-static gboolean may_bypass_converter(const GstCaps *upstream, const GstCaps *offer)
+/* Returns the pad through which data goes on in the same element, or NULL if there is none. Of a
+ * tee's, it is one. */
+static GstPad *follow_inside(GstPad *pad)
 {
-    g_autoptr(GstCaps) in_cuda = formats_in(upstream, CARVE_MEMORY_CUDA),
-                       in_system = formats_in(upstream, CARVE_MEMORY_HOST),
-                       offered = formats_in(offer, CARVE_MEMORY_CUDA);
-    return !gst_caps_is_subset(in_cuda, offered) && !gst_caps_is_subset(in_system, in_cuda);
+    g_autoptr(GstIterator) links = gst_pad_iterate_internal_links(pad);
+    g_auto(GValue) link = G_VALUE_INIT;
+
+    return links && gst_iterator_next(links, &link) == GST_ITERATOR_OK ? g_value_dup_object(&link)
+                                                                       : NULL;
+}
+
+/* Returns whether the next element that looks at frames, beyond queues and the like, is made for
+ * CUDA memory. Its caps cannot tell: videocrop, textoverlay and videoconvert pass on any features,
+ * but then fail or do nothing, and filesink would write the driver's padding. */
+static gboolean neighbour_knows_cuda(GstPad *own)
+{
+    g_autoptr(GstPad) pad = gst_object_ref(own);
+
+    for (;;) {
+        g_autoptr(GstPad) peer = gst_pad_get_peer(pad);
+        if (!peer)
+            return FALSE;
+
+        g_autoptr(GstCaps) caps = gst_pad_get_pad_template_caps(peer);
+        gst_clear_object(&pad);
+        if (gst_caps_is_any(caps) && (pad = follow_inside(peer)))
+            continue;
+        /* An application's own source or sink has only the caps that it was given. */
+        if (gst_caps_is_any(caps))
+            gst_caps_take(&caps, gst_pad_peer_query_caps(own, NULL));
+        return names_cuda(caps);
+    }
+}
+
+/* NVIDIA's decoders choose CUDA memory as soon as it is offered. So an upstream that can also give
+ * system memory is offered it only if the frames can then stay on the GPU. */
+static gboolean withholds_cuda(GstBaseTransform *trans, const GstCaps *offer)
+{
+    g_autoptr(GstCaps) in_system = only_in(offer, CARVE_MEMORY_HOST);
+    return !gst_caps_is_empty(in_system) &&
+           !(neighbour_knows_cuda(trans->sinkpad) && neighbour_knows_cuda(trans->srcpad));
+}
+
+static GstCaps *without_cuda(GstCaps *caps)
+{
+    caps = gst_caps_make_writable(caps);
+    for (guint i = gst_caps_get_size(caps); i-- > 0;)
+        if (is_in(caps, i, CARVE_MEMORY_CUDA))
+            gst_caps_remove_structure(caps, i);
+    return caps;
 }
 
 GstCaps *gst_seam_carve_memory_transform_caps(GstSeamCarve *self, GstPadDirection direction,
@@ -208,29 +235,26 @@ GstCaps *gst_seam_carve_memory_transform_caps(GstSeamCarve *self, GstPadDirectio
         narrow(&carved, filter);
         narrow(&opaque, filter);
     }
-    if (has_cuda && filter && direction == GST_PAD_SRC && may_bypass_converter(filter, carved))
-        gst_caps_take(&carved, only_in(carved, CARVE_MEMORY_HOST));
     /* Before the pad can stream, a query only tests whether a link may work. */
     if (direction == GST_PAD_SRC && gst_pad_is_linked(pad) && gst_pad_is_active(pad))
         gst_caps_take(&opaque, gst_seam_carve_must_carve(self) ? gst_caps_new_empty()
                                                                : with_kept_size(opaque, &size));
-    return gst_caps_merge(g_steal_pointer(&carved), g_steal_pointer(&opaque));
-}
 
-/* A sink that takes anything, such as filesink, may not know of CUDA memory and its pitch. */
-static gboolean downstream_names_cuda(GstSeamCarve *self)
-{
-    g_autoptr(GstCaps) all = gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(self), NULL),
-                       named = only_in(all, CARVE_MEMORY_CUDA);
-    return !gst_caps_is_empty(named);
+    GstCaps *all = gst_caps_merge(g_steal_pointer(&carved), g_steal_pointer(&opaque));
+    return has_cuda && filter && direction == GST_PAD_SRC &&
+                   withholds_cuda(GST_BASE_TRANSFORM(self), all)
+               ? without_cuda(all)
+               : all;
 }
 
 GstCaps *gst_seam_carve_memory_prefer(GstSeamCarve *self, const GstCaps *in, GstCaps *allowed)
 {
     const GstSeamCarveSize size = gst_seam_carve_current_props(self).size;
+    const gboolean passes =
+        gst_seam_carve_memory_keeps_size(&size, in) && !gst_seam_carve_must_carve(self);
     const gboolean stays_on_gpu =
         gst_seam_carve_memory_is_cuda(self, in) &&
-        (gst_seam_carve_memory_keeps_size(&size, in) || downstream_names_cuda(self));
+        (passes || neighbour_knows_cuda(GST_BASE_TRANSFORM_SRC_PAD(self)));
     g_autoptr(GstCaps) best =
         only_in(allowed, stays_on_gpu ? CARVE_MEMORY_CUDA : CARVE_MEMORY_HOST);
 

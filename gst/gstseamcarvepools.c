@@ -5,11 +5,6 @@
 #include "gstseamcarveerror.h"
 #include "gstseamcarveframe.h"
 
-enum {
-    /* NVIDIA's decoders may make two more surfaces than are asked for, and can make at most 64. */
-    MAX_CUDA_BUFFERS_ASKED = 62,
-};
-
 void gst_seam_carve_pools_clear(GstSeamCarvePools *pools)
 {
     if (pools->copies)
@@ -81,9 +76,11 @@ gboolean gst_seam_carve_pools_decide_cuda(GstSeamCarvePools *pools, GstQuery *qu
 void gst_seam_carve_pools_ask_for_more(const GstSeamCarvePools *pools, GstQuery *query,
                                        guint n_held)
 {
-    const guint more =
-        pools->in == CARVE_MEMORY_CUDA ? MIN(n_held + 1, MAX_CUDA_BUFFERS_ASKED) : n_held + 1;
+    const guint more = n_held + 1;
 
+    /* A decoder would make as many more surfaces, which are copied all the same. */
+    if (pools->in == CARVE_MEMORY_CUDA)
+        return;
     for (guint i = 0; n_held && i < gst_query_get_n_allocation_pools(query); i++) {
         g_autoptr(GstBufferPool) pool = NULL;
         guint size, min, max;
@@ -207,8 +204,8 @@ static GstBuffer *copy_to(GstSeamCarvePools *pools, GstBuffer *buffer, CarveMemo
     return g_steal_pointer(&copy);
 }
 
-/* The allocation query asks for enough buffers, but upstream may ignore that. And NVIDIA's decoders
- * lend their few surfaces in buffers that have no pool. */
+/* Upstream may have a fixed pool, whatever the allocation query has asked for. And NVIDIA's
+ * decoders lend their few surfaces in buffers that have no pool. */
 GstBuffer *gst_seam_carve_pools_keep(GstSeamCarvePools *pools, GstBuffer *input, gboolean is_held)
 {
     if (pools->in == CARVE_MEMORY_HOST)

@@ -27,7 +27,7 @@ void gst_seam_carve_pools_clear(GstSeamCarvePools *pools);
 gboolean gst_seam_carve_pools_propose_cuda(GstSeamCarvePools *pools, GstQuery *query);
 gboolean gst_seam_carve_pools_decide_cuda(GstSeamCarvePools *pools, GstQuery *query);
 
-/* Asks upstream for as many more buffers as the element holds. */
+/* Asks upstream for as many more buffers as the element holds, if they are in system memory. */
 void gst_seam_carve_pools_ask_for_more(const GstSeamCarvePools *pools, GstQuery *query,
                                        guint n_held);
 

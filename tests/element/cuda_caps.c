@@ -9,11 +9,8 @@
 #define CUDA_NV12 RIG_CUDA ",format=NV12" FIELDS
 #define SYSTEM_NV12 RIG_SYSTEM ",format=NV12" FIELDS
 
-/* What decoders ask with. A videoconvert adds every format in system memory. */
-#define H264 RIG_CUDA ",format=NV12; " RIG_SYSTEM ",format=NV12"
-#define H265_FORMATS ",format={NV12,P010_10LE,P016_LE}"
-#define H265 RIG_CUDA H265_FORMATS "; " RIG_SYSTEM H265_FORMATS
-#define CONVERTED "; " RIG_SYSTEM
+#define DECODED RIG_CUDA ",format=NV12; " RIG_SYSTEM ",format=NV12"
+#define ENCODED RIG_SYSTEM "; " RIG_CUDA
 
 static bool has_cuda(const GstCaps *caps)
 {
@@ -24,39 +21,53 @@ static bool has_cuda(const GstCaps *caps)
     return false;
 }
 
-static void a_decoder_is_offered_cuda_memory_only_where_that_works(void)
+/* Returns whether a decoder with these caps would be led to CUDA memory by a chain of elements. */
+static bool is_offered_cuda(const char *decoder, const char *chain, const char *sink)
+{
+    g_autofree gchar *description = g_strconcat(
+        "fakesrc num-buffers=0 ! capsfilter name=decoder ! ", chain, " ! appsink name=sink", NULL);
+    g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(description, NULL)),
+                          source = gst_bin_get_by_name(GST_BIN(pipeline), "decoder");
+    g_autoptr(GstCaps) filter = gst_caps_from_string(decoder), taken = gst_caps_from_string(sink);
+
+    test_case("%s ! %s ! %s", decoder, chain, sink);
+    g_object_set(source, "caps", filter, NULL);
+    gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "sink::caps", taken, NULL);
+    CHECK(gst_element_set_state(pipeline, GST_STATE_PAUSED) != GST_STATE_CHANGE_FAILURE);
+
+    g_autoptr(GstCaps) offer = gst_pad_peer_query_caps(source->srcpads->data, filter);
+    gst_element_set_state(pipeline, GST_STATE_NULL);
+    CHECK(!gst_caps_is_empty(offer));
+    return has_cuda(offer);
+}
+
+static void a_decoder_is_offered_cuda_memory_only_if_frames_can_stay_there(void)
 {
     static const struct {
-        const char *properties, *decoder, *sink;
-        int n_gpus;
+        const char *decoder, *chain, *sink;
         bool is_offered;
     } cases[] = {
-        {"backend=auto width=40", H264, RIG_CUDA, 1, true},
-        {"backend=cuda width=40", H264, RIG_SYSTEM, 1, true},
-        {"backend=auto view=energy", H264, RIG_SYSTEM, 1, true},
-        {"backend=auto width=40", H265, RIG_CUDA H265_FORMATS, 1, true},
-        {"backend=auto width=40", H264 CONVERTED, RIG_SYSTEM ",format=NV12", 1, true},
-        {"backend=auto width=40", H264 CONVERTED, RIG_SYSTEM ",format=I420", 1, false},
-        {"backend=auto width=40", H265 CONVERTED, RIG_SYSTEM ",format=NV12", 1, false},
-        {"backend=auto width=40", H265 CONVERTED, RIG_CUDA, 1, false},
-        {"backend=cpu width=40", H264, RIG_CUDA CONVERTED, 1, false},
-        {"backend=auto width=40", H264, RIG_CUDA CONVERTED, 0, false},
+        {DECODED, "seamcarve width=40", ENCODED, true},
+        {DECODED, "queue ! tee ! queue ! seamcarve view=energy ! queue", ENCODED, true},
+        {DECODED, "seamcarve width=40 ! seamcarve height=20", ENCODED, true},
+        {CUDA_NV12, "seamcarve width=40", RIG_SYSTEM, true},
+        {CUDA_NV12, "seamcarve width=40", "ANY", true},
+        {DECODED, "seamcarve width=40 backend=cuda", RIG_SYSTEM, false},
+        {DECODED, "seamcarve width=40", "ANY", false},
+        {DECODED, "seamcarve", "ANY", false},
+        {DECODED, "videoconvert ! queue ! seamcarve width=40", ENCODED, false},
+        {DECODED, "seamcarve width=40 ! videoconvert", ENCODED, false},
+        {DECODED, "seamcarve width=40 backend=cpu", ENCODED, false},
     };
+    StandinMachine machine = standin_default_machine();
 
-    for (int i = 0; i < COUNT(cases); i++) {
-        StandinMachine machine = standin_default_machine();
-
-        machine.n_devices = cases[i].n_gpus;
-        standin_reset(machine);
-        const Harness h = harness_new(cases[i].properties, NULL, cases[i].sink);
-        g_autoptr(GstCaps) filter = gst_caps_from_string(cases[i].decoder),
-                           offer = gst_pad_peer_query_caps(h.gst->srcpad, filter);
-
-        test_case("case %d", i);
-        CHECK(!gst_caps_is_empty(offer));
-        CHECK_EQUAL(has_cuda(offer), cases[i].is_offered);
-        harness_free(h);
-    }
+    standin_reset(machine);
+    for (int i = 0; i < COUNT(cases); i++)
+        CHECK_EQUAL(is_offered_cuda(cases[i].decoder, cases[i].chain, cases[i].sink),
+                    cases[i].is_offered);
+    machine.n_devices = 0;
+    standin_reset(machine);
+    CHECK(!is_offered_cuda(DECODED, "seamcarve width=40", ENCODED));
 }
 
 static void frames_stay_in_their_memory_where_downstream_knows_it(void)
@@ -71,6 +82,7 @@ static void frames_stay_in_their_memory_where_downstream_knows_it(void)
         {"width=40", CUDA_NV12, "video/x-raw(ANY)", false},
         {"width=40", CUDA_NV12, RIG_CUDA ",width=[48,64]; " RIG_SYSTEM, false},
         {"", CUDA_NV12, NULL, true},
+        {"view=energy", CUDA_NV12, NULL, false},
         {"", CUDA_NV12, RIG_CUDA ",width=40", true},
         {"", RIG_CUDA ",format=P016_LE" FIELDS, NULL, true},
     };
@@ -111,17 +123,13 @@ static void what_cannot_be_carved_in_cuda_memory_is_refused_by_name(void)
     }
 }
 
-static void upstream_gets_a_pool_with_room_for_the_lookahead(void)
+static void upstream_gets_a_pool_without_a_limit(void)
 {
-    static const struct {
-        const char *properties;
-        guint min;
-    } cases[] = {
-        {"width=40 lookahead=200000000", 6}, {"width=40 lookahead=4000000000", 62}, {"", 0}};
+    static const char *const cases[] = {"width=40 lookahead=200000000", ""};
 
     standin_reset(standin_default_machine());
     for (int i = 0; i < COUNT(cases); i++) {
-        Rig *rig = rig_new(cases[i].properties, RIG_CUDA, RIG_SYSTEM, true);
+        Rig *rig = rig_new(cases[i], RIG_CUDA, RIG_SYSTEM, true);
         g_autoptr(GstCaps) caps = gst_caps_from_string(CUDA_NV12);
         GstQuery *query = gst_query_new_allocation(caps, TRUE);
         GstBufferPool *pool;
@@ -132,8 +140,7 @@ static void upstream_gets_a_pool_with_room_for_the_lookahead(void)
         CHECK(gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL));
         gst_query_parse_nth_allocation_pool(query, 0, &pool, NULL, &min, &max);
         CHECK(GST_CUDA_BUFFER_POOL(pool)->context == rig->context);
-        CHECK_EQUAL(min, cases[i].min);
-        CHECK_EQUAL(max, 0);
+        CHECK_EQUAL(min + max, 0);
         gst_object_unref(pool);
         gst_query_unref(query);
         rig_free(rig);
@@ -210,10 +217,10 @@ static void a_context_that_comes_before_the_start_is_the_only_one(void)
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        TEST(a_decoder_is_offered_cuda_memory_only_where_that_works),
+        TEST(a_decoder_is_offered_cuda_memory_only_if_frames_can_stay_there),
         TEST(frames_stay_in_their_memory_where_downstream_knows_it),
         TEST(what_cannot_be_carved_in_cuda_memory_is_refused_by_name),
-        TEST(upstream_gets_a_pool_with_room_for_the_lookahead),
+        TEST(upstream_gets_a_pool_without_a_limit),
         TEST(only_a_context_on_a_fit_and_allowed_gpu_is_shared),
         TEST(a_context_that_comes_before_the_start_is_the_only_one),
     };
