@@ -17,6 +17,7 @@ add_project_arguments(
 root_inc = include_directories('.')
 
 subdir('cuda')
+subdir('opencl')
 subdir('carve')
 subdir('models')
 subdir('gst')

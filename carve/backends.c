@@ -19,9 +19,11 @@
 static const struct {
     CarveBackend id;
     const CarveBackendOps *ops;
+    bool is_automatic; /* CARVE_BACKEND_AUTO may take it, as it has been measured */
 } rows[] = {
-    {CARVE_BACKEND_CUDA, &carve_cuda_backend},
-    {CARVE_BACKEND_CPU, &carve_cpu_backend},
+    {CARVE_BACKEND_CUDA, &carve_cuda_backend, true},
+    {CARVE_BACKEND_OPENCL, &carve_opencl_backend, false},
+    {CARVE_BACKEND_CPU, &carve_cpu_backend, true},
 };
 
 enum {
@@ -144,7 +146,7 @@ CarveStatus carve_backends_choose(CarveBackends *backends, const CarveHost *host
     backends->fallback = CARVE_OK;
     *backends->reason = '\0';
     for (int i = 0; i < N_ROWS; i++) {
-        if (wanted != CARVE_BACKEND_AUTO && wanted != rows[i].id)
+        if (wanted == CARVE_BACKEND_AUTO ? !rows[i].is_automatic : wanted != rows[i].id)
             continue;
 
         status = open_row(backends, host, i);

@@ -31,9 +31,12 @@
 #ifndef CARVE_CARVE_H
 #define CARVE_CARVE_H
 
+/* The library's OpenCL kernels include this header too, for its constants and plain types. */
+#ifndef __OPENCL_VERSION__
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -134,6 +137,7 @@ typedef enum CarveBackend {
     CARVE_BACKEND_AUTO,
     CARVE_BACKEND_CPU,
     CARVE_BACKEND_CUDA,
+    CARVE_BACKEND_OPENCL, /* any device with OpenCL 1.2; it is never chosen automatically */
 } CarveBackend;
 
 /* The CPU's vector instructions. Every level gives the same bytes. */
@@ -286,6 +290,15 @@ typedef struct CarveBox {
     int x, y, width, height;
 } CarveBox;
 
+/* For CarvePlaces. */
+enum {
+    CARVE_MAP_ROWS = 15,
+    CARVE_KNOTS = 256,
+    CARVE_PLACE_UNIT = 16, /* units in a pixel */
+};
+
+#ifndef __OPENCL_VERSION__
+
 /* A part of a frame that must keep its shape. It may reach outside the frame. */
 typedef struct CarveRegion {
     CarveBox box;
@@ -308,7 +321,9 @@ typedef struct CarveParams {
     int n_threads;      /* 0: OMP_NUM_THREADS, or else one for each CPU that may be used */
     CarveSimd max_simd; /* an upper bound: the CPU may offer less */
     CarveBackend backend;
-    int cuda_device;    /* CUDA's number for the GPU, plus one; 0: the first that is usable */
+    /* The GPU's number, plus one; 0: the first that is usable. In spite of its name, this also
+     * chooses the OpenCL back end's device. */
+    int cuda_device;
     void *cuda_context; /* a CUcontext that outlives the engine; NULL: the GPU's primary context */
 } CarveParams;
 
@@ -352,12 +367,6 @@ typedef struct CarveFrame {
     CarveMemory memory;
     bool interlaced; /* keeps an input's odd and even rows apart, except where seams take rows */
 } CarveFrame;
-
-enum {
-    CARVE_MAP_ROWS = 15,
-    CARVE_KNOTS = 256,
-    CARVE_PLACE_UNIT = 16, /* units in a pixel */
-};
 
 /* Where points of the input lie in the output, along one axis. For the horizontal axis, these are
  * the output x, in 1/16 pixel, of 257 evenly spaced input columns, on each of 15 evenly spaced
@@ -667,6 +676,8 @@ CARVE_API const char *carve_describe(const CarveEngine *engine);
  * Unless `text` is NULL, *text is set to the cause as a sentence, or to "". It is valid until the
  * next call on the engine. */
 CARVE_API CarveStatus carve_fallback_cause(const CarveEngine *engine, const char **text);
+
+#endif /* __OPENCL_VERSION__ */
 
 #ifdef __cplusplus
 }

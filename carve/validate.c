@@ -99,7 +99,8 @@ static CarveStatus check_plane(const CarveStream *stream, CarvePlane plane)
     if (!plane.data)
         return REFUSE("The frame has no pixels.");
     if (plane.memory != CARVE_MEMORY_HOST &&
-        (plane.memory != stream->ops->device(stream->backend)->memory || plane.stride < 0))
+        (plane.memory != stream->ops->device(stream->backend)->memory ||
+         plane.memory == CARVE_MEMORY_NONE || plane.stride < 0))
         return REFUSE("Device memory needs the CUDA back end and a positive stride.");
     if (plane.stride < row_size && plane.stride > -row_size)
         return REFUSE("A stride of %td bytes cannot hold a row of %d.", plane.stride, row_size);

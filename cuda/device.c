@@ -4,20 +4,12 @@
 
 #include "carve/backend/addresses.h"
 
-enum {
-    /* The staging memory holds a frame and this many bytes more, so that thumbnails and meshes need
-     * no extra wait. */
-    STAGING_SPARE = 1 << 20,
-};
-
-_Static_assert(CARVE_MAX_SIDE * sizeof(uint16_t[4]) <= STAGING_SPARE, "any row can be staged");
-
 void carve_cuda_device_clear(CarveCudaDevice *cuda)
 {
     carve_cuda_stream_close(&cuda->stream);
-    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->staging.block);
-    cuda->staging = (CarveArena){0};
-    cuda->n_downloads = 0;
+    carve_cuda_free(cuda->stream.gpu, CARVE_MEMORY_HOST, cuda->staging.arena.block);
+    cuda->staging.arena.block = NULL;
+    carve_staging_finish(&cuda->staging, &cuda->base, false);
 }
 
 CarveCudaStream *carve_cuda_device_stream(CarveCudaDevice *cuda)
@@ -31,16 +23,14 @@ static CarveStatus cuda_prepare(CarveDevice *device)
 {
     CarveCudaDevice *cuda = (CarveCudaDevice *)device;
     CarveCudaGpu *gpu = cuda->stream.gpu;
-    const size_t in_bytes = carve_image_memory(gpu->config.format, gpu->config.in),
-                 out_bytes = carve_image_memory(gpu->config.format, gpu->config.out);
+    const size_t bytes = carve_staging_bytes(&gpu->config);
 
-    if (cuda->staging.block || gpu->driver.status != CARVE_OK || !carve_cuda_enter(gpu))
+    if (cuda->staging.arena.block || gpu->driver.status != CARVE_OK || !carve_cuda_enter(gpu))
         return gpu->driver.status;
-    cuda->staging_bytes = (in_bytes > out_bytes ? in_bytes : out_bytes) + STAGING_SPARE;
     carve_cuda_device_stream(cuda);
-    cuda->staging.block = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, cuda->staging_bytes);
+    cuda->staging.arena.block = carve_cuda_alloc(gpu, CARVE_MEMORY_HOST, bytes);
     if (gpu->driver.status == CARVE_ERROR_MEMORY)
-        carve_cuda_fail_for_memory(gpu, cuda->staging_bytes);
+        carve_cuda_fail_for_memory(gpu, bytes);
     if (gpu->driver.status != CARVE_OK)
         carve_cuda_device_clear(cuda);
     return carve_cuda_leave(gpu);
@@ -87,60 +77,25 @@ static CarveStatus cuda_end(CarveDevice *device)
 static bool cuda_wait(CarveDevice *device)
 {
     CarveCudaDevice *cuda = (CarveCudaDevice *)device;
-    const bool is_done = carve_cuda_wait(&cuda->stream);
-
-    for (int i = 0; i < cuda->n_downloads && is_done; i++)
-        carve_cuda_copy_on_host(cuda->stream.gpu, cuda->downloads[i].dst, cuda->downloads[i].src);
-    cuda->n_downloads = 0;
-    cuda->staging.used = 0;
-    return is_done;
+    return carve_staging_finish(&cuda->staging, device, carve_cuda_wait(&cuda->stream));
 }
 
-static CarvePlane rows_of(CarvePlane plane, int top, int n_rows)
+static void queue_copy(CarveDevice *device, CarveMirror staged, bool is_upload)
 {
-    plane.data = carve_row(plane, top);
-    plane.height = n_rows;
-    return plane;
-}
+    const CarvePlane there = carve_resolve_plane(device, staged.device);
 
-/* A plane that is larger than the staging memory goes in several parts. */
-static void transfer(CarveCudaDevice *cuda, CarveMirror plane, bool is_upload)
-{
-    const CarvePlane there = carve_resolve_plane(&cuda->base, plane.device);
-    const size_t row_bytes = (size_t)there.width * there.pixel_size;
-    const int most_rows = (int)(cuda->staging_bytes / row_bytes);
-
-    for (int top = 0; top < there.height; top += most_rows) {
-        const int n_rows = carve_min(there.height - top, most_rows);
-
-        if (cuda->staging.used + n_rows * row_bytes > cuda->staging_bytes ||
-            cuda->n_downloads == CARVE_CUDA_MAX_DOWNLOADS)
-            cuda_wait(&cuda->base);
-        if (cuda->stream.gpu->driver.status != CARVE_OK)
-            return;
-
-        const CarvePlane host = rows_of(plane.host, top, n_rows),
-                         staged = carve_take_plane(&cuda->staging, carve_plane_size(host),
-                                                   there.pixel_size);
-        if (is_upload) {
-            carve_cuda_copy_on_host(cuda->stream.gpu, staged, host);
-            carve_cuda_copy(&cuda->stream, rows_of(there, top, n_rows), staged);
-        } else {
-            carve_cuda_copy(&cuda->stream, staged, rows_of(there, top, n_rows));
-            cuda->downloads[cuda->n_downloads].dst = host;
-            cuda->downloads[cuda->n_downloads++].src = staged;
-        }
-    }
+    carve_cuda_copy(&((CarveCudaDevice *)device)->stream, is_upload ? there : staged.host,
+                    is_upload ? staged.host : there);
 }
 
 static void cuda_upload(CarveDevice *device, CarveMirror plane)
 {
-    transfer((CarveCudaDevice *)device, plane, true);
+    carve_staging_transfer(&((CarveCudaDevice *)device)->staging, device, plane, true);
 }
 
 static void cuda_download(CarveDevice *device, CarveMirror plane)
 {
-    transfer((CarveCudaDevice *)device, plane, false);
+    carve_staging_transfer(&((CarveCudaDevice *)device)->staging, device, plane, false);
 }
 
 static void cuda_downscale(CarveDevice *device, const CarveDownscaleCall *call)
@@ -229,5 +184,6 @@ void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu)
 
     *cuda = (CarveCudaDevice){.base = {&ops, CARVE_MEMORY_CUDA, gpu->driver.log, &gpu->config,
                                        gpu->copiers, gpu->context},
-                              .stream.gpu = gpu};
+                              .stream.gpu = gpu,
+                              .staging.queue_copy = queue_copy};
 }

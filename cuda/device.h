@@ -5,24 +5,13 @@
 #ifndef CARVE_CUDA_DEVICE_H
 #define CARVE_CUDA_DEVICE_H
 
+#include "carve/backend/staging.h"
 #include "cuda/launch.h"
-
-enum {
-    /* The most downloads between two waits. One more causes a wait. */
-    CARVE_CUDA_MAX_DOWNLOADS = 2 * CARVE_MAX_PLANES,
-};
 
 typedef struct CarveCudaDevice {
     CarveDevice base;
     CarveCudaStream stream;
-
-    CarveArena staging; /* pinned; each wait frees all that has been taken from it */
-    size_t staging_bytes;
-    /* The copies from the staging memory to their destinations, which the next wait makes. */
-    struct {
-        CarvePlane dst, src;
-    } downloads[CARVE_CUDA_MAX_DOWNLOADS];
-    int n_downloads;
+    CarveStaging staging; /* pinned */
 } CarveCudaDevice;
 
 void carve_cuda_device_init(CarveCudaDevice *cuda, CarveCudaGpu *gpu);

@@ -2,6 +2,7 @@
 
 #include "cuda/exact_frame.h"
 
+#include "carve/backend/staging.h"
 #include "carve/seam/passes.h"
 
 static size_t image_bytes(const CarveConfig *config)
@@ -190,7 +191,7 @@ static void copy_frame_on_host(const CarveCudaGpu *gpu, const CarveImage *dst,
                                const CarveImage *src)
 {
     for (int i = 0; i < dst->n_planes; i++)
-        carve_cuda_copy_on_host(gpu, dst->planes[i], src->planes[i]);
+        carve_copy_on_host(gpu->copiers, dst->planes[i], src->planes[i]);
 }
 
 static void carve_packed_rgb(CarveCudaFrame *f, CarvePlane input)

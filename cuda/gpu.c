@@ -4,17 +4,8 @@
 
 #include <stdio.h>
 
-#include "carve/base/plane_copy.h"
+#include "carve/backend/staging.h"
 #include "cuda/fatbin.h"
-
-enum {
-    MAX_COPIERS = 8, /* threads that copy to and from pinned memory */
-};
-
-void carve_cuda_copy_on_host(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src)
-{
-    carve_copy_in_parts(carve_pool_parallel_for(gpu->copiers, 0), MAX_COPIERS, dst, src);
-}
 
 void carve_cuda_fail_for_memory(CarveCudaGpu *gpu, size_t bytes)
 {
@@ -137,7 +128,7 @@ CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, const CarveHost *host)
         return driver->status;
 
     gpu->copiers =
-        carve_pool_new(carve_min(carve_count_threads(host->params.n_threads), MAX_COPIERS));
+        carve_pool_new(carve_min(carve_count_threads(host->params.n_threads), CARVE_MAX_COPIERS));
     return gpu->copiers ? CARVE_OK : carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
 }
 

@@ -33,9 +33,6 @@ int carve_cuda_list_gpus(int *ids, int max);
 CarveStatus carve_cuda_gpu_open(CarveCudaGpu *gpu, const CarveHost *host);
 void carve_cuda_gpu_close(CarveCudaGpu *gpu);
 
-/* Copies a plane to or from pinned memory, on several threads, since one is slower than the bus. */
-void carve_cuda_copy_on_host(const CarveCudaGpu *gpu, CarvePlane dst, CarvePlane src);
-
 /* Fails, saying how much more memory the configuration would have needed. */
 void carve_cuda_fail_for_memory(CarveCudaGpu *gpu, size_t bytes);
 

@@ -94,9 +94,11 @@ static gboolean open_engine(GstSeamCarve *self, CarveEngine **engine)
 {
     GstSeamCarveProps props = gst_seam_carve_current_props(self);
 
-    if (props.params.backend != CARVE_BACKEND_CPU)
+    if (gst_seam_carve_props_allow_cuda(&props))
         gst_seam_carve_cuda_start(&self->cuda, props.cuda_device_id);
-    props.params.cuda_device = props.cuda_device_id + 1;
+    props.params.cuda_device =
+        1 + (props.params.backend == CARVE_BACKEND_OPENCL ? props.opencl_device_id
+                                                          : props.cuda_device_id);
     props.params.cuda_context = gst_seam_carve_cuda_get_handle(&self->cuda);
 
     const CarveStatus status = carve_open(engine, &props.params);

@@ -37,9 +37,10 @@ GType gst_seam_carve_mode_get_type(void)
 GType gst_seam_carve_backend_get_type(void)
 {
     static const GEnumValue values[] = {
-        {CARVE_BACKEND_AUTO, "CUDA if a usable GPU is present, otherwise the CPU", "auto"},
+        {CARVE_BACKEND_AUTO, "CUDA where that should be faster, otherwise the CPU", "auto"},
         {CARVE_BACKEND_CPU, "The CPU, with OpenMP and SIMD", "cpu"},
         {CARVE_BACKEND_CUDA, "An NVIDIA GPU, through CUDA", "cuda"},
+        {CARVE_BACKEND_OPENCL, "Any device with OpenCL 1.2", "opencl"},
         {0},
     };
     static gsize type;

@@ -53,7 +53,7 @@ static gboolean may_use_cuda(GstSeamCarve *self)
 {
     GST_OBJECT_LOCK(self);
     const gboolean may =
-        self->queue.engine ? self->can_use_cuda : self->props.params.backend != CARVE_BACKEND_CPU;
+        self->queue.engine ? self->can_use_cuda : gst_seam_carve_props_allow_cuda(&self->props);
     GST_OBJECT_UNLOCK(self);
     return may;
 }

@@ -310,6 +310,11 @@ static void install_resources(GObjectClass *klass)
             g_param_spec_int("cuda-device-id", "CUDA device",
                              "CUDA device number of the GPU to use (-1 = the first usable one)", -1,
                              G_MAXINT - 1, -1, READY));
+    install(klass, MEMBER(opencl_device_id),
+            g_param_spec_int("opencl-device-id", "OpenCL device",
+                             "Number of the OpenCL device to use, counted through all platforms "
+                             "(-1 = the first usable GPU, else any device)",
+                             -1, G_MAXINT - 1, -1, READY));
     install(
         klass, MEMBER(params.n_threads),
         g_param_spec_uint(

@@ -26,7 +26,7 @@ typedef struct GstSeamCarveProps {
     gchar *plan_location, *save_plan_location;
     GValue regions;
 
-    gint cuda_device_id, max_frame_delay;
+    gint cuda_device_id, opencl_device_id, max_frame_delay;
     gint64 lookahead, stall_timeout;
     CarveBackend active_backend; /* CARVE_BACKEND_AUTO while the element is stopped */
 
@@ -41,5 +41,11 @@ void gst_seam_carve_props_clear(GstSeamCarveProps *props);
 
 /* Sets the read-only active-backend property, and emits a notification if it has changed. */
 void gst_seam_carve_set_active_backend(GObject *object, CarveBackend backend);
+
+static inline gboolean gst_seam_carve_props_allow_cuda(const GstSeamCarveProps *props)
+{
+    return props->params.backend == CARVE_BACKEND_AUTO ||
+           props->params.backend == CARVE_BACKEND_CUDA;
+}
 
 #endif

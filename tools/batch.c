@@ -115,7 +115,7 @@ static GArray *find_gpus(const Options *options, guint max)
     const CarveBackend backend = named_backend(options);
     gint ids[MAX_GPUS] = {-1}, n_ids = 1;
 
-    if (backend == CARVE_BACKEND_CPU)
+    if (backend != CARVE_BACKEND_AUTO && backend != CARVE_BACKEND_CUDA)
         return gpus;
     /* With none listed, trying -1 still tells whether there is one that cannot be used. */
     if (!gst_structure_get_int(options->properties, "cuda-device-id", ids))
@@ -182,7 +182,7 @@ static void launch(Batch *batch, guint index)
     gchar **word = batch->argv + 1;
     for (; *word && strcmp(*word, "--") != 0; word++)
         g_ptr_array_add(words, g_strdup(*word));
-    if (!may_use_gpu(batch, slot))
+    if (!may_use_gpu(batch, slot) && named_backend(batch->options) == CARVE_BACKEND_AUTO)
         g_ptr_array_add(words, g_strdup("--backend=cpu"));
     for (; *word; word++)
         g_ptr_array_add(words, g_strdup(*word));

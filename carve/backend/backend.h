@@ -99,6 +99,6 @@ static inline int carve_count_slots(const CarveConfig *config, int useful, size_
                                        : carve_min(wanted - 1, config->max_frame_delay) + 1;
 }
 
-extern const CarveBackendOps carve_cpu_backend, carve_cuda_backend;
+extern const CarveBackendOps carve_cpu_backend, carve_cuda_backend, carve_opencl_backend;
 
 #endif

@@ -24,6 +24,9 @@ enum {
     CARVE_MAX_RESAMPLED = 2 * CARVE_MAX_PLANES, /* the fields of a frame */
 };
 
+/* The memory of a device that cannot take a caller's frames where they are, and has no wrap(). */
+#define CARVE_MEMORY_NONE ((CarveMemory)-1)
+
 /* These are CarveOpArgs, CarveDownscaleArgs and CarveResampleArgs, with the device's own planes. */
 typedef struct CarveOpCall {
     CarveDevicePlane dst, src[CARVE_MAX_PLANES];
@@ -94,6 +97,7 @@ struct CarveDevice {
     /* The same device for tasks on any number of threads, which need no begin() or end(), and may
      * call only run_op(), upload(), download() and wait(). It is NULL if there is no such thing. */
     CarveDevice *for_tasks;
+    uint64_t largest_buffer; /* bytes; 0 if alloc() has no such limit */
 };
 
 /* Whether either device can use and free the other's buffers. */

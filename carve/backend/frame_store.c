@@ -16,6 +16,11 @@ static CarveDevicePlane take_interleaved(CarveDeviceArena *arena, CarveFormat fo
     return carve_take_device_plane(arena, carve_plane_size(shape), shape.pixel_size);
 }
 
+static size_t input_bytes(const CarveFrameStore *store)
+{
+    return carve_image_memory(store->config.format, store->config.in);
+}
+
 static void reserve(void *self, CarveWorkspace *workspace)
 {
     CarveFrameStore *store = self;
@@ -24,8 +29,8 @@ static void reserve(void *self, CarveWorkspace *workspace)
     if (!store->has_transfers && !is_interleaved(store))
         return;
     store->output = carve_take_device_image(&workspace->device, config->format, config->out);
-    store->inputs = carve_take_device_bytes(
-        &workspace->device, store->n_copies * carve_image_memory(config->format, config->in));
+    for (int i = 0; i < store->n_copies && !store->are_inputs_apart; i++)
+        store->inputs[i] = carve_take_device_bytes(&workspace->device, input_bytes(store));
     if (store->has_transfers && is_interleaved(store)) {
         store->uploaded = take_interleaved(&workspace->device, config->format, config->in);
         store->to_download = take_interleaved(&workspace->device, config->format, config->out);
@@ -35,15 +40,33 @@ static void reserve(void *self, CarveWorkspace *workspace)
 CarveStatus carve_frame_store_configure(CarveFrameStore *store, CarveDevice *device, int n_slots,
                                         bool takes_uploads)
 {
+    CarveWorkspace whole = {0};
+
+    carve_frame_store_release(store);
     store->config = *device->config;
     store->has_transfers = device->memory != CARVE_MEMORY_HOST;
     store->n_copies =
         (store->has_transfers && takes_uploads) || is_interleaved(store) ? n_slots : 0;
-    return carve_workspace_allocate(&store->workspace, device, reserve, store);
+    reserve(store, &whole);
+    store->are_inputs_apart = device->largest_buffer && whole.device.used > device->largest_buffer;
+
+    CarveStatus status = carve_workspace_allocate(&store->workspace, device, reserve, store);
+    for (int i = 0; i < store->n_copies && store->are_inputs_apart; i++) {
+        store->inputs[i] = (CarveDeviceArena){0};
+        if (status == CARVE_OK)
+            status = device->ops->alloc(device, input_bytes(store), &store->inputs[i].buffer);
+    }
+    return status;
 }
 
 void carve_frame_store_release(CarveFrameStore *store)
 {
+    CarveDevice *device = store->workspace.owner;
+
+    for (int i = 0; i < store->n_copies && store->are_inputs_apart; i++)
+        if (store->inputs[i].buffer)
+            device->ops->free(device, store->inputs[i].buffer);
+    store->are_inputs_apart = false;
     carve_workspace_free(&store->workspace);
 }
 
@@ -64,12 +87,11 @@ static CarveDeviceImage wrap(CarveDevice *device, const CarveImage *frame)
 CarveDeviceImage carve_import_frame(const CarveFrameStore *store, int slot, const CarveImage *frame)
 {
     CarveDevice *device = store->workspace.owner;
-    CarveDeviceArena room = store->inputs;
+    CarveDeviceArena room = store->inputs[slot];
 
     if (is_native(device, frame) && !is_interleaved(store))
         return wrap(device, frame);
 
-    room.used += slot * carve_image_memory(store->config.format, store->config.in);
     const CarveDeviceImage image =
         carve_take_device_image(&room, store->config.format, store->config.in);
     if (!is_interleaved(store)) {

@@ -8,12 +8,20 @@
 
 #include "carve/backend/workspace.h"
 
+enum {
+    CARVE_MAX_SLOTS = CARVE_MAX_THREADS + 1,
+};
+
+/* It starts as zeros. */
 typedef struct CarveFrameStore {
     CarveWorkspace workspace;
     CarveConfig config;
     bool has_transfers; /* the device does not work in the host's memory */
     int n_copies;       /* of inputs; 0 if every one can be used where it is */
-    CarveDeviceArena inputs;
+    /* Each input has a buffer of its own, since the device has none that is large enough for all.
+     */
+    bool are_inputs_apart;
+    CarveDeviceArena inputs[CARVE_MAX_SLOTS];
     CarveDeviceImage output;
     CarveDevicePlane uploaded, to_download; /* an interleaved input and result, on their way */
 } CarveFrameStore;

@@ -22,6 +22,13 @@ void *carve_arena_take(CarveArena *arena, size_t count, size_t size);
 /* Takes room for a plane without gaps between its rows. */
 CarvePlane carve_take_plane(CarveArena *arena, CarveSize size, int pixel_size);
 
+/* Describes any object in host memory as a plane of one row, so that it can be transferred. */
+static inline CarvePlane carve_bytes_plane(const void *data, int bytes)
+{
+    const CarvePlane plane = {(uint8_t *)data, bytes, bytes, 1, 1, CARVE_MEMORY_HOST};
+    return plane;
+}
+
 /* Gives the arena a block of the size that it has measured, and starts again from its beginning.
  * Returns false if there is too little memory. */
 bool carve_arena_allocate(CarveArena *arena);

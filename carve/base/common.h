@@ -5,25 +5,8 @@
 #ifndef CARVE_BASE_COMMON_H
 #define CARVE_BASE_COMMON_H
 
-#include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
+#include "carve/base/language.h"
 #include "carve/carve.h"
-
-#ifdef __CUDACC__
-#define CARVE_INLINE static __host__ __device__ __forceinline__
-#else
-#define CARVE_INLINE static inline __attribute__((always_inline))
-#endif
-
-/* Put this before a short loop whose length is a constant, to have it unrolled. */
-#if defined(__CUDA_ARCH__) || defined(__clang__)
-#define CARVE_UNROLL _Pragma("unroll")
-#else
-#define CARVE_UNROLL _Pragma("GCC unroll 32")
-#endif
 
 #define CARVE_SECOND 1e9f /* nanoseconds */
 
@@ -43,11 +26,14 @@ typedef enum CarveAxis {
  * columns, on each of 15 evenly spaced rows. The first and last of each are the output's edges. */
 typedef int32_t CarveMesh[CARVE_MAP_ROWS][CARVE_KNOTS + 1];
 
+/* A bool in the arguments of a kernel, where OpenCL allows none. */
+typedef uint8_t CarveFlag;
+
 /* A pixel of four bytes, one of which is alpha or padding. It may lie at any address. */
 typedef uint32_t CarvePixel __attribute__((aligned(1), may_alias));
 
 typedef struct CarvePlane {
-    uint8_t *data;
+    CARVE_GLOBAL uint8_t *data;
     ptrdiff_t stride; /* bytes */
     int width, height;
     int pixel_size; /* bytes */
@@ -203,20 +189,13 @@ CARVE_INLINE CarveSize carve_transposed(CarveSize size)
     return transposed;
 }
 
-/* Describes any object in host memory as a plane of one row, so that it can be transferred. */
-CARVE_INLINE CarvePlane carve_bytes_plane(const void *data, int bytes)
-{
-    const CarvePlane plane = {(uint8_t *)data, bytes, bytes, 1, 1, CARVE_MEMORY_HOST};
-    return plane;
-}
-
 CARVE_INLINE CarveSize carve_plane_size(CarvePlane plane)
 {
     const CarveSize size = {plane.width, plane.height};
     return size;
 }
 
-CARVE_INLINE uint8_t *carve_row(CarvePlane plane, int y)
+CARVE_INLINE CARVE_GLOBAL uint8_t *carve_row(CarvePlane plane, int y)
 {
     return plane.data + y * plane.stride;
 }

@@ -12,19 +12,13 @@
 #define CARVE_BASE_FORMAT_H
 
 #include "carve/base/arena.h"
-#include "carve/base/common.h"
+#include "carve/base/sample.h"
 
 typedef enum CarveModel {
     CARVE_MODEL_RGB,
     CARVE_MODEL_YCBCR,
     CARVE_MODEL_GREY,
 } CarveModel;
-
-/* A sample is stored in `bytes` bytes. Its value is (stored >> shift) & max, and has `bits`
- * bits. */
-typedef struct CarveDepth {
-    int bytes, shift, bits, max;
-} CarveDepth;
 
 typedef struct CarveFormatInfo {
     CarveModel model;
@@ -46,25 +40,6 @@ typedef struct CarveImage {
     CarvePlane planes[CARVE_MAX_PLANES];
     int n_planes;
 } CarveImage;
-
-CARVE_INLINE int carve_load_sample(const uint8_t *row, int i, CarveDepth depth)
-{
-    return depth.bytes == 1 ? row[i] : ((const uint16_t *)row)[i] >> depth.shift & depth.max;
-}
-
-/* Returns the highest eight bits of sample `i`. */
-CARVE_INLINE int carve_load_8_bits(const uint8_t *row, int i, CarveDepth depth)
-{
-    return carve_load_sample(row, i, depth) >> (depth.bits - 8);
-}
-
-CARVE_INLINE void carve_store_sample(uint8_t *row, int i, CarveDepth depth, int value)
-{
-    if (depth.bytes == 1)
-        row[i] = (uint8_t)value;
-    else
-        ((uint16_t *)row)[i] = (uint16_t)(value << depth.shift);
-}
 
 /* Returns how many of `colours` the format has. */
 CARVE_INLINE int carve_colour_count(const CarveFormatInfo *format)

@@ -209,7 +209,7 @@ static int cut_before(const CarveResampleArgs *args, int y)
 {
     if (y == args->dst.height)
         return y;
-    if (args->params.vertical || args->params.uniform)
+    if (args->params.vertical || args->params.is_uniform)
         return y - y % (2 * CARVE_MAX_TILE_LINES);
 
     const int interval = interval_of(args, y);
@@ -249,7 +249,7 @@ void carve_resample(const CarveResampler *r, const CarveResampleArgs *args, Carv
         return;
     if (!params->vertical)
         make_block(&job, columns, rows);
-    else if (params->uniform && params->depth.bits <= CARVE_MAX_BLENDED_BITS)
+    else if (params->is_uniform && params->depth.bits <= CARVE_MAX_BLENDED_BITS)
         for (int y = rows.begin; y < rows.end; y++)
             blend_row(r->dsp, args, y);
     else

@@ -6,6 +6,7 @@
 #ifndef CARVE_CPU_RESAMPLE_H
 #define CARVE_CPU_RESAMPLE_H
 
+#include "carve/base/arena.h"
 #include "carve/dsp/resample_dsp.h"
 
 /* The scratch memory of one thread. */

@@ -9,6 +9,7 @@
 
 #include "carve/analysis/partner.h"
 #include "carve/backend/backend.h"
+#include "carve/backend/frame_store.h"
 #include "carve/base/options.h"
 #include "carve/detect/detector_set.h"
 #include "carve/shots/recording.h"
@@ -17,7 +18,6 @@
 #include "carve/values/mask.h"
 
 enum {
-    CARVE_MAX_SLOTS = CARVE_MAX_THREADS + 1,
     CARVE_SLOWEST_FRAME_RATE =
         10, /* assumed where none is known; cameras slow to it in poor light */
 };

@@ -19,11 +19,6 @@ typedef union CarveFloatBits {
     int32_t bits;
 } CarveFloatBits;
 
-CARVE_INLINE int32_t carve_float_bits(float value)
-{
-    return (CarveFloatBits){.value = value}.bits;
-}
-
 CARVE_INLINE float carve_bits_float(int32_t bits)
 {
     return (CarveFloatBits){.bits = bits}.value;

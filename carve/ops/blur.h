@@ -91,7 +91,8 @@ CARVE_OP(blur_rows)
 CARVE_INLINE void carve_widen_pixel(const CarveOpArgs *a, int x, int y, int n)
 {
     const CarveSpline s = carve_spline(a->params.blur.left + x, a->params.blur.step);
-    const uint16_t *cell = carve_words(a->src[0], y) + (s.cell + CARVE_BLUR_BORDER) * n;
+    CARVE_GLOBAL const uint16_t *cell =
+        carve_words(a->src[0], y) + (s.cell + CARVE_BLUR_BORDER) * n;
     const uint32_t own = CARVE_ONE - s.before - s.after;
 
     for (int i = 0; i < n; i++)
@@ -117,7 +118,7 @@ CARVE_INLINE uint16_t carve_high_product(uint16_t a, uint16_t b)
 
 /* What the samples of one output row share. Weights are in 65536ths. */
 typedef struct CarveBlurRow {
-    const uint16_t *sources[3];
+    CARVE_GLOBAL const uint16_t *sources[3];
     uint16_t weights[3];
     uint16_t noise; /* at the row's first sample */
     uint16_t least_dither, dither_range;

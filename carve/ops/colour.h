@@ -34,15 +34,16 @@ CARVE_OP(luma)
 /* Returns the mean of the 2x2 pixels whose top left is at (2x, 2y). */
 CARVE_INLINE uint32_t carve_halve_pixels(CarvePlane plane, int x, int y)
 {
-    const uint32_t *upper = carve_pixels(plane, 2 * y) + 2 * x,
-                   *lower = carve_pixels(plane, 2 * y + 1) + 2 * x;
+    CARVE_GLOBAL const uint32_t *upper = carve_pixels(plane, 2 * y) + 2 * x,
+                                *lower = carve_pixels(plane, 2 * y + 1) + 2 * x;
     return carve_mean_pixel(carve_mean_pixel(upper[0], upper[1]),
                             carve_mean_pixel(lower[0], lower[1]));
 }
 
 CARVE_INLINE int carve_halve_bytes(CarvePlane plane, int x, int y)
 {
-    const uint8_t *upper = carve_row(plane, 2 * y) + 2 * x, *lower = upper + plane.stride;
+    CARVE_GLOBAL const uint8_t *upper = carve_row(plane, 2 * y) + 2 * x,
+                               *lower = upper + plane.stride;
     return (upper[0] + upper[1] + lower[0] + lower[1] + 2) >> 2;
 }
 
@@ -67,17 +68,6 @@ CARVE_OP(colour_from_grey)
     carve_pixels(a->dst, y)[x] = (uint32_t)carve_halve_bytes(a->src[0], x, y) | 0x808000;
 }
 
-/* Returns one component of an 8-bit RGB colour as a sample of a format. Grey formats take the
- * red. */
-CARVE_INLINE int carve_colour_sample(const CarveFormatInfo *format, int component, int r, int g,
-                                     int b)
-{
-    if (format->model == CARVE_MODEL_YCBCR)
-        return carve_channel(carve_to_ycbcr(r, g, b), component) << (format->depth.bits - 8);
-    return carve_channel((uint32_t)(r | g << 8 | b << 16), component) * format->depth.max /
-           UINT8_MAX;
-}
-
 /* Row y is one of evenly spaced rows of a frame, or columns if params.samples.vertical. A pixel is
  * the brightest of the three sources, each of which starts at its component's first sample. */
 CARVE_OP(probe)
@@ -96,7 +86,7 @@ CARVE_OP(probe)
     carve_row(a->dst, y)[x] = (uint8_t)brightest;
 }
 
-CARVE_INLINE void carve_store_pixel(uint8_t *row, int x, int size, uint32_t pixel)
+CARVE_INLINE void carve_store_pixel(CARVE_GLOBAL uint8_t *row, int x, int size, uint32_t pixel)
 {
     CARVE_UNROLL
     for (int i = 0; i < size; i++)
@@ -106,7 +96,7 @@ CARVE_INLINE void carve_store_pixel(uint8_t *row, int x, int size, uint32_t pixe
 /* Sets every pixel to params.fill. Each size is spelled out, so that it vectorises. */
 CARVE_OP(fill)
 {
-    uint8_t *row = carve_row(a->dst, y);
+    CARVE_GLOBAL uint8_t *row = carve_row(a->dst, y);
 
     if (a->dst.pixel_size == 1)
         carve_store_pixel(row, x, 1, a->params.fill.pixel);

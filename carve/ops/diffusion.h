@@ -40,7 +40,8 @@ CARVE_INLINE int16_t carve_flux(uint8_t from, uint8_t to)
 CARVE_OP(diffuse)
 {
     const CarvePlane src = a->src[0];
-    const uint8_t *row = carve_row(src, y), own = row[x];
+    CARVE_GLOBAL const uint8_t *row = carve_row(src, y);
+    const uint8_t own = row[x];
     const int step = a->params.diffuse.pixel_size;
     const int left = near_edge && x < step ? x : x - step,
               right = near_edge && x + step >= src.width ? x : x + step;

@@ -6,7 +6,7 @@
 #ifndef CARVE_OPS_DOWNSCALE_H
 #define CARVE_OPS_DOWNSCALE_H
 
-#include "carve/base/format.h"
+#include "carve/base/sample.h"
 
 enum {
     CARVE_MAX_THUMBNAIL_SIDE = 640,    /* pixels */

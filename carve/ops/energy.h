@@ -21,13 +21,20 @@ CARVE_INLINE int carve_squared_distance(uint32_t a, uint32_t b)
     return sum;
 }
 
-/* Single precision is exact here: the root of an integer up to 6 * 255^2 is at least 2e-4 away
- * from any half, which is three times the spacing of floats of that size. */
 CARVE_INLINE int carve_rounded_root(int squares)
 {
-    /* It is never negative, and lroundf does not vectorise. */
+#ifdef __OPENCL_VERSION__
+    /* OpenCL's roots need not be correctly rounded. But r is right if r^2 - r < squares <= r^2 + r.
+     */
+    const int root = (int)(sqrt((float)squares) + 0.5f);
+    return root + (squares > root * (root + 1)) - (root > 0 && squares <= root * (root - 1));
+#else
+    /* Single precision is exact here: the root of an integer up to 6 * 255^2 is at least 2e-4 away
+     * from any half, which is three times the spacing of floats of that size. It is never negative,
+     * and lroundf does not vectorise. */
     /* NOLINTNEXTLINE(bugprone-incorrect-roundings) */
     return (int)(sqrtf((float)squares) + 0.5f);
+#endif
 }
 
 /* Returns a pixel's energy, from its four neighbours. `colour` has the bits that are not alpha. */

@@ -15,9 +15,9 @@ enum {
 
 typedef struct CarveGeneralDpParams {
     CarveEnergy energy;
-    int min_width;       /* seams stop when this many columns are left */
-    bool removes_object; /* they also stop at the first seam that misses the object */
-    int reward;          /* what each pixel of the object takes off a seam's cost */
+    int min_width;            /* seams stop when this many columns are left */
+    CarveFlag removes_object; /* they also stop at the first seam that misses the object */
+    int reward;               /* what each pixel of the object takes off a seam's cost */
 } CarveGeneralDpParams;
 
 /* All planes have the working image's size. */
@@ -30,11 +30,11 @@ typedef struct CarveGeneralDp {
 
     /* A back end that runs the steps below provides this scratch memory. */
     /* The rows of costs that it stores, and one above them. Each has a spare entry at both ends. */
-    int32_t *costs;
-    int32_t *seam; /* the latest seam's column in each row */
+    CARVE_GLOBAL int32_t *costs;
+    CARVE_GLOBAL int32_t *seam; /* the latest seam's column in each row */
 } CarveGeneralDp;
 
-CARVE_INLINE int32_t *carve_general_costs(const CarveGeneralDp *s, int y)
+CARVE_INLINE CARVE_GLOBAL int32_t *carve_general_costs(const CarveGeneralDp *s, int y)
 {
     return s->costs + (ptrdiff_t)(y + 1) * (s->working.width + 2) + 1;
 }

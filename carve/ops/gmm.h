@@ -38,10 +38,10 @@ typedef enum CarveMember {
     CARVE_N_MEMBERS,
 } CarveMember;
 
-CARVE_INLINE int32_t *carve_member(CarvePlane state, int y, int component, int member)
+CARVE_INLINE CARVE_GLOBAL int32_t *carve_member(CarvePlane state, int y, int component, int member)
 {
-    return (int32_t *)carve_row(state,
-                                (y * CARVE_N_GAUSSIANS + component) * CARVE_N_MEMBERS + member);
+    return (CARVE_GLOBAL int32_t *)carve_row(
+        state, (y * CARVE_N_GAUSSIANS + component) * CARVE_N_MEMBERS + member);
 }
 
 /* Returns a member of a new component, which is centred on `pixel`. */

@@ -23,12 +23,12 @@ CARVE_OP(deinterleave)
 /* Makes a group of four bytes from planes of Y, Cb and Cr. Uses params.interleave. */
 CARVE_OP(interleave_422)
 {
-    const uint8_t *luma = carve_row(a->src[0], y);
+    CARVE_GLOBAL const uint8_t *luma = carve_row(a->src[0], y);
     const uint8_t left = luma[2 * x],
                   right = luma[carve_nearest_column(a->src[0], 2 * x + 1, near_edge)],
                   cb = carve_row(a->src[1], y)[x], cr = carve_row(a->src[2], y)[x];
     const bool is_luma_first = a->params.interleave.is_luma_first;
-    uint8_t *group = carve_row(a->dst, y) + 4 * x;
+    CARVE_GLOBAL uint8_t *group = carve_row(a->dst, y) + 4 * x;
 
     group[0] = is_luma_first ? left : cb;
     group[1] = is_luma_first ? cb : left;

@@ -23,7 +23,7 @@ enum {
 /* Returns the weighted sum of `n` taps of params.line, from `first`. Weights are in 65536ths. */
 CARVE_INLINE int16_t carve_weigh_taps(const CarveOpArgs *a, int x, int y, int first, int n)
 {
-    const int16_t *centre = (const int16_t *)carve_row(a->src[0], y) + x;
+    CARVE_GLOBAL const int16_t *centre = (CARVE_GLOBAL const int16_t *)carve_row(a->src[0], y) + x;
     int16_t sum = 0;
 
     CARVE_UNROLL
@@ -39,7 +39,8 @@ CARVE_INLINE int16_t carve_weigh_taps(const CarveOpArgs *a, int x, int y, int fi
 CARVE_OP(line_source)
 {
     const CarvePlane colour = a->src[0];
-    const uint32_t *row = carve_pixels(colour, carve_nearest_row(colour, y - CARVE_LINE_MARGIN));
+    CARVE_GLOBAL const uint32_t *row =
+        carve_pixels(colour, carve_nearest_row(colour, y - CARVE_LINE_MARGIN));
     carve_words(a->dst, y)[x] =
         (uint16_t)(carve_channel(
                        row[carve_nearest_column(colour, x - CARVE_LINE_MARGIN, near_edge)], 0)

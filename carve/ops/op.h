@@ -11,7 +11,7 @@
 #ifndef CARVE_OPS_OP_H
 #define CARVE_OPS_OP_H
 
-#include "carve/base/format.h"
+#include "carve/base/sample.h"
 
 enum {
     CARVE_OP_TAPS = 20, /* the most taps of a filter in CarveOpParams */
@@ -37,11 +37,11 @@ typedef union CarveOpParams {
     } line;
     struct {
         CarveDepth depth;
-        int log_x, log_y; /* of the chroma subsampling */
-        bool vertical;    /* the rows of the source map are the frame's columns */
+        int log_x, log_y;   /* of the chroma subsampling */
+        CarveFlag vertical; /* the rows of the source map are the frame's columns */
     } samples;
     struct {
-        bool is_luma_first; /* in each pair of bytes */
+        CarveFlag is_luma_first; /* in each pair of bytes */
     } interleave;
     struct {
         int source_length; /* pixels */
@@ -70,15 +70,15 @@ typedef struct CarveOpArgs {
                                       __attribute__((unused)) bool near_edge)
 
 /* Returns a row of a plane of aligned 32-bit values. */
-CARVE_INLINE uint32_t *carve_pixels(CarvePlane plane, int y)
+CARVE_INLINE CARVE_GLOBAL uint32_t *carve_pixels(CarvePlane plane, int y)
 {
-    return (uint32_t *)carve_row(plane, y);
+    return (CARVE_GLOBAL uint32_t *)carve_row(plane, y);
 }
 
 /* Returns a row of a plane of aligned 16-bit values. */
-CARVE_INLINE uint16_t *carve_words(CarvePlane plane, int y)
+CARVE_INLINE CARVE_GLOBAL uint16_t *carve_words(CarvePlane plane, int y)
 {
-    return (uint16_t *)carve_row(plane, y);
+    return (CARVE_GLOBAL uint16_t *)carve_row(plane, y);
 }
 
 CARVE_INLINE int carve_channel(uint32_t pixel, int channel)

@@ -8,8 +8,6 @@
 #ifndef CARVE_OPS_REMAP_H
 #define CARVE_OPS_REMAP_H
 
-#include <string.h>
-
 #include "carve/ops/pixel_cost.h"
 #include "carve/ops/seam_pass.h"
 
@@ -20,16 +18,17 @@ CARVE_INLINE int carve_mix(int a, int b, int part)
 }
 
 /* Returns where the middle of sample `i` of `length` lies among `n` samples, in 256ths of a sample.
- * Doubles are exact here, and quicker than 64-bit integers. */
+ */
 CARVE_INLINE int carve_locate(int i, int length, int n)
 {
-    return carve_clamp((int)((2.0 * i + 1) * (n * 128) / length) - 128, 0, (n - 1) * 256);
+    return carve_clamp((int)((2 * (CarveWide)i + 1) * (n * 128) / length) - 128, 0, (n - 1) * 256);
 }
 
 /* Interpolates a plane of bytes bilinearly. `x` and `y` are in 256ths of a pixel. */
 CARVE_INLINE int carve_interpolate(CarvePlane bytes, int x, int y)
 {
-    const uint8_t *upper = carve_row(bytes, y >> 8), *lower = carve_row(bytes, (y + 255) >> 8);
+    CARVE_GLOBAL const uint8_t *upper = carve_row(bytes, y >> 8),
+                               *lower = carve_row(bytes, (y + 255) >> 8);
     const int left = x >> 8, right = (x + 255) >> 8;
     return carve_mix(carve_mix(upper[left], upper[right], x & 255),
                      carve_mix(lower[left], lower[right], x & 255), y & 255);
@@ -41,8 +40,9 @@ CARVE_INLINE void carve_set_colours(const CarveOpArgs *a, int x, int chroma_x, i
 
     CARVE_UNROLL
     for (int c = 0; c < 3; c++) {
-        const uint8_t *sample = carve_row(a->src[c], c ? y >> a->params.samples.log_y : y) +
-                                (c ? chroma_x : x) * a->src[c].pixel_size;
+        CARVE_GLOBAL const uint8_t *sample =
+            carve_row(a->src[c], c ? y >> a->params.samples.log_y : y) +
+            (c ? chroma_x : x) * a->src[c].pixel_size;
         pixel |= (uint32_t)carve_load_8_bits(sample, 0, a->params.samples.depth) << 8 * c;
     }
     carve_pixels(a->dst, y)[x] = pixel;
@@ -103,7 +103,7 @@ CARVE_OP(first_columns)
  * src[0] that the pass has kept clear of seams. */
 CARVE_INLINE int carve_source_before_pass(const CarveOpArgs *a, int x, int y)
 {
-    const uint16_t *kept = carve_words(a->src[1], y);
+    CARVE_GLOBAL const uint16_t *kept = carve_words(a->src[1], y);
     return a->dst.width == a->src[1].width ? 2 * kept[x]
                                            : carve_inserted_source(kept, a->src[1].width, x);
 }
@@ -113,7 +113,8 @@ CARVE_INLINE int carve_source_before_pass(const CarveOpArgs *a, int x, int y)
 CARVE_OP(next_working)
 {
     const int at = carve_source_before_pass(a, x, y);
-    const uint32_t *row = carve_pixels(a->src[0], y), own = row[at / 2];
+    CARVE_GLOBAL const uint32_t *row = carve_pixels(a->src[0], y);
+    const uint32_t own = row[at / 2];
     const uint32_t mean = carve_mean_pixel(own, row[carve_min((at + 1) / 2, a->src[0].width - 1)]);
 
     carve_pixels(a->dst, y)[x] = (mean & CARVE_COLOUR_BITS) | (own & ~CARVE_COLOUR_BITS);
@@ -130,7 +131,7 @@ CARVE_INLINE uint32_t carve_source_between(uint32_t left, uint32_t right)
 CARVE_OP(next_sources)
 {
     const int at = carve_source_before_pass(a, x, y), last = a->src[0].width - 1;
-    const uint32_t *row = carve_pixels(a->src[0], y);
+    CARVE_GLOBAL const uint32_t *row = carve_pixels(a->src[0], y);
 
     carve_pixels(a->dst, y)[x] =
         carve_source_between(row[carve_min(at / 2, last)], row[carve_min((at + 1) / 2, last)]);
@@ -149,11 +150,11 @@ CARVE_OP(remap)
         vertical ? carve_pixels(a->src[1], luma_x)[luma_y] >> a->params.samples.log_y
                  : carve_pixels(a->src[1], luma_y)[luma_x] >> a->params.samples.log_x;
     const int at = (int)(source >> 16), part = (int)(source >> 8 & 255);
-    const uint8_t *first = vertical ? carve_row(src, at) + x * src.pixel_size
-                                    : carve_row(src, y) + at * src.pixel_size;
+    CARVE_GLOBAL const uint8_t *first = vertical ? carve_row(src, at) + x * src.pixel_size
+                                                 : carve_row(src, y) + at * src.pixel_size;
 
     if (!part && n == 4) {
-        memcpy(carve_row(a->dst, y) + 4 * x, first, 4);
+        carve_copy_4_bytes(carve_row(a->dst, y) + 4 * x, first);
         return;
     }
     if (!part) {
@@ -164,7 +165,9 @@ CARVE_OP(remap)
     }
 
     const bool is_last = at == (vertical ? src.height : src.width) - 1;
-    const uint8_t *second = first + (is_last ? 0 : vertical ? src.stride : src.pixel_size);
+    CARVE_GLOBAL const uint8_t *second = first + (is_last    ? 0
+                                                  : vertical ? src.stride
+                                                             : src.pixel_size);
     for (int c = 0; c < n; c++)
         carve_store_sample(carve_row(a->dst, y), x * n + c, depth,
                            carve_mix(carve_load_sample(first, c, depth),
@@ -175,7 +178,7 @@ CARVE_OP(remap)
 CARVE_OP(sources_to_mesh)
 {
     const CarvePlane sources = a->src[0];
-    const uint32_t *row = carve_pixels(sources, carve_map_line(y, sources.height));
+    CARVE_GLOBAL const uint32_t *row = carve_pixels(sources, carve_map_line(y, sources.height));
     carve_pixels(a->dst, y)[x] = x == CARVE_KNOTS ? (uint32_t)a->params.mesh.source_length << 16
                                                   : row[x * sources.width / CARVE_KNOTS];
 }

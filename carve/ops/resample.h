@@ -13,9 +13,7 @@
 #ifndef CARVE_OPS_RESAMPLE_H
 #define CARVE_OPS_RESAMPLE_H
 
-#include <string.h>
-
-#include "carve/base/format.h"
+#include "carve/base/sample.h"
 
 enum {
     CARVE_BLEND_BITS = 10, /* of a line's position within its interval */
@@ -47,8 +45,8 @@ typedef struct CarveSiting {
 typedef struct CarveResampleParams {
     int n_channels;
     CarveDepth depth;
-    bool vertical;
-    bool uniform; /* all rows of the mesh are the same */
+    CarveFlag vertical;
+    CarveFlag is_uniform; /* all rows of the mesh are the same */
     CarveSiting along, across;
     /* 32.32: how far the mesh's first row lies from the plane's edge, in rows of the mesh. Lines
      * outside the mesh follow its nearest row. */
@@ -59,8 +57,8 @@ typedef struct CarveResampleParams {
 /* These describe the resampling of one plane, or of one field of an interlaced plane. */
 typedef struct CarveResampleArgs {
     CarvePlane src, dst;
-    const int32_t *mesh;    /* a CarveMesh */
-    const int16_t *filters; /* CARVE_N_FILTERS of the kind params.filter */
+    CARVE_GLOBAL const int32_t *mesh;    /* a CarveMesh */
+    CARVE_GLOBAL const int16_t *filters; /* CARVE_N_FILTERS of the kind params.filter */
     CarveResampleParams params;
 } CarveResampleArgs;
 
@@ -99,7 +97,7 @@ CARVE_INLINE int32_t carve_source_at(const CarveResampleArgs *args, int row, int
 {
     const CarveSiting s = args->params.along;
     const int knot = carve_clamp(position >> 16, 0, CARVE_KNOTS - 1);
-    const int32_t *knots = args->mesh + row * (CARVE_KNOTS + 1);
+    CARVE_GLOBAL const int32_t *knots = args->mesh + row * (CARVE_KNOTS + 1);
     const int64_t luma =
         knots[knot] +
         ((int64_t)(knots[knot + 1] - knots[knot]) * (position - knot * CARVE_ONE) >> 16);
@@ -118,10 +116,8 @@ CARVE_INLINE int32_t carve_edge_source(const CarveResampleArgs *args, int row, i
 CARVE_INLINE int carve_filter_level(int32_t width)
 {
     const int mantissa_bits = 23, exponent_of_one = 127 + 16;
-    const float scale = (float)carve_clamp(width, CARVE_ONE, 256 * CARVE_ONE);
-    int32_t bits;
+    const int32_t bits = carve_float_bits((float)carve_clamp(width, CARVE_ONE, 256 * CARVE_ONE));
 
-    memcpy(&bits, &scale, sizeof bits);
     return (((bits >> (mantissa_bits - CARVE_OCTAVE_BITS - 1)) + 1) >> 1) -
            (exponent_of_one << CARVE_OCTAVE_BITS);
 }
@@ -176,7 +172,8 @@ CARVE_INLINE void carve_resample_pixel(const CarveResampleArgs *args, int x, int
         carve_edge_source(args, row, i), carve_edge_source(args, row, i + 1),
         carve_edge_source(args, row + 1, i), carve_edge_source(args, row + 1, i + 1));
     const int32_t centre = f.first + f.slope * (position & ((1 << CARVE_BLEND_BITS) - 1));
-    const int16_t *weights = args->filters + carve_first_weight(centre, f.filter, f.n_taps);
+    CARVE_GLOBAL const int16_t *weights =
+        args->filters + carve_first_weight(centre, f.filter, f.n_taps);
 
     for (int channel = 0; channel < n_channels; channel++) {
         int32_t sum = 0;

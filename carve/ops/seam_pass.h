@@ -28,7 +28,7 @@ CARVE_INLINE int carve_pass_kept(int length, int target)
 
 /* A binary search in `n` rising columns. Returns the index of the last one that is at most `x`,
  * once it has moved right by `shift` for each seam on its left; or -1 if there is none. */
-CARVE_INLINE int carve_last_kept(const uint16_t *kept, int n, int x, int shift)
+CARVE_INLINE int carve_last_kept(CARVE_GLOBAL const uint16_t *kept, int n, int x, int shift)
 {
     int last = -1;
 
@@ -43,7 +43,7 @@ CARVE_INLINE int carve_last_kept(const uint16_t *kept, int n, int x, int shift)
 }
 
 /* Returns where column `x` of a widened row comes from, in half pixels. */
-CARVE_INLINE int carve_inserted_source(const uint16_t *kept, int n, int x)
+CARVE_INLINE int carve_inserted_source(CARVE_GLOBAL const uint16_t *kept, int n, int x)
 {
     const int last = carve_last_kept(kept, n, x, 1);
     return last >= 0 && x == 2 * kept[last] - last ? 2 * kept[last] : x + last + 1;
@@ -51,7 +51,8 @@ CARVE_INLINE int carve_inserted_source(const uint16_t *kept, int n, int x)
 
 /* Returns where a pass moves a point of a row that keeps `n` columns. The point and the result are
  * in units of 1 / CARVE_PLACE_UNIT pixel. */
-CARVE_INLINE int carve_place_after_pass(int place, const uint16_t *kept, int n, bool widens)
+CARVE_INLINE int carve_place_after_pass(int place, CARVE_GLOBAL const uint16_t *kept, int n,
+                                        bool widens)
 {
     const int x = place / CARVE_PLACE_UNIT, n_before = carve_last_kept(kept, n, x - 1, 0) + 1;
     const bool is_kept = n_before < n && kept[n_before] == x;

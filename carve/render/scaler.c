@@ -242,7 +242,7 @@ static void resample_axis(const Job *job, CarveAxis axis, const CarveDeviceImage
             .params = {.n_channels = job->format->planes[i].n_channels,
                        .depth = job->format->depth,
                        .vertical = vertical,
-                       .uniform = uniform,
+                       .is_uniform = uniform,
                        .along = siting(job, i, axis, CARVE_KNOTS, carve_length(job->out, axis)),
                        .across = lines,
                        .rows_before_mesh = (int64_t)(2 * first_line * (double)lines.scale),

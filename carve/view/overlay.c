@@ -102,15 +102,25 @@ void carve_draw_window(CarveOverlayLines lines, CarveWindow window)
     }
 }
 
+/* Returns one component of an 8-bit RGB colour as a sample of a format. Grey formats take the
+ * red. */
+static int colour_sample(const CarveFormatInfo *format, int component, int r, int g, int b)
+{
+    if (format->model == CARVE_MODEL_YCBCR)
+        return carve_channel(carve_to_ycbcr(r, g, b), component) << (format->depth.bits - 8);
+    return carve_channel((uint32_t)(r | g << 8 | b << 16), component) * format->depth.max /
+           UINT8_MAX;
+}
+
 static void paint_component(CarvePlane plane, const CarveFormatInfo *format, int i,
                             CarvePlane overlay, CarvePaint paint)
 {
     const int step = plane.pixel_size / format->depth.bytes;
-    const int red = carve_colour_sample(format, i, UINT8_MAX, 0, 0);
+    const int red = colour_sample(format, i, UINT8_MAX, 0, 0);
     int greys[UINT8_MAX + 1];
 
     for (int grey = 0; grey <= UINT8_MAX; grey++)
-        greys[grey] = carve_colour_sample(format, i, grey, grey, grey);
+        greys[grey] = colour_sample(format, i, grey, grey, grey);
     for (int x0 = 0; x0 < plane.width; x0 += 256) {
         const int n = carve_min(plane.width - x0, 256);
         int across[256];
@@ -153,8 +163,8 @@ void carve_paint_box(const CarveImage *canvas, const CarveConfig *config, CarveB
     for (int i = 0; i < carve_colour_count(info); i++) {
         const int plane = info->colours[i].plane,
                   step = image.planes[plane].pixel_size / info->depth.bytes;
-        const int value = carve_colour_sample(info, i, carve_channel(colour, 2),
-                                              carve_channel(colour, 1), carve_channel(colour, 0));
+        const int value = colour_sample(info, i, carve_channel(colour, 2), carve_channel(colour, 1),
+                                        carve_channel(colour, 0));
 
         for (int y = 0; y < box.height; y++) {
             uint8_t *row = carve_row(image.planes[plane], (box.y + y) >> info->planes[plane].log_y);

@@ -8,13 +8,13 @@
  * all sizes, to try the program on the stand-in.
  */
 
-#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "carve/backend/staging.h"
 #include "cuda/stream.h"
-#include "tests/bench/bench.h"
+#include "tests/bench/cases.h"
 #include "tests/support/reference.h"
 #include "tests/support/test.h"
 #include "tests/support/video.h"
@@ -22,106 +22,10 @@
 /* Times that differ by a smaller factor count as equal, and so do those whose runs overlap. */
 #define NOISE 1.15
 
-enum {
-    MOVING_FRAMES = 6,
-    N_RUNS = 3,
-};
-
-typedef struct Case {
-    const char *name;
-    CarveMode mode; /* exact mode gets an RGBA still, and the others moving NV12 */
-    CarveSize in;
-    int width, n_frames, delay;
-    CarveEnergy energy;
-    int n_threads;
-    unsigned detectors;
-    bool with_reference;
-} Case;
-
-typedef struct Frames {
-    CarveFrame inputs[MOVING_FRAMES], output;
-    int n_inputs;
-} Frames;
-
-/* In milliseconds a frame. */
-typedef struct Timing {
-    double median, least, most;
-} Timing;
-
-static CarveConfig config_of(Case c)
-{
-    return (CarveConfig){c.mode == CARVE_MODE_EXACT ? CARVE_FORMAT_RGBA : CARVE_FORMAT_NV12,
-                         c.in,
-                         {c.width, c.in.height},
-                         c.delay,
-                         .frame_duration = 16666667,
-                         .lookahead = -1};
-}
-
-static CarveEngine *start_engine(Case c, CarveBackend backend, CarveMemory memory)
-{
-    const CarveConfig config = config_of(c);
-    const CarveFrameMemory frames = {sizeof frames, memory, memory};
-    CarveEngine *engine;
-
-    if (carve_open(&engine, &(CarveParams){c.mode, c.n_threads, .backend = backend}) != CARVE_OK ||
-        carve_set_detectors(engine, c.detectors, NULL) != CARVE_OK ||
-        carve_set_option(engine, CARVE_OPTION_ENERGY, c.energy) != CARVE_OK ||
-        carve_set_frame_memory(engine, &frames) != CARVE_OK ||
-        carve_configure(engine, &config) != CARVE_OK)
-        bench_fail("libcarve", carve_error(engine));
-    return engine;
-}
-
-static Timing time_engine(CarveEngine *engine, Case c, Frames *frames)
-{
-    Timing timing = {.least = INFINITY};
-    double ms[N_RUNS];
-
-    for (int i = 0; i < N_RUNS; i++) {
-        ms[i] = bench_stream_frames(engine, frames->inputs, frames->n_inputs, c.n_frames,
-                                    &frames->output);
-        timing.least = fmin(timing.least, ms[i]);
-        timing.most = fmax(timing.most, ms[i]);
-    }
-    timing.median = bench_median(ms, N_RUNS);
-    return timing;
-}
-
-/* Makes the inputs, and leaves the last in `picture`. */
-static Frames paint_inputs(Case c, Picture picture)
-{
-    const bool is_exact = c.mode == CARVE_MODE_EXACT;
-    const Scene scene = {
-        .pan = 60,
-        .discs = {{c.in.width / 3.0, c.in.height / 2.0, c.in.height / 4.0, .speed = 200}}};
-    Frames frames = {.n_inputs = is_exact ? 1 : MOVING_FRAMES};
-
-    for (int i = 0; i < frames.n_inputs; i++) {
-        if (is_exact)
-            picture_paint(picture, PATTERN_SCENE, &(Random){1});
-        else
-            scene_paint(picture, i / 60.0, &scene);
-        frames.inputs[i] = video_from(picture, config_of(c).format);
-    }
-    return frames;
-}
-
-static void free_inputs(Case c, const Frames *frames)
-{
-    for (int i = 0; i < frames->n_inputs; i++)
-        video_free(frames->inputs[i], config_of(c).format, c.in);
-}
-
-static void print_name(Case c)
-{
-    printf("| %s, %dx%d -> %d ", c.name, c.in.width, c.in.height, c.width);
-}
-
 /* Returns whether the automatic back end chooses the slower. */
 static bool print_choice(Case c, const Timing cpu_and_cuda[2])
 {
-    CarveEngine *engine = start_engine(c, CARVE_BACKEND_AUTO, CARVE_MEMORY_HOST);
+    CarveEngine *engine = case_engine(c, CARVE_BACKEND_AUTO, CARVE_MEMORY_HOST);
     const bool on_cuda = carve_active_backend(engine) == CARVE_BACKEND_CUDA;
     const Timing chosen = cpu_and_cuda[on_cuda], other = cpu_and_cuda[!on_cuda];
     const bool is_slower = chosen.median > NOISE * other.median && chosen.least > other.most;
@@ -137,36 +41,20 @@ static bool print_choice(Case c, const Timing cpu_and_cuda[2])
 /* Returns what print_choice() does. */
 static bool compare(Case c)
 {
-    const CarveConfig config = config_of(c);
-    const Picture picture = picture_new(CARVE_FORMAT_RGBA, c.in, 0);
-    Frames frames = paint_inputs(c, picture);
-    CarveFrame outputs[2];
     Timing timings[2];
 
-    for (int i = 0; i < 2; i++) {
-        CarveEngine *engine = start_engine(c, CARVE_BACKEND_CPU + i, CARVE_MEMORY_HOST);
-
-        frames.output = outputs[i] = video_new(config.format, config.out);
-        timings[i] = time_engine(engine, c, &frames);
-        if (c.with_reference)
-            fprintf(stderr, "on %s\n", carve_describe(engine));
-        carve_close(engine);
-    }
-    if (!videos_equal(&outputs[0], &outputs[1], config.format, config.out))
-        bench_fail(c.name, "the GPU's result is not the CPU's");
-    print_name(c);
-    printf("| %.2f | %.2f | %.0f ", timings[0].median, timings[1].median, 1e3 / timings[1].median);
+    case_compare(c, CARVE_BACKEND_CUDA, timings);
     const bool is_slower = print_choice(c, timings);
 
     if (c.with_reference) {
+        const Picture picture = picture_new(CARVE_FORMAT_RGBA, c.in, 0);
+
+        picture_paint(picture, PATTERN_SCENE, &(Random){1});
         const double start = bench_ms();
-        picture_free(reference_carve(picture, config.out));
+        picture_free(reference_carve(picture, case_config(c).out));
         printf("| the same, by the sequential reference | %.0f | | | |\n", bench_ms() - start);
+        picture_free(picture);
     }
-    free_inputs(c, &frames);
-    for (int i = 0; i < 2; i++)
-        video_free(outputs[i], config.format, config.out);
-    picture_free(picture);
     return is_slower;
 }
 
@@ -196,8 +84,8 @@ static CarveFrame new_device_frame(CarveCudaStream *stream, CarveFormat format, 
         frame.stride[i] = image.planes[i].stride;
         if (!source)
             continue;
-        carve_cuda_copy_on_host(gpu, staged.planes[i],
-                                carve_frame_image(source, format, size).planes[i]);
+        carve_copy_on_host(gpu->copiers, staged.planes[i],
+                           carve_frame_image(source, format, size).planes[i]);
         carve_cuda_copy(stream, image.planes[i], staged.planes[i]);
     }
     carve_cuda_wait(stream);
@@ -208,18 +96,18 @@ static CarveFrame new_device_frame(CarveCudaStream *stream, CarveFormat format, 
 
 static void time_in_device_memory(Case c, CarveCudaStream *stream)
 {
-    const CarveConfig config = config_of(c);
+    const CarveConfig config = case_config(c);
     const Picture picture = picture_new(CARVE_FORMAT_RGBA, c.in, 0);
-    const Frames on_host = paint_inputs(c, picture);
+    const Frames on_host = case_paint(c, picture);
     Frames frames = {.output = new_device_frame(stream, config.format, config.out, NULL),
                      .n_inputs = on_host.n_inputs};
 
     for (int i = 0; i < frames.n_inputs; i++)
         frames.inputs[i] = new_device_frame(stream, config.format, c.in, &on_host.inputs[i]);
 
-    CarveEngine *engine = start_engine(c, CARVE_BACKEND_CUDA, CARVE_MEMORY_CUDA);
-    const double ms = time_engine(engine, c, &frames).median;
-    print_name(c);
+    CarveEngine *engine = case_engine(c, CARVE_BACKEND_CUDA, CARVE_MEMORY_CUDA);
+    const double ms = case_time(engine, c, &frames).median;
+    case_print(c);
     printf("%s| %.2f | %.0f |", carve_missing_detectors(engine) ? "(**MODELS ARE MISSING**) " : "",
            ms, 1e3 / ms);
     if (c.mode == CARVE_MODE_EXACT)
@@ -230,7 +118,7 @@ static void time_in_device_memory(Case c, CarveCudaStream *stream)
     for (int i = 0; i < frames.n_inputs; i++)
         carve_cuda_free(stream->gpu, CARVE_MEMORY_CUDA, frames.inputs[i].data[0]);
     carve_cuda_free(stream->gpu, CARVE_MEMORY_CUDA, frames.output.data[0]);
-    free_inputs(c, &on_host);
+    case_free(c, &on_host);
     picture_free(picture);
 }
 
@@ -254,7 +142,13 @@ static void print_host_table(int divisor)
         {"steady", CARVE_MODE_STEADY, {3840, 2160}, 2880, 120},
         {"the same on 2 threads", CARVE_MODE_STEADY, {3840, 2160}, 2880, 120, .n_threads = 2},
         {"reframe", CARVE_MODE_REFRAME, {3840, 2160}, 1216, 120},
-        {"exact, a still", CARVE_MODE_EXACT, {6144, 6144}, 6044, 1, .with_reference = true},
+        {"exact, a still",
+         CARVE_MODE_EXACT,
+         {6144, 6144},
+         6044,
+         1,
+         .with_reference = true,
+         .is_described = true},
     };
     int n_slower = 0;
 

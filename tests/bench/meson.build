@@ -1,5 +1,5 @@
 bench_dep = declare_dependency(
-  link_with: static_library('bench', 'bench.c', dependencies: support_dep),
+  link_with: static_library('bench', 'bench.c', 'cases.c', dependencies: support_dep),
   dependencies: support_dep,
 )
 
@@ -10,6 +10,9 @@ executable('bench-machine', 'machine.c', dependencies: bench_dep)
 executable('bench-stills', 'stills.c', dependencies: bench_dep)
 if have_cuda
   bench_gpu = executable('bench-gpu', 'gpu.c', dependencies: [bench_dep, cuda_dep])
+endif
+if have_opencl
+  executable('bench-opencl', 'opencl.c', dependencies: bench_dep)
 endif
 if cc.has_function('mallinfo2')
   executable('bench-stream', 'stream.c', dependencies: bench_dep)

@@ -51,7 +51,7 @@ static uint64_t try_layout(const CarveDsp *dsp, int width, Layout layout, bool v
         .n_channels = layout.n_channels,
         .depth = layout.depth,
         .vertical = vertical,
-        .uniform = !benching && test_between(0, 3) == 0,
+        .is_uniform = !benching && test_between(0, 3) == 0,
         .along = {0, 1, ((int64_t)CARVE_KNOTS << 31) / length},
         .across = {0, 1, ((int64_t)(CARVE_MAP_ROWS - 1) << 31) / mesh_lines},
         .filter = benching ? CARVE_FILTER_LANCZOS : test_between(0, CARVE_N_FILTER_KINDS - 1),
@@ -63,7 +63,7 @@ static uint64_t try_layout(const CarveDsp *dsp, int width, Layout layout, bool v
 
     args.src = vertical ? noise_plane(n_lines, width, size) : noise_plane(width, n_lines, size);
     args.dst = vertical ? noise_plane(n_lines, length, size) : noise_plane(length, n_lines, size);
-    random_mesh(mesh, width, params.uniform ? 0 : exp2(benching ? -7 : -test_between(0, 10)));
+    random_mesh(mesh, width, params.is_uniform ? 0 : exp2(benching ? -7 : -test_between(0, 10)));
 
     carve_resampler_reserve(&resampler, &arena, carve_max(width, length));
     CHECK(carve_arena_allocate(&arena));
