@@ -1,5 +1,6 @@
 support_dep = declare_dependency(
   link_with: static_library('support',
+    'support/agreement.c',
     'support/carving.c',
     'support/checkdsp.c',
     'support/clip.c',
@@ -29,6 +30,7 @@ subdir('detect')
 subdir('behaviour')
 subdir('golden')
 subdir('cuda')
+subdir('opencl')
 subdir('element')
 subdir('command')
 subdir('fuzz')

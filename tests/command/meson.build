@@ -19,6 +19,10 @@ endforeach
 if have_cuda
   scripts += {'gpus': [command, standin]}
 endif
+if have_opencl
+  scripts += {'opencl': [command]}
+  command_env += opencl_env
+endif
 embedding = {'embedding': [command, plugin, example_programs]}
 if get_option('b_sanitize') == 'none'
   # These tests limit the address space, of which a sanitizer reserves terabytes.

@@ -96,6 +96,11 @@ test('mask_loading',
     'GST_REGISTRY_1_0': meson.current_build_dir() / 'mask-loading-registry.bin',
   })
 
+if have_opencl
+  test('opencl', executable('opencl', 'opencl.c', dependencies: harness_dep),
+    suite: 'element', protocol: 'tap', timeout: 300, env: element_env + opencl_env, depends: plugin)
+endif
+
 if have_cuda
   test('cuda', executable('cuda', 'cuda.c', dependencies: [harness_dep, standin_dep]),
     suite: 'element', protocol: 'tap', timeout: 300, env: element_env, depends: plugin)

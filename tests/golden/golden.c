@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "tests/golden/footage.h"
+#include "tests/support/carving.h"
 #include "tests/support/test.h"
 #include "tests/support/video.h"
 
@@ -329,7 +330,7 @@ static Checksums run_variant(const Clip *clip, const Variant *variant)
     const uint64_t basis = UINT64_C(0xcbf29ce484222325);
     const int first_part = variant->extras & RESIZED ? clip->n_frames / 2 : clip->n_frames;
     CarveEngine *engine = video_engine(
-        (CarveParams){.mode = clip->suite->mode, .n_threads = 2, .backend = CARVE_BACKEND_CPU});
+        (CarveParams){.mode = clip->suite->mode, .n_threads = 2, .backend = tested_backend});
     CarveConfig config = config_for(clip, variant);
     Checksums sums = {basis, basis};
 
@@ -438,6 +439,7 @@ int main(int argc, char **argv)
         TEST(reframe_mode_gives_the_stored_checksums),
     };
 
+    take_backend_argument(&argc, &argv);
     is_printing = argc > 1 && !strcmp(argv[1], "--print");
     if (!is_printing)
         return test_main(tests, COUNT(tests), argc, argv);

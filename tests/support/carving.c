@@ -3,9 +3,37 @@
 #include "tests/support/carving.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/support/reference.h"
 #include "tests/support/test.h"
+
+CarveBackend tested_backend = CARVE_BACKEND_CPU;
+static CarveEngine *keeper;
+
+static void close_keeper(void)
+{
+    carve_close(keeper);
+}
+
+void take_backend_argument(int *argc, char ***argv)
+{
+    const char *first = *argc > 1 ? (*argv)[1] : "";
+
+    if (!strcmp(first, "--cuda"))
+        tested_backend = CARVE_BACKEND_CUDA;
+    else if (!strcmp(first, "--opencl"))
+        tested_backend = CARVE_BACKEND_OPENCL;
+    else
+        return;
+    /* An engine that stays open saves the others from compiling OpenCL's kernels again. */
+    if (tested_backend == CARVE_BACKEND_OPENCL) {
+        keeper = open_engine((CarveParams){.n_threads = 1, .backend = tested_backend});
+        atexit(close_keeper);
+    }
+    --*argc;
+    ++*argv;
+}
 
 CarveEngine *open_engine(CarveParams params)
 {

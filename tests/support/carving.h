@@ -7,7 +7,13 @@
 
 #include "tests/support/picture.h"
 
-/* Opens an engine in exact mode. It runs on the CPU unless `params` asks for CUDA. */
+/* The back end under test: the CPU, unless take_backend_argument() has found another. */
+extern CarveBackend tested_backend;
+
+/* Takes --cuda or --opencl off a program's arguments, if that is the first. */
+void take_backend_argument(int *argc, char ***argv);
+
+/* Opens an engine in exact mode. It runs on the CPU unless `params` names another back end. */
 CarveEngine *open_engine(CarveParams params);
 
 /* Configures the engine, sends it `n_frames` pictures, and checks each result. */

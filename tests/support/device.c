@@ -8,10 +8,8 @@ void device_open(TestDevice *test, const CarveBackendOps *ops, const CarveConfig
 {
     *test = (TestDevice){.ops = ops};
     carve_dsp_init(&test->dsp, CARVE_SIMD_AVX512);
-    CHECK_EQUAL(
-        ops->open(&test->backend,
-                  &(CarveHost){{.n_threads = 1}, &test->dsp, &test->log, &test->interrupted}),
-        CARVE_OK);
+    test->host = (CarveHost){{.n_threads = 1}, &test->dsp, &test->log, &test->interrupted};
+    CHECK_EQUAL(ops->open(&test->backend, &test->host), CARVE_OK);
     CHECK_EQUAL(ops->reset(test->backend, config), CARVE_OK);
     test->device = ops->device(test->backend);
     CHECK_EQUAL(test->device->ops->prepare(test->device), CARVE_OK);

@@ -13,6 +13,7 @@ typedef struct TestDevice {
     CarveDsp dsp;
     CarveLog log;
     atomic_bool interrupted;
+    CarveHost host;
     const CarveBackendOps *ops;
     void *backend;
 } TestDevice;

@@ -6,6 +6,7 @@
 
 #include "carve/backend/frame_store.h"
 #include "carve/render/render.h"
+#include "tests/support/carving.h"
 #include "tests/support/device.h"
 #include "tests/support/video.h"
 
@@ -178,9 +179,9 @@ TestImage render_on(const CarveBackendOps *backend, const Rendering *r, const Te
 
 int rendering_main(const Test *tests, int n_tests, int argc, char **argv)
 {
-    const bool on_cuda = argc > 1 && !strcmp(argv[1], "--cuda");
-
-    if (on_cuda)
-        rendering_backend = &carve_cuda_backend;
-    return test_main(tests, n_tests, argc - on_cuda, argv + on_cuda);
+    take_backend_argument(&argc, &argv);
+    if (tested_backend != CARVE_BACKEND_CPU)
+        rendering_backend =
+            tested_backend == CARVE_BACKEND_CUDA ? &carve_cuda_backend : &carve_opencl_backend;
+    return test_main(tests, n_tests, argc, argv);
 }

@@ -35,14 +35,14 @@ typedef struct Rendering {
 /* Sets any format, any sizes up to `largest`, and any valid plan of up to CARVE_MAX_PANES panes. */
 void random_rendering(Rendering *rendering, CarveSize largest);
 
-/* The back end under test: the CPU, or CUDA if rendering_main() was given --cuda. */
+/* The back end under test: the CPU, or the one that rendering_main() was given. */
 extern const CarveBackendOps *rendering_backend;
 
 /* Renders over noise, with room for any panes. The result must be freed. */
 TestImage render_on(const CarveBackendOps *backend, const Rendering *rendering,
                     const TestImage *input);
 
-/* As test_main(), but the first argument may be --cuda. */
+/* As test_main(), but the first argument may be --cuda or --opencl. */
 int rendering_main(const Test *tests, int n_tests, int argc, char **argv);
 
 #endif

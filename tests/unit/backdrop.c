@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Tests what the renderer shows where there is no pane. With the argument --cuda it runs on that
- * back end. */
+/* Tests what the renderer shows where there is no pane. With the argument --cuda or --opencl it
+ * runs on that back end. */
 
 #include "tests/support/rendering.h"
 

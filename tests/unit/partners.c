@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Engines that share their analysis. Each has a twin that works alone, and must give its bytes. The
- * first argument may be --cuda. */
+ * first argument may be --cuda or --opencl. */
 
 #include <string.h>
 
 #include "tests/support/analyses.h"
+#include "tests/support/carving.h"
 #include "tests/support/film.h"
 
 enum {
@@ -19,12 +20,11 @@ typedef struct Pair {
 
 static const CarveSize size = {160, 90};
 static const CarveConfig portrait = {.out = {50, 90}, .lookahead = 3 * FILM_STEP};
-static CarveBackend backend = CARVE_BACKEND_CPU;
 static int n_joined_analyses;
 
 static void open_pair(Pair *p, CarveMode mode, unsigned detectors)
 {
-    const CarveParams params = {mode, test_between(1, 2), .backend = backend};
+    const CarveParams params = {mode, test_between(1, 2), .backend = tested_backend};
 
     *p = (Pair){{video_engine(params)}, {video_engine(params)}};
     CHECK_EQUAL(carve_set_detectors(p->joined.engine, detectors, NULL), CARVE_OK);
@@ -125,7 +125,8 @@ static int play_with_mishaps(Pair *pairs, int n, const Film *film)
 static void partners_analyse_each_frame_once_and_give_their_own_bytes(void)
 {
     static const CarveMode modes[] = {CARVE_MODE_STEADY, CARVE_MODE_REFRAME, CARVE_MODE_AUTO};
-    const int n_rounds = backend == CARVE_BACKEND_CPU ? test_amount(24, 400) : test_amount(3, 40);
+    const int n_rounds =
+        tested_backend == CARVE_BACKEND_CPU ? test_amount(24, 400) : test_amount(3, 40);
 
     for (int round = 0; round < n_rounds; round++) {
         const int n = test_between(2, MAX_PARTNERS);
@@ -298,9 +299,7 @@ int main(int argc, char **argv)
         TEST(an_engine_that_differs_analyses_for_itself),
         TEST(a_partner_that_follows_a_plan_gives_its_own_bytes),
     };
-    const bool on_cuda = argc > 1 && !strcmp(argv[1], "--cuda");
 
-    if (on_cuda)
-        backend = CARVE_BACKEND_CUDA;
-    return test_main(tests, COUNT(tests), argc - on_cuda, argv + on_cuda);
+    take_backend_argument(&argc, &argv);
+    return test_main(tests, COUNT(tests), argc, argv);
 }

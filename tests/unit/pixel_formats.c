@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Holds the formats against each other, and exact mode's against their reference. With the argument
- * --cuda it runs on that back end. */
+ * --cuda or --opencl it runs on that back end. */
 
 #include <stdlib.h>
 
@@ -16,23 +16,22 @@ enum {
     N_REMAPPED = CARVE_N_FORMATS - CARVE_FORMAT_GRAY8, /* all but packed RGB */
 };
 
-static bool is_on_cuda(void)
+static bool is_on_gpu(void)
 {
-    return rendering_backend == &carve_cuda_backend;
+    return tested_backend != CARVE_BACKEND_CPU;
 }
 
 /* The stand-in for a GPU is slow. */
-static int n_rounds(int on_cpu, int on_cuda)
+static int n_rounds(int on_cpu, int on_gpu)
 {
-    const int n = is_on_cuda() ? on_cuda : on_cpu;
+    const int n = is_on_gpu() ? on_gpu : on_cpu;
     return test_amount(n, 20 * n);
 }
 
 static CarveEngine *engine_for(CarveMode mode, int round)
 {
-    return video_engine(
-        (CarveParams){mode, .n_threads = 1 + round % 4, .max_simd = 1 + round % 3,
-                      .backend = is_on_cuda() ? CARVE_BACKEND_CUDA : CARVE_BACKEND_CPU});
+    return video_engine((CarveParams){mode, .n_threads = 1 + round % 4, .max_simd = 1 + round % 3,
+                                      .backend = tested_backend});
 }
 
 /* Sends all frames, as far as the engine takes them, before it receives any. */
@@ -95,8 +94,8 @@ static void check_against_reference(CarveConfig config, int round, int n_frames)
 static CarveConfig random_exact_config(int round)
 {
     CarveConfig config = test_between(0, 2)
-                             ? random_config((CarveSize){70, 50}, is_on_cuda() ? 6 : 40)
-                             : random_config((CarveSize){6, 6}, is_on_cuda() ? 6 : 40);
+                             ? random_config((CarveSize){70, 50}, is_on_gpu() ? 6 : 40)
+                             : random_config((CarveSize){6, 6}, is_on_gpu() ? 6 : 40);
 
     config.format = CARVE_FORMAT_GRAY8 + round % N_REMAPPED;
     return config;
@@ -106,7 +105,7 @@ static void exact_mode_matches_the_reference(void)
 {
     for (int i = 0; i < n_rounds(24, 3) * N_REMAPPED; i++)
         check_against_reference(random_exact_config(i), i / N_REMAPPED,
-                                test_between(1, is_on_cuda() ? 2 : MAX_FRAMES));
+                                test_between(1, is_on_gpu() ? 2 : MAX_FRAMES));
 }
 
 static void exact_mode_takes_a_lone_pixel_and_an_unchanged_size(void)
@@ -119,7 +118,7 @@ static void exact_mode_takes_a_lone_pixel_and_an_unchanged_size(void)
 
 static void threads_that_share_an_exact_frame_match_the_reference(void)
 {
-    const CarveSize in = is_on_cuda() ? (CarveSize){301, 71} : (CarveSize){1301, 651};
+    const CarveSize in = is_on_gpu() ? (CarveSize){301, 71} : (CarveSize){1301, 651};
 
     check_against_reference((CarveConfig){CARVE_FORMAT_NV12, in, {in.width + 2, in.height - 2}}, 1,
                             1);
@@ -233,10 +232,10 @@ static void arrange_at_random(CarveEngine *const engines[2])
 static void check_twins(const Twins *twins, int round)
 {
     const CarveMode mode = round % CARVE_MODE_AUTO;
-    const int n = is_on_cuda() ? 1 : MAX_FRAMES;
+    const int n = is_on_gpu() ? 1 : MAX_FRAMES;
     CarveEngine *engines[] = {engine_for(mode, round / 3), engine_for(mode, 0)};
     CarveConfig config =
-        random_video_config(is_on_cuda() ? (CarveSize){40, 24} : (CarveSize){90, 60});
+        random_video_config(is_on_gpu() ? (CarveSize){40, 24} : (CarveSize){90, 60});
     const bool is_steered = test_between(0, 1), is_rgb = twins->formats[0] == CARVE_FORMAT_RGBA;
     /* RGBA is rounded to a level after each axis. A view, a removal and a blur round it once more.
      */

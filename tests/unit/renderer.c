@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Tests the rendering of panes, with plans that the tests make up, and no analysis. With the
- * argument --cuda it runs on that back end. */
+ * argument --cuda or --opencl it runs on that back end. */
 
 #include <string.h>
 

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* carve_skip() saves the work of a frame, and changes no other. The linker sends the calls that
- * render and carve through this file, which counts them. The first argument may be --cuda. */
+ * render and carve through this file, which counts them. The first argument may be --cuda or
+ * --opencl. */
 
 #include <stdatomic.h>
 #include <string.h>
 
 #include "carve/exact/general_carver.h"
 #include "carve/render/render.h"
+#include "tests/support/carving.h"
 #include "tests/support/film.h"
 
 static atomic_int n_renderings, n_carvings;
@@ -47,11 +49,10 @@ CarveDeviceImage count_resize(CarveGeneralCarver *carver, const CarveCarverInput
 }
 
 static const CarveSize size = {96, 54};
-static CarveBackend backend = CARVE_BACKEND_CPU;
 
 static CarveEngine *open_for(CarveMode mode, int n_threads)
 {
-    return video_engine((CarveParams){mode, n_threads, .backend = backend});
+    return video_engine((CarveParams){mode, n_threads, .backend = tested_backend});
 }
 
 /* Receives the frame that is due from the first engine, and receives or skips it in the second. */
@@ -80,7 +81,8 @@ static void take_from_both(const Screening both[2], const CarveFrame *input, boo
 static void the_frames_that_are_received_keep_their_bytes(void)
 {
     static const CarveMode modes[] = {CARVE_MODE_STEADY, CARVE_MODE_REFRAME, CARVE_MODE_EXACT};
-    const int n_rounds = backend == CARVE_BACKEND_CUDA ? test_scaled(12) : test_amount(60, 1500);
+    const int n_rounds =
+        tested_backend != CARVE_BACKEND_CPU ? test_scaled(12) : test_amount(60, 1500);
 
     for (int round = 0; round < n_rounds; round++) {
         const CarveMode mode = modes[round % COUNT(modes)];
@@ -182,10 +184,8 @@ int main(int argc, char **argv)
         TEST(a_skipped_frame_is_neither_rendered_nor_carved),
         TEST(only_a_frame_that_is_due_is_skipped),
     };
-    const bool on_cuda = argc > 1 && !strcmp(argv[1], "--cuda");
 
-    if (on_cuda)
-        backend = CARVE_BACKEND_CUDA;
+    take_backend_argument(&argc, &argv);
     /* Only the first test depends on the back end. */
-    return test_main(tests, on_cuda ? 1 : COUNT(tests), argc - on_cuda, argv + on_cuda);
+    return test_main(tests, tested_backend != CARVE_BACKEND_CPU ? 1 : COUNT(tests), argc, argv);
 }
