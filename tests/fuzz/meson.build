@@ -1,4 +1,4 @@
-fuzzers = {'engine': support_dep}
+fuzzers = {'engine': support_dep, 'model': support_dep}
 if gst_video_dep.found()
   fuzzers += {'plan': [support_dep, element_dep]}
 endif
