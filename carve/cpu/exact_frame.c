@@ -127,24 +127,13 @@ static void insert_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
 /* As CARVE_OP_next_sources, but by the carver's bitmap, which needs no search for each pixel. */
 static void source_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)
 {
-    const int last = f->sources.width - 1;
-
-    for (int y = rows.begin; y < rows.end; y++) {
-        const uint32_t *from = carve_pixels(f->sources, y);
-        uint32_t *to = carve_pixels(dst, y), *end = to + dst.width;
-
-        if (dst.width < f->sources.width) {
-            f->context.dsp->seam.gather(to, from, carve_bitmap_alive(&f->carver.columns, y),
-                                        dst.width);
-            continue;
-        }
-        for (int x = 0; x < last; x++) {
-            to[0] = from[x];
-            to[1] = carve_source_between(from[x], from[x + 1]);
-            to += 2 - carve_is_alive(&f->carver.columns, x, y);
-        }
-        to[0] = end[-1] = from[last];
+    if (dst.width >= f->sources.width) {
+        carve_double_seams(&f->carver, dst, f->sources, rows, carve_source_between);
+        return;
     }
+    for (int y = rows.begin; y < rows.end; y++)
+        f->context.dsp->seam.gather(carve_pixels(dst, y), carve_pixels(f->sources, y),
+                                    carve_bitmap_alive(&f->carver.columns, y), dst.width);
 }
 
 static void transpose_rows(const CarveCpuFrame *f, CarvePlane dst, CarveSpan rows)

@@ -233,17 +233,5 @@ void carve_plane_carver_move_places(const CarvePlaneCarver *carver, CarvePlaces 
 
 void carve_plane_carver_insert(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows)
 {
-    const int last = carver->source.width - 1;
-
-    for (int y = rows.begin; y < rows.end; y++) {
-        const CarvePixel *from = pixel_row(carver->source, y);
-        CarvePixel *to = (CarvePixel *)carve_row(dst, y), *end = to + dst.width;
-
-        for (int x = 0; x < last; x++) {
-            to[0] = from[x];
-            to[1] = carve_mean_pixel(from[x], from[x + 1]);
-            to += 2 - carve_is_alive(&carver->columns, x, y);
-        }
-        to[0] = end[-1] = from[last];
-    }
+    carve_double_seams(carver, dst, carver->source, rows, carve_mean_pixel);
 }

@@ -95,6 +95,26 @@ void carve_plane_carver_gather(const CarvePlaneCarver *carver, CarvePlane dst, C
 void carve_plane_carver_move_places(const CarvePlaneCarver *carver, CarvePlaces places,
                                     const CarveSeamPass *pass);
 
+/* Copies `rows` of `src` to `dst`, and after each value on a seam puts what `between` makes of it
+ * and the next. `src` has four-byte values, and the size of the carver's source. */
+CARVE_INLINE void carve_double_seams(const CarvePlaneCarver *carver, CarvePlane dst, CarvePlane src,
+                                     CarveSpan rows, uint32_t (*between)(uint32_t, uint32_t))
+{
+    const int last = src.width - 1;
+
+    for (int y = rows.begin; y < rows.end; y++) {
+        const CarvePixel *from = (const CarvePixel *)carve_row(src, y);
+        CarvePixel *to = (CarvePixel *)carve_row(dst, y), *end = to + dst.width;
+
+        for (int x = 0; x < last; x++) {
+            to[0] = from[x];
+            to[1] = between(from[x], from[x + 1]);
+            to += 2 - carve_is_alive(&carver->columns, x, y);
+        }
+        to[0] = end[-1] = from[last];
+    }
+}
+
 /* Copies the source to `rows` of `dst` with its seams doubled, as ops/seam_pass.h describes. */
 void carve_plane_carver_insert(const CarvePlaneCarver *carver, CarvePlane dst, CarveSpan rows);
 
