@@ -67,15 +67,21 @@ static CarveConfig make_config(GstSeamCarve *self, const GstVideoInfo *in, const
     return config;
 }
 
-gboolean gst_seam_carve_must_carve(GstSeamCarve *self)
+/* The view and the mask can change at any time, so a configuration gives those that it has read. */
+static gboolean must_carve_with(GstSeamCarve *self, CarveView view, gboolean removes)
 {
     GST_OBJECT_LOCK(self);
     const GstSeamCarveProps *props = &self->props;
     const gboolean has_plan = (props->plan_location && *props->plan_location) ||
                               (props->save_plan_location && *props->save_plan_location);
-    const gboolean has_view = props->view != CARVE_VIEW_RESULT;
     GST_OBJECT_UNLOCK(self);
-    return has_plan || has_view || gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props);
+    return has_plan || view != CARVE_VIEW_RESULT || removes;
+}
+
+gboolean gst_seam_carve_must_carve(GstSeamCarve *self)
+{
+    return must_carve_with(self, gst_seam_carve_current_props(self).view,
+                           gst_seam_carve_mask_removes(GST_ELEMENT(self), &self->props));
 }
 
 /* Returns FALSE if buffers can pass through untouched, with their crop metas. A change of pixel
@@ -84,7 +90,7 @@ gboolean gst_seam_carve_must_carve(GstSeamCarve *self)
 static gboolean needs_engine(GstSeamCarve *self, const GstVideoInfo *in, const CarveConfig *config)
 {
     return in->width != config->out.width || in->height != config->out.height ||
-           config->view != CARVE_VIEW_RESULT || self->removes || self->plan.is_in_use ||
+           must_carve_with(self, config->view, self->removes) ||
            (gst_seam_carve_current_props(self).params.mode != CARVE_MODE_EXACT &&
             fabs(config->pixel_stretch - 1) > GST_SEAM_CARVE_PAR_TOLERANCE);
 }

@@ -77,8 +77,7 @@ gboolean gst_seam_carve_plan_start(GstSeamCarvePlan *self, const GstSeamCarvePro
         g_strdup(props->save_plan_location ? props->save_plan_location : "");
     GST_OBJECT_UNLOCK(self->element);
 
-    self->is_in_use = *to_follow || *to_save;
-    if (self->is_in_use && mode == CARVE_MODE_EXACT) {
+    if ((*to_follow || *to_save) && mode == CARVE_MODE_EXACT) {
         g_autofree gchar *name = g_filename_display_name(*to_follow ? to_follow : to_save);
 
         GST_ELEMENT_ERROR(self->element, LIBRARY, SETTINGS,

@@ -12,9 +12,8 @@
 
 typedef struct GstSeamCarvePlan {
     GstElement *element;
-    gboolean is_planning_only; /* as gst_seam_carve_set_planning_only() has left it */
-    gboolean is_in_use;        /* a plan is followed or saved, so every frame needs the engine */
-    gchar *save_location;      /* NULL unless the engine has a recorder */
+    gboolean is_planning_only;      /* as gst_seam_carve_set_planning_only() has left it */
+    gchar *save_location;           /* NULL unless the engine has a recorder */
     GstSeamCarvePlanWriter *writer; /* NULL unless a plan is still to be saved */
     GError *write_error;            /* not yet posted */
     gboolean has_frames;            /* the engine has recorded any */
