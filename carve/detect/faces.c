@@ -9,7 +9,6 @@
 
 enum {
     PICTURE_AREA = 512 * 288,
-    STRIDE = 32, /* of the network's coarsest layer */
     MAX_FACES = CARVE_MAX_MOUTHS,
 };
 
@@ -29,7 +28,7 @@ typedef struct Faces {
 
 static CarveSize faces_picture_size(CarveSize frame)
 {
-    return carve_fit_area(frame, PICTURE_AREA, STRIDE, STRIDE);
+    return carve_fit_area(frame, PICTURE_AREA, CARVE_YUNET_MULTIPLE, CARVE_YUNET_MULTIPLE);
 }
 
 static void *faces_open(const void *weights, CarveSimd simd, int area)

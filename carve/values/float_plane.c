@@ -31,11 +31,6 @@ void carve_floats_add(CarveFloatPlane plane, float value)
         plane.data[i] += value;
 }
 
-void carve_floats_copy(CarveFloatPlane dst, CarveFloatPlane src)
-{
-    memcpy(dst.data, src.data, carve_floats_count(dst) * sizeof(float));
-}
-
 CARVE_INLINE float sum_of_powers(CarveFloatPlane plane, int power)
 {
     const int n = carve_floats_count(plane);

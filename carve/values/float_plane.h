@@ -36,7 +36,6 @@ CarveFloatPlane carve_take_floats(CarveArena *arena, CarveSize size);
 
 void carve_floats_fill(CarveFloatPlane plane, float value);
 void carve_floats_add(CarveFloatPlane plane, float value);
-void carve_floats_copy(CarveFloatPlane dst, CarveFloatPlane src);
 float carve_floats_mean(CarveFloatPlane plane);
 
 /* The sum of cubes over the sum of squares. It tells how high the plane's peaks are, whatever share
