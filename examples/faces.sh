@@ -1,5 +1,5 @@
 #!/bin/bash
-# faces.sh VIDEO [SINK]: plays a video at 9:16, with every face kept whole.
+# faces.sh VIDEO [SINK]: plays a video at 9:16, framed on the leading faces.
 # The element looks for faces by default if it has their model. Naming the detector makes a missing
 # model an error. seamcarve-install-models, or scripts/install-models, downloads it.
 set -euo pipefail
