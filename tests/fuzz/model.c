@@ -193,7 +193,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* The subject's file is a hundred times as large. */
     const CarveDetector *detector =
         one_in(&dice, 32) ? &carve_subject_detector : &carve_face_detector;
-    const bool has_engine = one_in(&dice, 16);
+    const bool has_engine = one_in(&dice, detector == &carve_face_detector ? 16 : 3);
     char folder[] = "/tmp/seamcarve-fuzz-XXXXXX", path[PATH_MAX];
     CarveModelFile *file;
     CarveLog log = {0};
