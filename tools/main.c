@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* gst-seamcarve: retargets recorded files. */
+/* gst-seamcarve: resizes recorded files. */
 
 #include <locale.h>
 #include <stdio.h>
