@@ -507,8 +507,8 @@ CARVE_API CarveStatus carve_set_logger(CarveEngine *engine, const CarveLogger *l
  * seamcarve/models in the XDG data folders. A model that is damaged is CARVE_ERROR_MODEL, and so is
  * one that is missing for a detector that is named. After an error, no detector is on.
  *
- * This releases the configuration, as carve_release() does. If it has not been called by then, the
- * first carve_configure() calls it with CARVE_DETECT_AUTO. */
+ * This releases the configuration, as carve_release() does. Unless the detectors have been chosen,
+ * the first carve_configure() chooses CARVE_DETECT_AUTO. */
 CARVE_API CarveStatus carve_set_detectors(CarveEngine *engine, unsigned detectors,
                                           const char *model_directory);
 

@@ -288,6 +288,10 @@ void carve_seam_dsp_init_avx2(CarveDsp *dsp)
     dsp->seam.backtrack = backtrack_avx2;
     init_dp_32(dsp);
     dsp->seam.argmin = argmin_avx2;
+
+    /* Before Zen 3, AMD's PDEP and PEXT are microcode, and far slower than plain C. */
+    if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h"))
+        return;
     dsp->seam.remove_column = remove_column_avx2;
     dsp->seam.gather = gather_avx2;
 }
