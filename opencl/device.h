@@ -22,15 +22,15 @@ typedef struct CarveClCall {
     CarveClParams params;
 } CarveClCall;
 
-void carve_cl_device_init(CarveClDevice *device, CarveClGpu *gpu);
+void carve_cl_device_init(CarveClDevice *cl, CarveClGpu *gpu);
 
 /* Waits for the device's work, and frees what its prepare() allocated. */
-void carve_cl_device_clear(CarveClDevice *device);
+void carve_cl_device_clear(CarveClDevice *cl);
 
 /* These queue a kernel: with a work-item for each pixel of a size, or with a row of work-groups. */
-void carve_cl_launch(CarveClDevice *device, CarveClKernel kernel, const CarveClCall *call,
+void carve_cl_launch(CarveClDevice *cl, CarveClKernel kernel, const CarveClCall *call,
                      CarveSize size);
-void carve_cl_launch_groups(CarveClDevice *device, CarveClKernel kernel, const CarveClCall *call,
+void carve_cl_launch_groups(CarveClDevice *cl, CarveClKernel kernel, const CarveClCall *call,
                             int n_groups);
 
 #endif

@@ -17,15 +17,15 @@ typedef struct Spy {
     cl_kernel kernels[CARVE_CL_N_KERNELS];
     bool has_run[CARVE_CL_N_KERNELS];
 
-    long failing_call; /* the value of `calls` after it; 0 for none. A release still happens. */
-    cl_int failure;
+    long failing_call;  /* the value of `calls` after it; 0 for none. A release still happens. */
     const char *failed; /* the name of that call, once it has come */
+    cl_int failure;
+    bool has_no_platform;
 
     /* Each of these takes the place of the device's own, unless it is 0. */
     cl_ulong memory, largest_buffer, local_memory;
     size_t group_size;
     const char *version;
-    bool has_no_platform;
 
     CarveEngine *engine_to_interrupt; /* after its next seam, unless it is NULL */
 
