@@ -653,9 +653,9 @@ CARVE_API void carve_map_back(const CarveMap *map, double *x, double *y);
  * return, the engine no longer reads their pixels. */
 CARVE_API void carve_flush(CarveEngine *engine);
 
-/* Makes a call that is carving on the CPU return soon. Sending and receiving then return
- * CARVE_INTERRUPTED until carve_flush(). This may be called from another thread, during any call
- * but carve_close(). */
+/* Makes a call that is carving on the CPU, or queueing seams for OpenCL, return soon. Sending and
+ * receiving then return CARVE_INTERRUPTED until carve_flush(). This may be called from another
+ * thread, during any call but carve_close(). */
 CARVE_API void carve_interrupt(CarveEngine *engine);
 
 /* The cause of the last error, as a sentence. It is valid until the next call on the engine. */

@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-/* OpenCL cannot name its errors. These are the ones that a correct program may meet. */
+/* OpenCL cannot name its errors. These are the ones that a machine or its driver may cause. */
 /* clang-format off */
 #define ERROR(code, status, meaning) {code, CARVE_ERROR_##status, meaning " (" #code}
 /* clang-format on */
@@ -18,6 +18,9 @@ static const struct {
     ERROR(CL_OUT_OF_RESOURCES, DEVICE, "the device is out of resources, or a kernel has failed"),
     ERROR(CL_DEVICE_NOT_AVAILABLE, DEVICE, "the device is not available"),
     ERROR(CL_COMPILER_NOT_AVAILABLE, DEVICE, "the driver has no compiler"),
+    ERROR(CL_INVALID_ARG_SIZE, DEVICE, "the driver lays a kernel's arguments out differently"),
+    ERROR(CL_INVALID_WORK_GROUP_SIZE, DEVICE, "the driver refuses a work-group's size"),
+    ERROR(CL_INVALID_COMMAND_QUEUE, DEVICE, "the queue has failed"),
 };
 
 bool carve_cl_check(CarveClApi *api, const char *call, cl_int result)

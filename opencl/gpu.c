@@ -10,6 +10,9 @@ enum {
     PIXEL_GROUP = 64,
 };
 
+_Static_assert(sizeof(CarveClParams) == sizeof(int64_t[CARVE_CL_PARAM_WORDS]),
+               "the words cover all");
+
 #define OP_NAME(name, edge) "kernel_" #name,
 #define NAME(name) "kernel_" #name,
 static const char *const names[CARVE_CL_N_KERNELS] = {CARVE_OPS(OP_NAME) CARVE_CL_KERNELS(NAME)};

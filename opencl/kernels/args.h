@@ -13,6 +13,7 @@
 
 enum {
     CARVE_CL_PLANES = 1 + CARVE_MAX_PLANES,
+    CARVE_CL_PARAM_WORDS = 11,
 
     /* The rows of a band of the DP, which one launch does. The host chooses a power of two between
      * these that suits the local memory, and defines CARVE_CL_BAND as that. */
@@ -30,6 +31,9 @@ typedef struct __attribute__((aligned(8))) CarveClPlane {
 } CarveClPlane;
 
 typedef union CarveClParams {
+    /* Compilers may pass a union as one of its members, without that member's padding. They take
+     * this one, which has none, as long as no other is larger. */
+    int64_t words[CARVE_CL_PARAM_WORDS];
     CarveOpParams op; /* The planes are `dst`, and then the sources. */
     struct {          /* The planes are `dst` and `src`. */
         int n_channels;
