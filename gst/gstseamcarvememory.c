@@ -171,38 +171,46 @@ static gboolean names_cuda(const GstCaps *caps)
     return !gst_caps_is_empty(named);
 }
 
-/* Returns the pad through which data goes on in the same element, or NULL if there is none. Of a
- * tee's, it is one. */
-static GstPad *follow_inside(GstPad *pad)
+static void add_pad(const GValue *pad, gpointer queue)
 {
-    g_autoptr(GstIterator) links = gst_pad_iterate_internal_links(pad);
-    g_auto(GValue) link = G_VALUE_INIT;
-
-    return links && gst_iterator_next(links, &link) == GST_ITERATOR_OK ? g_value_dup_object(&link)
-                                                                       : NULL;
+    g_queue_push_tail(queue, g_value_dup_object(pad));
 }
 
-/* Returns whether the next element that looks at frames, beyond queues and the like, is made for
- * CUDA memory. Its caps cannot tell: videocrop, textoverlay and videoconvert pass on any features,
- * but then fail or do nothing, and filesink would write the driver's padding. */
+/* Adds the pads through which data goes on in the same element, and returns whether there are any.
+ */
+static gboolean follow_inside(GstPad *pad, GQueue *pads)
+{
+    g_autoptr(GstIterator) links = gst_pad_iterate_internal_links(pad);
+    const guint n_before = pads->length;
+
+    if (links)
+        gst_iterator_foreach(links, add_pad, pads);
+    return pads->length > n_before;
+}
+
+/* Returns whether the next elements that look at frames, beyond queues and on every branch of a
+ * tee, are made for CUDA memory. The caps that they allow cannot tell: videocrop, textoverlay and
+ * videoconvert pass on any features, but then fail or do nothing, and filesink would write the
+ * driver's padding. */
 static gboolean neighbour_knows_cuda(GstPad *own)
 {
-    g_autoptr(GstPad) pad = gst_object_ref(own);
+    GQueue pads = G_QUEUE_INIT;
+    gboolean knows = TRUE;
 
-    for (;;) {
-        g_autoptr(GstPad) peer = gst_pad_get_peer(pad);
-        if (!peer)
-            return FALSE;
+    g_queue_push_tail(&pads, gst_object_ref(own));
+    while (knows && pads.length) {
+        g_autoptr(GstPad) pad = g_queue_pop_head(&pads), peer = gst_pad_get_peer(pad);
+        g_autoptr(GstCaps) caps = peer ? gst_pad_get_pad_template_caps(peer) : gst_caps_new_empty();
 
-        g_autoptr(GstCaps) caps = gst_pad_get_pad_template_caps(peer);
-        gst_clear_object(&pad);
-        if (gst_caps_is_any(caps) && (pad = follow_inside(peer)))
+        if (gst_caps_is_any(caps) && follow_inside(peer, &pads))
             continue;
         /* An application's own source or sink has only the caps that it was given. */
         if (gst_caps_is_any(caps))
-            gst_caps_take(&caps, gst_pad_peer_query_caps(own, NULL));
-        return names_cuda(caps);
+            gst_caps_take(&caps, gst_pad_query_caps(peer, NULL));
+        knows = names_cuda(caps);
     }
+    g_queue_clear_full(&pads, gst_object_unref);
+    return knows;
 }
 
 /* NVIDIA's decoders choose CUDA memory as soon as it is offered. So an upstream that can also give

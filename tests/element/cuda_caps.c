@@ -21,18 +21,27 @@ static bool has_cuda(const GstCaps *caps)
     return false;
 }
 
+static GstPadProbeReturn answer_caps(GstPad *pad, GstPadProbeInfo *info, gpointer caps)
+{
+    if (GST_QUERY_TYPE(GST_PAD_PROBE_INFO_QUERY(info)) != GST_QUERY_CAPS)
+        return GST_PAD_PROBE_OK;
+    gst_query_set_caps_result(GST_PAD_PROBE_INFO_QUERY(info), caps);
+    return GST_PAD_PROBE_HANDLED;
+}
+
 /* Returns whether a decoder with these caps would be led to CUDA memory by a chain of elements. */
 static bool is_offered_cuda(const char *decoder, const char *chain, const char *sink)
 {
-    g_autofree gchar *description = g_strconcat(
-        "fakesrc num-buffers=0 ! capsfilter name=decoder ! ", chain, " ! appsink name=sink", NULL);
+    g_autofree gchar *description =
+        g_strconcat("appsrc name=decoder ! ", chain, " ! appsink name=sink", NULL);
     g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(description, NULL)),
                           source = gst_bin_get_by_name(GST_BIN(pipeline), "decoder");
     g_autoptr(GstCaps) filter = gst_caps_from_string(decoder), taken = gst_caps_from_string(sink);
 
     test_case("%s ! %s ! %s", decoder, chain, sink);
-    g_object_set(source, "caps", filter, NULL);
     gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "sink::caps", taken, NULL);
+    gst_pad_add_probe(source->srcpads->data, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM, answer_caps, filter,
+                      NULL);
     CHECK(gst_element_set_state(pipeline, GST_STATE_PAUSED) != GST_STATE_CHANGE_FAILURE);
 
     g_autoptr(GstCaps) offer = gst_pad_peer_query_caps(source->srcpads->data, filter);
@@ -54,6 +63,9 @@ static void a_decoder_is_offered_cuda_memory_only_if_frames_can_stay_there(void)
         {CUDA_NV12, "seamcarve width=40", "ANY", true},
         {DECODED, "seamcarve width=40 backend=cuda", RIG_SYSTEM, false},
         {DECODED, "seamcarve width=40", "ANY", false},
+        {DECODED, "seamcarve width=40 ! tee name=t ! fakesink t.", ENCODED, false},
+        {DECODED, "seamcarve width=40 ! tee name=t ! queue name=q t. ! fakesink q.", ENCODED,
+         false},
         {DECODED, "seamcarve", "ANY", false},
         {DECODED, "videoconvert ! queue ! seamcarve width=40", ENCODED, false},
         {DECODED, "seamcarve width=40 ! videoconvert", ENCODED, false},
