@@ -97,8 +97,10 @@ test('mask_loading',
   })
 
 if have_opencl
+  # PoCL's LLVM replaces a thread's signal stack, which ASan would then try to unmap as its own.
   test('opencl', executable('opencl', 'opencl.c', dependencies: harness_dep),
-    suite: 'element', protocol: 'tap', timeout: 300, env: element_env + opencl_env, depends: plugin)
+    suite: 'element', protocol: 'tap', timeout: 300, depends: plugin,
+    env: element_env + opencl_env + {'ASAN_OPTIONS': 'use_sigaltstack=0'})
 endif
 
 if have_cuda
