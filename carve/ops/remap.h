@@ -112,10 +112,10 @@ CARVE_INLINE int carve_source_before_pass(const CarveOpArgs *a, int x, int y)
  * it doubles. */
 CARVE_OP(next_working)
 {
-    const int at = carve_source_before_pass(a, x, y);
+    const int at = carve_source_before_pass(a, x, y), last = a->src[0].width - 1;
     CARVE_GLOBAL const uint32_t *row = carve_pixels(a->src[0], y);
-    const uint32_t own = row[at / 2];
-    const uint32_t mean = carve_mean_pixel(own, row[carve_min((at + 1) / 2, a->src[0].width - 1)]);
+    const uint32_t own = row[carve_min(at / 2, last)];
+    const uint32_t mean = carve_mean_pixel(own, row[carve_min((at + 1) / 2, last)]);
 
     carve_pixels(a->dst, y)[x] = (mean & CARVE_COLOUR_BITS) | (own & ~CARVE_COLOUR_BITS);
 }

@@ -49,6 +49,8 @@ static void frames_of_several_blocks_and_rounds_match_the_reference(void)
 
 static void the_smallest_frames_work(void)
 {
+    /* A lone column is doubled without a seam, and later passes must see that copy. */
+    agreement_check_sizes((CarveSize){1, 14}, (CarveSize){4, 19}, PATTERN_NOISE);
     for (int width = 1; width <= 3; width++)
         for (int height = 1; height <= 3; height++)
             for (int n = 0; n < width * height; n++)
