@@ -165,6 +165,9 @@ static gboolean copy_pixels(GstElement *element, const GstVideoInfo *info, GstBu
     if (!gst_seam_carve_frame_map(element, &from, info, src, GST_MAP_READ, memory))
         return FALSE;
     if (gst_seam_carve_frame_map(element, &to, info, dst, GST_MAP_WRITE, memory)) {
+        /* gst_video_frame_copy() would leave out half of YUY2's last pair if the width is odd. */
+        if (info->finfo->n_planes == 1)
+            to.info.width = GST_ROUND_UP_N(to.info.width, 1 << info->finfo->w_sub[1]);
         from.info.width = to.info.width;
         from.info.height = to.info.height;
         is_copied = memory == CARVE_MEMORY_CUDA ? gst_seam_carve_cuda_copy(&to, &from)

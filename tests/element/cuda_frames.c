@@ -72,6 +72,12 @@ static void frames_that_keep_their_size_only_move(void)
         check_stream("mode=reframe layout=fit", test_variant.name, odd, side);
 }
 
+static void an_odd_width_keeps_its_last_pair_of_pixels(void)
+{
+    for (int side = 1; side < COUNT(sides); side++)
+        check_stream("", "UYVY", odd, side);
+}
+
 static void every_offered_format_matches_at_random_sizes(void)
 {
     g_autoptr(GstElement) element =
@@ -262,6 +268,7 @@ int main(int argc, char **argv)
         TEST(frames_that_keep_their_size_only_move),
     };
     static const Test once[] = {
+        TEST(an_odd_width_keeps_its_last_pair_of_pixels),
         TEST(every_offered_format_matches_at_random_sizes),
         TEST(sizes_and_views_change_in_mid_stream),
         TEST(a_context_that_was_not_announced_is_followed),

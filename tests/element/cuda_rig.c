@@ -164,6 +164,10 @@ static void convert(GstBuffer *dst, GstBuffer *src)
     CHECK(gst_video_frame_map(&from, &from_info, src, GST_MAP_READ));
     CHECK(gst_video_frame_map(&to, &to_info, dst, GST_MAP_WRITE));
     if (from_info.finfo == to_info.finfo) {
+        /* YUY2 is copied in whole pairs of pixels only if its width is even. */
+        if (to_info.finfo->n_planes == 1)
+            from.info.width = to.info.width =
+                GST_ROUND_UP_N(to_info.width, 1 << to_info.finfo->w_sub[1]);
         CHECK(gst_video_frame_copy(&to, &from));
     } else {
         GstVideoConverter *converter = gst_video_converter_new(&from_info, &to_info, NULL);
