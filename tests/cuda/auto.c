@@ -151,20 +151,25 @@ static void a_better_card_or_a_worse_cpu_never_loses_the_gpu(void)
     CHECK(n_taken);
 }
 
-/* With frames in flight this does not hold, since fewer large ones fit. */
-static void a_larger_frame_never_loses_the_gpu(void)
+/* In exact mode a larger frame never loses the GPU. In the others it may, on a card that is quicker
+ * at the analysis but not for each byte. With frames in flight none of this holds, since fewer
+ * large ones fit. */
+static void the_choice_changes_once_at_most_as_frames_grow(void)
 {
     for (int i = 0; i < test_amount(90, 900); i++) {
         const Card card = random_card();
         const int n_threads = test_between(1, 4);
         const CarveSimd simd = random_simd();
         bool was_taken = false;
+        int n_changes = 0;
 
         for (int side = 256; side <= CARVE_MAX_SIDE; side *= 2) {
             const Job job = {i % 3, {CARVE_FORMAT_RGBA, {side, side}, {side / 4 * 3, side}}};
             const bool is_taken = prefers_gpu(job, card, n_threads, simd);
 
-            CHECK(is_taken || !was_taken);
+            n_changes += side > 256 && is_taken != was_taken;
+            CHECK(n_changes <= 1);
+            CHECK(is_taken || !was_taken || i % 3 != CARVE_MODE_EXACT);
             was_taken = is_taken;
         }
     }
@@ -243,7 +248,7 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(typical_machines_choose_as_documented),
         TEST(a_better_card_or_a_worse_cpu_never_loses_the_gpu),
-        TEST(a_larger_frame_never_loses_the_gpu),
+        TEST(the_choice_changes_once_at_most_as_frames_grow),
         TEST(only_exact_mode_heeds_the_size_of_the_output),
         TEST(frames_that_are_or_may_be_on_the_gpu_keep_it),
         TEST(options_that_are_set_before_configuring_count),
