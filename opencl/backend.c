@@ -39,17 +39,19 @@ static void opencl_close(void *self)
 static CarveStatus opencl_open(void **self, const CarveHost *host)
 {
     OpenCl *cl = calloc(1, sizeof *cl);
-    const CarveStatus status = cl ? carve_cl_gpu_open(&cl->gpu, host)
-                                  : carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
+    CarveStatus status;
 
-    if (cl && status == CARVE_OK) {
-        carve_cl_device_init(&cl->device, &cl->gpu);
-        snprintf(cl->description, sizeof cl->description, "OpenCL (%s)", cl->gpu.context->name);
-        *self = cl;
-    } else if (cl) {
+    if (!cl)
+        return carve_fail(host->log, CARVE_ERROR_MEMORY, "Out of memory.");
+    status = carve_cl_gpu_open(&cl->gpu, host);
+    if (status != CARVE_OK) {
         opencl_close(cl);
+        return status;
     }
-    return status;
+    carve_cl_device_init(&cl->device, &cl->gpu);
+    snprintf(cl->description, sizeof cl->description, "OpenCL (%s)", cl->gpu.context->name);
+    *self = cl;
+    return CARVE_OK;
 }
 
 static const char *opencl_describe(const void *self)

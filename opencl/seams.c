@@ -25,7 +25,7 @@ size_t carve_cl_seams_scratch(CarveSize size)
     return carve_arena_size(carve_area(size)) + carve_cl_scratch(size).end;
 }
 
-/* Queues seams from call's width down to `min_width`, and leaves that in it. */
+/* Queues the seams that narrow the frame to `min_width`, and updates the width in `call`. */
 static void queue_seams(CarveClDevice *device, CarveClCall *call, int min_width)
 {
     CarveClGpu *gpu = device->gpu;
