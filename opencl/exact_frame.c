@@ -3,15 +3,11 @@
 #include "opencl/exact_frame.h"
 
 #include "carve/backend/image_ops.h"
+#include "carve/base/arena.h"
 #include "carve/seam/passes.h"
 #include "opencl/seams.h"
 
 static const CarveDevicePlane no_plane;
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 static void reserve(void *self, CarveWorkspace *workspace)
 {
@@ -20,8 +16,9 @@ static void reserve(void *self, CarveWorkspace *workspace)
     const CarveSize across = carve_largest_plane(config->in, config->out, CARVE_AXIS_X),
                     down = carve_largest_plane(config->in, config->out, CARVE_AXIS_Y);
     const size_t area = carve_largest_area(config->in, config->out);
-    const size_t picture_bytes = larger(carve_image_memory(config->format, across),
-                                        carve_image_memory(config->format, carve_transposed(down)));
+    const size_t picture_bytes =
+        carve_max_bytes(carve_image_memory(config->format, across),
+                        carve_image_memory(config->format, carve_transposed(down)));
 
     for (int i = 0; i < 2; i++) {
         f->working_rooms[i] = carve_take_device_bytes(&workspace->device, area * sizeof(uint32_t));
@@ -29,8 +26,9 @@ static void reserve(void *self, CarveWorkspace *workspace)
         f->picture_rooms[i] = carve_take_device_bytes(&workspace->device, picture_bytes);
     }
     f->column_room = carve_take_device_bytes(&workspace->device, area * sizeof(uint16_t));
-    f->scratch = carve_take_device_bytes(
-        &workspace->device, larger(carve_cl_seams_scratch(across), carve_cl_seams_scratch(down)));
+    f->scratch =
+        carve_take_device_bytes(&workspace->device, carve_max_bytes(carve_cl_seams_scratch(across),
+                                                                    carve_cl_seams_scratch(down)));
     f->places = carve_take_mirror(
         workspace, (CarveSize){CARVE_KNOTS + 1, CARVE_N_AXES * CARVE_MAP_ROWS}, sizeof(int32_t));
 }

@@ -35,4 +35,10 @@ bool carve_arena_allocate(CarveArena *arena);
 
 void carve_arena_free(CarveArena *arena);
 
+/* The size of a block that serves two uses in turn. */
+static inline size_t carve_max_bytes(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "carve/cpu/exact_frame.h"
 
+#include "carve/base/arena.h"
 #include "carve/base/format.h"
 #include "carve/base/plane_copy.h"
 #include "carve/seam/passes.h"
@@ -14,11 +15,6 @@ enum {
 };
 
 _Static_assert(CARVE_MAX_SIDE / ROWS_PER_TASK <= CARVE_MAX_TASKS, "a plane is one parallel for");
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 typedef struct Op {
     void (*loop)(const CarveOpArgs *args, CarveSpan rows);
@@ -60,14 +56,14 @@ static void reserve(CarveCpuFrame *f)
     if (out.width > in.width || out.height > in.height) {
         /* Insertion reads a picture and the carver, and writes another picture. */
         sizes[0] = sizes[1] = carve_largest_area(in, out) * sizeof(CarvePixel);
-        f->carver_block = carve_arena_take(&f->arena, 1, larger(carver_x, carver_y));
+        f->carver_block = carve_arena_take(&f->arena, 1, carve_max_bytes(carver_x, carver_y));
     } else {
         const bool is_padded =
             carve_format_info(f->config.format)->planes[0].n_channels == sizeof(CarvePixel);
         const bool is_copied = is_remapped || (carver_x && (carver_y || !is_padded));
 
-        sizes[0] = larger(is_copied ? carve_area(in) * sizeof(CarvePixel) : 1, carver_y);
-        sizes[1] = larger(carve_area(transposed) * sizeof(CarvePixel), carver_x);
+        sizes[0] = carve_max_bytes(is_copied ? carve_area(in) * sizeof(CarvePixel) : 1, carver_y);
+        sizes[1] = carve_max_bytes(carve_area(transposed) * sizeof(CarvePixel), carver_x);
     }
     for (int i = 0; i < 2; i++)
         f->blocks[i] = carve_arena_take(&f->arena, 1, sizes[i]);
